@@ -1,0 +1,107 @@
+//! What the suites in `src/bin` share: asking the Go oracle, and counting the outcomes.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const MISMATCHES_SHOWN: usize = 10;
+
+/// The root of the checkout.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Runs `reference/cmd/<program>` with one JSON request a line, and hands each JSON answer to `each`.
+pub fn oracle<Answer: DeserializeOwned>(
+    program: &str,
+    arguments: &[&str],
+    requests: &[impl Serialize + Sync],
+    mut each: impl FnMut(Answer) -> Result<()>,
+) -> Result<()> {
+    let mut child = Command::new("go")
+        .args(["run", &format!("./cmd/{program}")])
+        .args(arguments)
+        .current_dir(root().join("reference"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .context("cannot run `go`; install it from https://go.dev/dl")?;
+    let mut input = BufWriter::new(child.stdin.take().context("the oracle has no input")?);
+    let output = std::io::BufReader::new(child.stdout.take().context("the oracle has no output")?);
+    std::thread::scope(|scope| {
+        let feeder = scope.spawn(move || -> Result<()> {
+            for request in requests {
+                serde_json::to_writer(&mut input, request)?;
+                input.write_all(b"\n")?;
+            }
+            Ok(input.flush()?)
+        });
+        for line in std::io::BufRead::lines(output) {
+            each(serde_json::from_str(&line?)?)?;
+        }
+        feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    ensure!(child.wait()?.success(), "the oracle `{program}` failed");
+    Ok(())
+}
+
+/// Asks [`oracle`] for exactly one answer to each request.
+pub fn ask<Answer: DeserializeOwned>(
+    program: &str,
+    arguments: &[&str],
+    requests: &[impl Serialize + Sync],
+) -> Result<Vec<Answer>> {
+    let mut answers = Vec::with_capacity(requests.len());
+    oracle(program, arguments, requests, |answer| {
+        answers.push(answer);
+        Ok(())
+    })?;
+    ensure!(answers.len() == requests.len(), "{} answers to {} requests", answers.len(), requests.len());
+    Ok(answers)
+}
+
+/// The outcomes of one suite.
+#[derive(Default)]
+pub struct Tally {
+    equal: usize,
+    explained: BTreeMap<&'static str, usize>,
+    mismatched: usize,
+}
+
+impl Tally {
+    /// Counts a result that is Go's.
+    pub fn equal(&mut self) {
+        self.equal += 1;
+    }
+
+    /// Counts a result that differs from Go's in the way that `docs/differences.md` names.
+    pub fn explained(&mut self, difference: &'static str) {
+        *self.explained.entry(difference).or_default() += 1;
+    }
+
+    /// Counts a failure, and prints the first few.
+    pub fn mismatch(&mut self, details: impl Display) {
+        self.mismatched += 1;
+        if self.mismatched <= MISMATCHES_SHOWN {
+            eprintln!("mismatch: {details}");
+        }
+    }
+
+    /// Prints the counts. Fails on any mismatch, or when fewer than `at_least` cases were compared.
+    pub fn finish(self, suite: &str, at_least: usize) -> Result<()> {
+        let compared = self.equal + self.explained.values().sum::<usize>() + self.mismatched;
+        println!("{suite}: {compared} compared, {} equal, {} mismatched", self.equal, self.mismatched);
+        for (difference, count) in &self.explained {
+            println!("  {count} explained by: {difference}");
+        }
+        ensure!(self.mismatched == 0, "{suite} differs from Go");
+        ensure!(compared >= at_least, "{suite} compared fewer than {at_least} cases");
+        Ok(())
+    }
+}

@@ -1,0 +1,314 @@
+//! [`Str`], the string of every API field.
+
+mod repr;
+mod well_known;
+
+use std::borrow::{Borrow, Cow};
+use std::cmp::Ordering;
+use std::convert::Infallible;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use repr::Repr;
+pub(crate) use repr::{INLINE_CAPACITY, WINDOW, from_utf8};
+
+/// A string that needs no allocation when it is short, as most in Kubernetes are.
+///
+/// Use it like a `String`.
+///
+/// ```
+/// use k8s_types::Str;
+///
+/// let mut image: Str = "nginx".into();
+/// image.push_str(":1.29");
+/// assert_eq!(image, "nginx:1.29");
+/// assert!(image.starts_with("nginx"));
+/// let owned: String = image.into();
+/// ```
+#[derive(Clone)]
+pub struct Str(Repr);
+
+impl Str {
+    /// The empty string.
+    #[inline]
+    pub const fn new() -> Self {
+        Self(Repr::EMPTY)
+    }
+
+    /// Wraps a literal without copying it.
+    pub const fn from_static(text: &'static str) -> Self {
+        Self(Repr::Static(text))
+    }
+
+    /// The text.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    /// Whether the text is empty.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.as_str().is_empty()
+    }
+
+    /// Appends text. No spare capacity is kept, so build long texts in a `String`.
+    pub fn push_str(&mut self, text: &str) {
+        let mut joined = String::from(std::mem::take(self));
+        joined.reserve_exact(text.len());
+        joined.push_str(text);
+        *self = joined.into();
+    }
+
+    /// Appends one character.
+    pub fn push(&mut self, character: char) {
+        self.push_str(character.encode_utf8(&mut [0; 4]));
+    }
+
+    /// Makes the text empty.
+    pub fn clear(&mut self) {
+        *self = Self::new();
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_ascii_window(window: &[u8; WINDOW], len: usize) -> Option<Self> {
+        Repr::from_ascii_window(window, len).map(Self)
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_padded(&self) -> Option<(&[u8; INLINE_CAPACITY], usize)> {
+        self.0.as_padded()
+    }
+}
+
+/// Reads bytes as text. Each invalid byte becomes one U+FFFD, as in Go's JSON.
+#[inline]
+pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    #[cold]
+    fn replace_invalid(bytes: &[u8]) -> String {
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+        }
+        text
+    }
+    from_utf8(bytes).map_or_else(|| Cow::Owned(replace_invalid(bytes)), Cow::Borrowed)
+}
+
+impl Default for Str {
+    #[inline]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl Borrow<str> for Str {
+    #[inline]
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+macro_rules! as_ref {
+    ($($target:ty),*) => {$(
+        impl AsRef<$target> for Str {
+            #[inline]
+            fn as_ref(&self) -> &$target {
+                self.as_str().as_ref()
+            }
+        }
+    )*};
+}
+as_ref!(str, [u8], std::ffi::OsStr, std::path::Path);
+
+impl From<&str> for Str {
+    #[inline]
+    fn from(text: &str) -> Self {
+        Self(Repr::new(text))
+    }
+}
+
+impl From<String> for Str {
+    fn from(text: String) -> Self {
+        if text.len() <= INLINE_CAPACITY { text.as_str().into() } else { Self(Repr::Heap(text.into())) }
+    }
+}
+
+impl From<&String> for Str {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<&Str> for Str {
+    fn from(text: &Str) -> Self {
+        text.clone()
+    }
+}
+
+impl From<Box<str>> for Str {
+    fn from(text: Box<str>) -> Self {
+        String::from(text).into()
+    }
+}
+
+impl From<Cow<'_, str>> for Str {
+    #[inline]
+    fn from(text: Cow<'_, str>) -> Self {
+        match text {
+            Cow::Borrowed(text) => text.into(),
+            Cow::Owned(text) => text.into(),
+        }
+    }
+}
+
+impl From<Str> for String {
+    fn from(text: Str) -> Self {
+        match text.0 {
+            Repr::Heap(text) => text.into(),
+            other => other.as_str().to_owned(),
+        }
+    }
+}
+
+impl From<&Str> for String {
+    fn from(text: &Str) -> Self {
+        text.as_str().to_owned()
+    }
+}
+
+impl<'a> From<&'a Str> for Cow<'a, str> {
+    fn from(text: &'a Str) -> Self {
+        Cow::Borrowed(text)
+    }
+}
+
+impl std::str::FromStr for Str {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(text.into())
+    }
+}
+
+impl FromIterator<char> for Str {
+    fn from_iter<I: IntoIterator<Item = char>>(characters: I) -> Self {
+        String::from_iter(characters).into()
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Repr::Inline(left), Repr::Inline(right)) => left == right,
+            _ => self.as_str() == other.as_str(),
+        }
+    }
+}
+
+impl Eq for Str {}
+
+macro_rules! equal_to {
+    ($($other:ty),*) => {$(
+        impl PartialEq<$other> for Str {
+            #[inline]
+            fn eq(&self, other: &$other) -> bool {
+                self.as_str() == &other[..]
+            }
+        }
+
+        impl PartialEq<Str> for $other {
+            #[inline]
+            fn eq(&self, other: &Str) -> bool {
+                other == self
+            }
+        }
+    )*};
+}
+equal_to!(str, &str, String, &String, Cow<'_, str>);
+
+impl PartialOrd for Str {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Str {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other)
+    }
+}
+
+impl Hash for Str {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl fmt::Display for Str {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self.as_str(), f)
+    }
+}
+
+impl fmt::Debug for Str {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl fmt::Write for Str {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.push_str(text);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn is_three_words_even_when_optional() {
+        assert_eq!(size_of::<Option<Str>>(), 24);
+    }
+
+    #[test]
+    fn every_length_keeps_its_text() {
+        let source = "abcdefghijklmnopqrstuvwxyz0123456789";
+        let window = source.as_bytes().first_chunk().unwrap();
+        for len in 0..source.len() {
+            let text = Str::from(&source[..len]);
+            assert_eq!(text.as_str(), &source[..len]);
+            assert_eq!(text, Str::from_static(&source[..len]));
+            assert_eq!(Str::from_ascii_window(window, len), (len <= INLINE_CAPACITY).then_some(text));
+        }
+    }
+
+    #[test]
+    fn a_window_is_refused_only_for_its_own_non_ascii_bytes() {
+        let window = "abcé4567890123456789012".as_bytes().first_chunk().unwrap();
+        assert_eq!(Str::from_ascii_window(window, 3).unwrap(), "abc");
+        assert_eq!(Str::from_ascii_window(window, 4), None);
+    }
+
+    #[test]
+    fn each_invalid_byte_becomes_one_replacement() {
+        assert_eq!(lossy(b"a\xe2\x82b"), "a\u{fffd}\u{fffd}b");
+    }
+}

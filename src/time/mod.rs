@@ -1,0 +1,3 @@
+pub struct Time;
+pub struct MicroTime;
+pub struct Duration;
