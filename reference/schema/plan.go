@@ -1,0 +1,106 @@
+// Package schema decides what proto/ and the API features of Cargo.toml must hold.
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s-types/reference/schema/pkglist"
+	"k8s-types/reference/schema/protofile"
+)
+
+// Plan returns the tree as it should be, given the current one and the file that upstream gives for each entry.
+// A file that has no place in the schema is left out. Plan changes the files it is given.
+func Plan(current Tree, entries []pkglist.Entry, fresh []*protofile.File) (Tree, error) {
+	cargo, err := parseManifest(current[manifestPath])
+	if err != nil {
+		return nil, err
+	}
+	placements, err := parseIndex(current[protoDir+indexPath])
+	if err != nil {
+		return nil, err
+	}
+
+	byFile := map[string]*unit{}
+	optIn := map[string]bool{}
+	for i, entry := range entries {
+		u := place(fresh[i])
+		if entry.Stable {
+			u.tier = tierStable
+		}
+		optIn[u.feature] = optIn[u.feature] || entry.OptIn
+		byFile[u.Path] = u
+	}
+	if err := addReleased(current, placements, byFile); err != nil {
+		return nil, err
+	}
+
+	units := slices.SortedFunc(maps.Values(byFile), byPath)
+	for _, u := range units {
+		var listed bool
+		if u.optIn, listed = optIn[u.feature]; !listed {
+			u.optIn = cargo.isOptIn(u.feature)
+		}
+		if released, ok := placements[u.Path]; ok {
+			u.placement = released
+		}
+	}
+	if err := link(units); err != nil {
+		return nil, err
+	}
+
+	planned := Tree{
+		manifestPath:                     cargo.with(units),
+		protoDir + indexPath:             printIndex(units),
+		protoDir + protofile.OptionsPath: current[protoDir+protofile.OptionsPath],
+	}
+	for _, u := range units {
+		var imports []string
+		for _, imported := range u.imports {
+			imports = append(imports, imported.Path)
+		}
+		if isFrozen(u.Path) {
+			planned[protoDir+u.Path] = current[protoDir+u.Path]
+		} else {
+			planned[protoDir+u.Path] = protofile.Print(u.File, imports)
+		}
+	}
+	return planned, nil
+}
+
+// addReleased adds the frozen files to byFile, and all that upstream has dropped since the last run.
+func addReleased(current Tree, placements map[string]placement, byFile map[string]*unit) error {
+	var lost, breaks []error
+	for _, name := range slices.Sorted(maps.Keys(current)) {
+		path, inProto := strings.CutPrefix(name, protoDir)
+		_, indexed := placements[path]
+		if !inProto || byFile[path] == nil && !indexed && !isFrozen(path) {
+			continue
+		}
+		released, err := protofile.Parse(name, current[name])
+		if err != nil {
+			return fmt.Errorf("%w\nRestore the file from version control.", err)
+		}
+		released.Path = path
+		if isFrozen(path) {
+			byFile[path] = place(released)
+			continue
+		}
+		if byFile[path] == nil {
+			byFile[path] = place(&protofile.File{Path: path, Package: released.Package, Options: released.Options})
+		}
+		breaks = append(breaks, keepDropped(released, byFile[path].File))
+	}
+	if err := errors.Join(breaks...); err != nil {
+		return fmt.Errorf("%w\nThese changes would break released types. To accept one, delete its old line from that file and run again.", err)
+	}
+	for _, path := range slices.Sorted(maps.Keys(placements)) {
+		if byFile[path] == nil {
+			lost = append(lost, fmt.Errorf("missing: %s%s, which cannot be written again; restore it, or delete its row in %s", protoDir, path, indexPath))
+		}
+	}
+	return errors.Join(lost...)
+}
