@@ -25,6 +25,21 @@ var corrections = []correction{
 		option: "replacement", from: "apps/v1 DeploymentRollback",
 		reason: "apps/v1 has no such kind",
 	},
+	{
+		protoPackage: "k8s.io.api.discovery.v1beta1", message: "EndpointSliceList",
+		option: "replacement", from: "discovery.k8s.io/v1 EndpointSlice", to: "discovery.k8s.io/v1 EndpointSliceList",
+		reason: "a list is replaced by a list",
+	},
+	{
+		protoPackage: "k8s.io.api.networking.v1beta1", message: "IngressClass",
+		option: "replacement", from: "networking.k8s.io/v1 IngressClassList", to: "networking.k8s.io/v1 IngressClass",
+		reason: "an object is not replaced by its list",
+	},
+	{
+		protoPackage: "k8s.io.api.storage.v1beta1", message: "CSINodeList",
+		option: "replacement", from: "storage.k8s.io/v1 CSINode", to: "storage.k8s.io/v1 CSINodeList",
+		reason: "a list is replaced by a list",
+	},
 }
 
 // Correct applies every correction, and fails on each one that has nothing left to fix.

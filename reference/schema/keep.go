@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"k8s-types/reference/schema/protofile"
 )
@@ -25,8 +24,6 @@ func keepDropped(released, fresh *protofile.File) error {
 			fresh.Messages = append(fresh.Messages, old)
 		}
 	}
-	slices.SortFunc(fresh.NamedTypes, func(a, b *protofile.NamedType) int { return strings.Compare(a.Name, b.Name) })
-	slices.SortFunc(fresh.Messages, func(a, b *protofile.Message) int { return strings.Compare(a.Name, b.Name) })
 	for i, problem := range problems {
 		problems[i] = fmt.Errorf("proto/%s: %w", fresh.Path, problem)
 	}

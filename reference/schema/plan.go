@@ -40,6 +40,7 @@ func Plan(current Tree, entries []pkglist.Entry, fresh []*protofile.File) (Tree,
 
 	units := slices.SortedFunc(maps.Values(byFile), byPath)
 	for _, u := range units {
+		u.Sort()
 		var listed bool
 		if u.optIn, listed = optIn[u.feature]; !listed {
 			u.optIn = cargo.isOptIn(u.feature)

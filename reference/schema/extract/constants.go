@@ -14,36 +14,64 @@ import (
 	"k8s-types/reference/schema/protofile"
 )
 
-// namedTypes lists the package's string types that have constants, each with its constants in source order.
-func (x *extractor) namedTypes(fset *token.FileSet, pkg *types.Package) []*protofile.NamedType {
-	var constants []*types.Const
+type stringConstant struct {
+	protofile.Constant
+	of *types.TypeName
+	at token.Position
+}
+
+// stringConstants lists the package's constants of named string types, in source order.
+func stringConstants(fset *token.FileSet, pkg *types.Package) []stringConstant {
+	var found []stringConstant
 	for _, name := range pkg.Scope().Names() {
-		if object, ok := pkg.Scope().Lookup(name).(*types.Const); ok && object.Exported() {
-			constants = append(constants, object)
+		object, ok := pkg.Scope().Lookup(name).(*types.Const)
+		if !ok || !object.Exported() || object.Val().Kind() != constant.String {
+			continue
+		}
+		if named, ok := types.Unalias(object.Type()).(*types.Named); ok && named.Obj().Exported() {
+			entry := protofile.Constant{Name: name, Value: constant.StringVal(object.Val())}
+			found = append(found, stringConstant{entry, named.Obj(), fset.Position(object.Pos())})
 		}
 	}
 	// Files are parsed in parallel, so a bare token.Pos orders them differently from run to run.
-	slices.SortFunc(constants, func(a, b *types.Const) int {
-		left, right := fset.Position(a.Pos()), fset.Position(b.Pos())
-		return cmp.Or(cmp.Compare(left.Filename, right.Filename), cmp.Compare(left.Offset, right.Offset))
+	slices.SortFunc(found, func(a, b stringConstant) int {
+		return cmp.Or(cmp.Compare(a.at.Filename, b.at.Filename), cmp.Compare(a.at.Offset, b.at.Offset))
 	})
+	return found
+}
 
-	var found []*protofile.NamedType
-	byType := map[*types.Named]*protofile.NamedType{}
-	for _, object := range constants {
-		named, ok := types.Unalias(object.Type()).(*types.Named)
-		if !ok || named.Obj().Pkg() != pkg || !named.Obj().Exported() || object.Val().Kind() != constant.String {
+func (x *extractor) addOwnConstants(fset *token.FileSet, pkg *types.Package) {
+	for _, found := range stringConstants(fset, pkg) {
+		if found.of.Pkg() == pkg {
+			named := x.namedType(found.of)
+			named.Constants = append(named.Constants, found.Constant)
+		}
+	}
+}
+
+// addForeignConstants adds the new values that pkg gives another package's type, as policy does with CauseType.
+func (x *extractor) addForeignConstants(fset *token.FileSet, pkg *types.Package) {
+	for _, found := range stringConstants(fset, pkg) {
+		if found.of.Pkg() == pkg || x.files[found.of.Pkg().Path()] == nil {
 			continue
 		}
-		if byType[named] == nil {
-			byType[named] = &protofile.NamedType{Name: named.Obj().Name(), Closed: x.markers[named.Obj().Pos()].has("enum")}
-			found = append(found, byType[named])
+		named := x.namedType(found.of)
+		clashes := func(other protofile.Constant) bool { return other.Name == found.Name || other.Value == found.Value }
+		if !slices.ContainsFunc(named.Constants, clashes) {
+			named.Constants = append(named.Constants, found.Constant)
 		}
-		entry := protofile.Constant{Name: object.Name(), Value: constant.StringVal(object.Val())}
-		byType[named].Constants = append(byType[named].Constants, entry)
 	}
-	slices.SortFunc(found, func(a, b *protofile.NamedType) int { return strings.Compare(a.Name, b.Name) })
-	return found
+}
+
+// namedType finds or adds the type in the file of the package that declares it.
+func (x *extractor) namedType(object *types.TypeName) *protofile.NamedType {
+	file := x.files[object.Pkg().Path()]
+	named := file.NamedType(object.Name())
+	if named == nil {
+		named = &protofile.NamedType{Name: object.Name(), Closed: x.markers[object.Pos()].has("enum")}
+		file.NamedTypes = append(file.NamedTypes, named)
+	}
+	return named
 }
 
 // defaultJSON turns the value of a `+default` marker in pkg into compact JSON.

@@ -62,6 +62,10 @@ func Files(paths []string) ([]*protofile.File, error) {
 			return nil, err
 		}
 	}
+	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
+	for _, pkg := range loaded {
+		x.addForeignConstants(pkg.Fset, pkg.Types)
+	}
 	if err := x.addMessages(); err != nil {
 		return nil, err
 	}
@@ -105,8 +109,8 @@ func (x *extractor) addPackage(fset *token.FileSet, pkg *types.Package) error {
 	} else if pkg.Scope().Lookup("AddToScheme") != nil {
 		return fmt.Errorf("apis/generated.go lacks %s; run `go run ./cmd/imports` first", pkg.Path())
 	}
-	file.NamedTypes = x.namedTypes(fset, pkg)
 	x.files[pkg.Path()] = file
+	x.addOwnConstants(fset, pkg)
 	for _, name := range pkg.Scope().Names() {
 		object, ok := pkg.Scope().Lookup(name).(*types.TypeName)
 		if !ok || !object.Exported() || object.IsAlias() {
@@ -138,9 +142,6 @@ func (x *extractor) addMessages() error {
 			continue
 		}
 		file.Messages = append(file.Messages, message)
-	}
-	for _, file := range x.files {
-		slices.SortFunc(file.Messages, func(a, b *protofile.Message) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return errors.Join(problems...)
 }

@@ -49,8 +49,11 @@ func (x *extractor) resource(group string, named *types.Named) (facts.Resource, 
 			subresources = append(subresources, "status")
 		}
 	}
-	for _, path := range marks.all("supportsSubresource") {
-		subresources = append(subresources, strings.TrimPrefix(path, "/"))
+	// Reviews can only be created. They carry this marker for validation, and no server has the URL.
+	if marks.first("genclient:onlyVerbs") != "create" {
+		for _, path := range marks.all("supportsSubresource") {
+			subresources = append(subresources, strings.TrimPrefix(path, "/"))
+		}
 	}
 	for _, setting := range marks.list("genclient:method") {
 		if name, ok := strings.CutPrefix(setting, "subresource="); ok {

@@ -4,6 +4,7 @@ package protofile
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // File is one .proto file. Its imports follow from the types of its fields.
@@ -62,6 +63,12 @@ func (f *File) Message(name string) *Message {
 // NamedType returns the named type of that name, or nil.
 func (f *File) NamedType(name string) *NamedType {
 	return find(f.NamedTypes, func(t *NamedType) bool { return t.Name == name })
+}
+
+// Sort puts the named types and the messages in the order of their names.
+func (f *File) Sort() {
+	slices.SortFunc(f.NamedTypes, func(a, b *NamedType) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(f.Messages, func(a, b *Message) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // APIVersion is "v1" or "apps/v1", and empty for a file outside any API group.
