@@ -1,13 +1,50 @@
-//! The Kubernetes API as Rust structs.
+#![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
 
-mod int_or_string;
+pub mod api;
+pub mod json;
+pub mod map;
+pub mod protobuf;
 pub mod quantity;
-mod string;
 pub mod time;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
-pub use int_or_string::*;
+mod any;
+mod byte_string;
+mod chunks;
+mod error;
+mod fault;
+mod int_or_string;
+mod kind_info;
+mod options;
+mod path;
+mod raw;
+mod reflect;
+mod schema;
+mod status;
+mod string;
+mod string_array;
+mod traits;
+mod unknown;
+mod visit;
+mod watch;
+
+pub use any::{AnyObject, DynamicObject};
+pub use byte_string::ByteString;
+pub use error::{Error, Finding, Limit, Location, Problem, TypeName};
+pub use int_or_string::{IntOrString, PercentError};
+pub use kind_info::KindInfo;
+pub use map::Map;
+pub use options::{DecodeOptions, EncodeOptions, Format, LAST_APPLIED_ANNOTATION};
+pub use prost;
 pub use quantity::Quantity;
 pub use string::Str;
 pub use time::{Duration, MicroTime, Time};
+pub use traits::{
+    ApiMessage, ClusterScope, HasMetadata, Kind, ListKind, ListableResource, NamespaceScope, Resource, Scope,
+};
+pub use unknown::{UnknownField, UnknownFields};
+pub use watch::{Bookmark, WatchEvent};

@@ -1,0 +1,51 @@
+//! Each message's JSON encoder. Decoding goes by the tables.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::model::{Field, Message, Schema, Shape};
+use super::reflection;
+use super::types::Type;
+
+pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {
+    let is_object = !message.is_array && !message.options.flag("custom_json");
+    let writes = message.fields.iter().filter(|_| is_object).map(|field| write_field(schema, message, field));
+    quote!(fn write_json_fields(&self, w: &mut JsonWriter) { #(#writes)* })
+}
+
+fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
+    let (name, key) = (&field.ident, format!("\"{}\":", field.json_name));
+    let write = |place: TokenStream| match &field.ty {
+        Type::Str => quote!(w.string_member(#key, &#place);),
+        Type::Message(_) => quote!(w.message_member(#key, &#place);),
+        ty => {
+            let value = ty.reflected(&quote!(Ref), &quote!(&), &place);
+            quote!(w.member(#key, #value);)
+        }
+    };
+    let is_set = match (field.shape, &field.ty) {
+        (Shape::Pointer, _) => quote!(let Some(value) = &self.#name),
+        (_, Type::Str) => quote!(!self.#name.is_empty()),
+        _ if field.is_nil_when_empty(schema) => quote!(!self.#name.is_empty()),
+        (_, Type::Bool) => quote!(self.#name),
+        (_, Type::Int32 | Type::Int64) => quote!(self.#name != 0),
+        _ => {
+            let value = reflection::whole(field, &quote!(Ref), &quote!(&));
+            quote!(!#value.is_zero())
+        }
+    };
+    let write = match field.shape {
+        Shape::Value => write(quote!(self.#name)),
+        Shape::Pointer => write(if matches!(field.ty, Type::Message(_)) { quote!(**value) } else { quote!(*value) }),
+        Shape::List => quote!(w.member(#key, Ref::List(&self.#name));),
+        Shape::Map => quote!(w.map_member(#key, &self.#name);),
+    };
+    let is_list_items = message.is_kind() && field.json_name == "items";
+    if field.omits_empty(schema) {
+        quote!(if #is_set { #write })
+    } else if (field.shape == Shape::Pointer || field.is_nil_when_empty(schema)) && !is_list_items {
+        quote!(if #is_set { #write } else { w.null_member(#key); })
+    } else {
+        write
+    }
+}

@@ -1,0 +1,99 @@
+//! Each message's static table, as `src/schema.rs` defines it.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::model::{Field, Message, Schema, Shape};
+use super::types::Type;
+use super::{Result, names};
+
+/// Strings that `Debug` hides. Byte strings and raw JSON hide themselves.
+const SECRET_FIELDS: &[(&str, &str)] =
+    &[("Secret", "stringData"), ("TokenRequestStatus", "token"), ("TokenReviewSpec", "token")];
+
+pub fn emit(schema: &Schema, message: &Message) -> Result<TokenStream> {
+    let (table, name, atomic) = (names::table(&message.name), &message.name, message.options.flag("atomic"));
+    let fields = message.fields.iter().map(|field| field_info(schema, message, field));
+    let (numbers, parents): (Vec<_>, Vec<_>) =
+        message.inline.iter().map(|inline| (inline.number, inline.parent_scope)).unzip();
+    let form = format_ident!("{}", form(message)?);
+    let kind = optional(message.is_kind().then(|| names::kind_info(message)).map(|info| quote!(&#info)));
+    Ok(quote! {
+        pub(crate) static #table: MessageInfo = MessageInfo {
+            name: #name,
+            fields: &[#(#fields),*],
+            inline: &[#(schema::InlineInfo { number: #numbers, parent_scope: #parents }),*],
+            form: schema::Form::#form,
+            atomic: #atomic,
+            kind: #kind,
+        };
+    })
+}
+
+fn form(message: &Message) -> Result<&'static str> {
+    Ok(match message.name.as_str() {
+        _ if message.is_array => "Array",
+        _ if !message.options.flag("custom_json") => "Object",
+        "JSONSchemaPropsOrBool" => "SchemaOrBool",
+        "JSONSchemaPropsOrArray" | "JSONSchemaPropsOrStringArray" => "SchemaOrList",
+        "GroupVersion" => "GroupVersion",
+        "Unknown" => "RawBody",
+        _ => {
+            return Err(
+                format!("{} has its own JSON form in Go, which must be written by hand", message.full_name).into()
+            );
+        }
+    })
+}
+
+pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}
+
+fn field_info(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
+    let Field { json_name, number, scope, .. } = field;
+    let (rust_name, omit_empty, required) =
+        (field.ident.to_string(), field.omits_empty(schema), field.options.flag("required"));
+    let shape = match field.shape {
+        Shape::Value => quote!(Value),
+        Shape::Pointer => quote!(Pointer),
+        Shape::List => quote!(List),
+        Shape::Map => quote!(Map),
+    };
+    let variant = field.ty.variant();
+    let table =
+        if let Type::Message(name) = &field.ty { Some(schema.path_beside(name, &names::table(name))) } else { None };
+    let table = table.map(|table| quote!((&#table)));
+    let rules = rules(message, field);
+    quote! {
+        FieldInfo {
+            json_name: #json_name, rust_name: #rust_name, number: #number, scope: #scope, shape: schema::Shape::#shape,
+            ty: schema::Type::#variant #table, omit_empty: #omit_empty, required: #required, rules: #rules,
+        }
+    }
+}
+
+fn rules(message: &Message, field: &Field) -> TokenStream {
+    let strategies = field.options.text("patch_strategy").unwrap_or_default();
+    let mut rules = Vec::new();
+    for (rule, is_on) in [
+        ("merge", strategies.contains("merge")),
+        ("retain_keys", strategies.contains("retainKeys")),
+        ("replace", strategies.contains("replace")),
+        ("secret", SECRET_FIELDS.contains(&(&message.name, &field.json_name))),
+    ] {
+        let rule = format_ident!("{rule}");
+        rules.extend(is_on.then(|| quote!(#rule: true)));
+    }
+    for name in ["merge_key", "list_type", "map_type", "default_json"] {
+        let rule = format_ident!("{name}");
+        rules.extend(field.options.text(name).map(|value| quote!(#rule: Some(#value))));
+    }
+    let keys = field.options.texts("list_key");
+    rules.extend((!keys.is_empty()).then(|| quote!(list_keys: &[#(#keys),*])));
+    if rules.is_empty() {
+        quote!(&schema::NO_RULES)
+    } else {
+        quote!(&schema::Rules { #(#rules,)* ..schema::Rules::NONE })
+    }
+}

@@ -1,0 +1,204 @@
+//! A custom resource, or any other kind that is not compiled in.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use serde::de::{self, DeserializeSeed};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::api::meta::v1::ObjectMeta;
+use crate::json::members::{self, Members};
+use crate::raw::RawJson;
+use crate::reflect::Ref;
+use crate::visit::fill::Context;
+use crate::visit::transcode::RawText;
+use crate::visit::{self, emit};
+use crate::{DecodeOptions, Error, HasMetadata, Str, json};
+
+/// An object with no Rust type. It keeps its JSON as it came, and has typed metadata.
+///
+/// ```
+/// use k8s_types::{DynamicObject, HasMetadata, json};
+///
+/// let mut gadget: DynamicObject =
+///     json::from_str(r#"{"apiVersion":"example.com/v1","kind":"Gadget","spec":{"size":9007199254740993}}"#)?;
+/// let spec: serde_json::Value = gadget.get("spec")?.unwrap();
+/// assert_eq!(spec["size"], 9007199254740993_u64);
+///
+/// gadget.metadata_mut().name = "g1".into();
+/// gadget.set("status", &serde_json::json!({"ready": true}))?;
+/// assert!(json::to_string(&gadget)?.ends_with(r#""status":{"ready":true},"metadata":{"name":"g1"}}"#));
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct DynamicObject {
+    /// A valid JSON object.
+    json: RawJson,
+    api_version: Str,
+    kind: Str,
+    metadata: ObjectMeta,
+    /// `metadata` may differ from its member in `json`.
+    metadata_was_lent: bool,
+}
+
+impl DynamicObject {
+    /// An object that has only its apiVersion and kind.
+    pub fn new(api_version: &str, kind: &str) -> Self {
+        let text = serde_json::json!({"apiVersion": api_version, "kind": kind}).to_string();
+        let (api_version, kind, metadata) = (api_version.into(), kind.into(), ObjectMeta::default());
+        Self { json: RawJson::new(text.into_bytes()), api_version, kind, metadata, metadata_was_lent: false }
+    }
+
+    fn from_json(json: RawJson, options: &DecodeOptions) -> Result<Self, Error> {
+        let (api_version, kind) = members::type_meta(&json.0, 0);
+        for (field, value) in [("kind", &kind), ("apiVersion", &api_version)] {
+            if value.is_empty() {
+                return Err(Error::MissingKind { field, location: crate::Location::default() });
+            }
+        }
+        let (api_version, kind) = (api_version.into(), kind.into());
+        let metadata = member(&json.0, "metadata", &options.strict(false))?.unwrap_or_default();
+        let mut object = Self { json, api_version, kind, metadata, metadata_was_lent: false };
+        if options.skip_managed_fields || options.skip_last_applied {
+            object.json = with_member(&object.json.0, "metadata", Some(&json::to_vec(&object.metadata)?));
+        }
+        Ok(object)
+    }
+
+    /// The group and version, such as `example.com/v1`.
+    pub fn api_version(&self) -> &str {
+        &self.api_version
+    }
+
+    /// The name of the kind.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// Decodes one top-level field, such as `spec`.
+    pub fn get<T: de::DeserializeOwned>(&self, field: &str) -> Result<Option<T>, Error> {
+        member(&self.current()?.0, field, &DecodeOptions::new())
+    }
+
+    /// Sets one top-level field, and leaves the text of the others as it is.
+    pub fn set<T: Serialize + ?Sized>(&mut self, field: &str, value: &T) -> Result<(), Error> {
+        self.edit(field, Some(&json::to_vec(value)?))
+    }
+
+    /// Removes one top-level field.
+    ///
+    /// # Errors
+    /// For `apiVersion` and `kind`, which an object cannot do without.
+    pub fn remove(&mut self, field: &str) -> Result<(), Error> {
+        self.edit(field, None)
+    }
+
+    /// Decodes the whole object as your own type.
+    pub fn parse<T: de::DeserializeOwned>(&self) -> Result<T, Error> {
+        json::from_slice(&self.current()?.0)
+    }
+
+    fn edit(&mut self, field: &str, value: Option<&[u8]>) -> Result<(), Error> {
+        if ["metadata", "kind", "apiVersion"].contains(&field) {
+            *self = Self::from_json(with_member(&self.current()?.0, field, value), &DecodeOptions::new())?;
+        } else {
+            self.json = with_member(&self.json.0, field, value);
+        }
+        Ok(())
+    }
+
+    /// The JSON, with the metadata written anew only if it was changed.
+    fn current(&self) -> Result<Cow<'_, RawJson>, Error> {
+        let stored =
+            || member::<ObjectMeta>(&self.json.0, "metadata", &DecodeOptions::new()).map(Option::unwrap_or_default);
+        if !self.metadata_was_lent || stored()? == self.metadata {
+            return Ok(Cow::Borrowed(&self.json));
+        }
+        Ok(Cow::Owned(with_member(&self.json.0, "metadata", Some(&json::to_vec(&self.metadata)?))))
+    }
+
+    /// Everything but the metadata, as a tree, so that key order does not count.
+    fn content(&self) -> Result<serde_json::Value, RawJson> {
+        let rest = with_member(&self.json.0, "metadata", None);
+        json::from_slice(&rest.0).ok().ok_or(rest)
+    }
+}
+
+fn member<T: de::DeserializeOwned>(object: &[u8], key: &str, options: &DecodeOptions) -> Result<Option<T>, Error> {
+    let Some(member) = Members::of_object(object, 0).filter(|member| member.key == key).last() else { return Ok(None) };
+    let value = json::from_slice_with(&object[member.value.clone()], options);
+    value.map(Some).map_err(|error| error.within(key, member.value.start))
+}
+
+/// Replaces, adds or removes one member.
+fn with_member(object: &[u8], key: &str, mut value: Option<&[u8]>) -> RawJson {
+    let mut writer = json::writer::Writer::default();
+    writer.literal("{");
+    let mut write = |key: &str, value: Option<&[u8]>| {
+        if let Some(value) = value {
+            writer.key(key);
+            writer.out.extend_from_slice(value);
+            writer.literal(",");
+        }
+    };
+    for member in Members::of_object(object, 0) {
+        write(&member.key, if member.key == key { value.take() } else { Some(&object[member.value]) });
+    }
+    write(key, value);
+    writer.close(b'}');
+    writer.out.pop();
+    RawJson::new(writer.out)
+}
+
+impl HasMetadata for DynamicObject {
+    fn metadata(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    fn metadata_mut(&mut self) -> &mut ObjectMeta {
+        self.metadata_was_lent = true;
+        &mut self.metadata
+    }
+}
+
+impl PartialEq for DynamicObject {
+    fn eq(&self, other: &Self) -> bool {
+        self.metadata == other.metadata && (self.json == other.json || self.content() == other.content())
+    }
+}
+
+impl Eq for DynamicObject {}
+
+impl Hash for DynamicObject {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.api_version, &self.kind, &self.metadata).hash(state);
+    }
+}
+
+/// Shows no content: a Secret is a dynamic object in a build without the feature `core`.
+impl fmt::Debug for DynamicObject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DynamicObject")
+            .field("api_version", &self.api_version)
+            .field("kind", &self.kind)
+            .field("namespace", &self.metadata.namespace)
+            .field("name", &self.metadata.name)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Serialize for DynamicObject {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        emit::serialize(Ref::Raw(&*self.current().map_err(serde::ser::Error::custom)?), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for DynamicObject {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut context = Context::current();
+        let text = RawText(context.depth()).deserialize(deserializer)?;
+        context.charge_raw(text.len())?;
+        Self::from_json(RawJson::new(text), &context.options()).map_err(visit::with_path_only)
+    }
+}

@@ -1,0 +1,225 @@
+//! A JSON list, item by item.
+
+use std::marker::PhantomData;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::frame::{self, Framer};
+use super::members;
+use crate::api::meta::v1::{ListMeta, ObjectMeta};
+use crate::chunks::{Chunks, decoder_basics, list_reader};
+use crate::{DecodeOptions, Error, Location, TypeName};
+
+/// Turns the body of a JSON list, such as a PodList, into its items as they arrive. It does no I/O, and holds no
+/// more than one item and the last chunk.
+///
+/// `T` is any serde type, a custom resource included.
+///
+/// ```
+/// use k8s_types::api::core::v1::Pod;
+/// use k8s_types::json;
+///
+/// let body = br#"{"kind":"PodList","apiVersion":"v1","metadata":{"continue":"x"},"items":[{},{}]}"#;
+/// let mut pods = json::ListReader::<Pod, _>::new(&body[..]);
+/// assert_eq!(pods.by_ref().collect::<Result<Vec<_>, _>>()?.len(), 2);
+/// assert_eq!(pods.metadata().continue_, "x");
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+pub struct ListDecoder<T> {
+    chunks: Chunks,
+    framer: Framer,
+    options: DecodeOptions,
+    state: State,
+    /// The key whose value is next.
+    key: String,
+    /// The list's members other than its items, as the start of an object.
+    head: Vec<u8>,
+    has_items: bool,
+    metadata: ListMeta,
+    item_count: usize,
+    failed_object: Option<Box<ObjectMeta>>,
+    item: PhantomData<fn() -> T>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Start,
+    FirstKey,
+    Key,
+    Colon,
+    Value,
+    AfterValue,
+    FirstItem,
+    Item,
+    AfterItem,
+    End,
+    Failed,
+}
+
+decoder_basics!(ListDecoder, DeserializeOwned);
+list_reader!(DeserializeOwned);
+
+impl<T: DeserializeOwned> ListDecoder<T> {
+    /// A decoder with these options, which apply to each item.
+    pub fn with_options(options: &DecodeOptions) -> Self {
+        Self {
+            chunks: Chunks::default(),
+            framer: Framer::default(),
+            options: *options,
+            state: State::Start,
+            key: String::new(),
+            head: b"{".to_vec(),
+            has_items: false,
+            metadata: ListMeta::default(),
+            item_count: 0,
+            failed_object: None,
+            item: PhantomData,
+        }
+    }
+
+    /// The list's resource version and continue token. For custom resources a server sends it after the last item.
+    pub fn metadata(&self) -> &ListMeta {
+        &self.metadata
+    }
+
+    /// Whether an error concerned the whole list. Nothing more is read then.
+    pub fn has_failed(&self) -> bool {
+        self.state == State::Failed
+    }
+
+    /// The next item, or `None` until more has been pushed.
+    ///
+    /// # Errors
+    /// After an error in one item, the next call goes on with the item after it. See [`Self::has_failed`].
+    pub fn next_item(&mut self) -> Result<Option<T>, Error> {
+        self.failed_object = None;
+        while let Some(byte) = self.framer.peek(&mut self.chunks) {
+            if matches!(self.state, State::FirstItem | State::Item) && !b"],".contains(&byte) {
+                return self.item();
+            }
+            if !self.step(byte).inspect_err(|_| self.state = State::Failed)? {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Call it when the input has ended and [`Self::next_item`] has returned `None`.
+    ///
+    /// # Errors
+    /// When the list was cut short.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.chunks.finish(self.state == State::End, "a list")
+    }
+
+    /// Reads what is not an item. Returns false when more has to arrive.
+    fn step(&mut self, byte: u8) -> Result<bool, Error> {
+        self.state = match (self.state, byte) {
+            (State::Failed, _) => {
+                self.chunks.consume(self.chunks.pending().len());
+                return Ok(false);
+            }
+            (State::Start, b'{') => State::FirstKey,
+            (State::FirstKey | State::Key, b'"') => return self.token(),
+            (State::Colon, b':') => State::Value,
+            (State::Value, b'[') if self.key == "items" => {
+                self.has_items = true;
+                self.check_kind()?;
+                State::FirstItem
+            }
+            (State::Value, _) => return self.token(),
+            (State::AfterValue, b',') => State::Key,
+            (State::FirstKey | State::AfterValue, b'}') => self.check_kind().map(|()| State::End)?,
+            (State::AfterItem, b',') => State::Item,
+            (State::FirstItem | State::AfterItem, b']') => State::AfterValue,
+            _ => {
+                let unexpected = || Error::syntax("this is not a JSON list object", self.chunks.offset());
+                return Err(Error::for_wrapped(self.chunks.pending()).unwrap_or_else(unexpected));
+            }
+        };
+        self.chunks.consume(1);
+        Ok(true)
+    }
+
+    /// Reads a key, or a value other than the items.
+    fn token(&mut self) -> Result<bool, Error> {
+        let room = self.options.max_frame_size.saturating_sub(self.head.len());
+        let Some(len) = self.framer.value_len(&mut self.chunks, room)? else { return Ok(false) };
+        let offset = self.chunks.offset();
+        let text = self.chunks.consume(len);
+        if self.state != State::Value {
+            self.key = super::from_slice(text).map_err(|error| error.within("", offset))?;
+            self.state = State::Colon;
+            return Ok(true);
+        }
+        let located = |error: Error| error.within(&self.key, offset);
+        match &*self.key {
+            "metadata" => self.metadata = super::from_slice_with(text, &self.options).map_err(located)?,
+            "items" => self.has_items = super::from_slice::<Option<Vec<IgnoredAny>>>(text).map_err(located)?.is_none(),
+            _ => super::from_slice::<IgnoredAny>(text).map(drop).map_err(located)?,
+        }
+        self.head.extend([&super::to_vec(&self.key)?[..], b":", text, b","].concat());
+        self.state = State::AfterValue;
+        Ok(true)
+    }
+
+    fn item(&mut self) -> Result<Option<T>, Error> {
+        let offset = self.chunks.offset();
+        let item = match self.framer.value_len(&mut self.chunks, self.options.max_frame_size) {
+            Ok(None) => return Ok(None),
+            Ok(Some(len)) => {
+                let text = self.chunks.consume(len);
+                decode_item(text, &self.head, &self.options)
+                    .inspect_err(|_| self.failed_object = frame::salvage_metadata(text))
+                    .map_err(|error| error.within("", offset))
+            }
+            Err(error) => Err(error),
+        };
+        self.state = State::AfterItem;
+        self.item_count += 1;
+        item.map(Some).map_err(|error| error.within(&format!("items[{}]", self.item_count - 1), 0))
+    }
+
+    fn check_kind(&self) -> Result<(), Error> {
+        let (api_version, kind) = members::type_meta(&self.head, 0);
+        if kind == "Status" {
+            let object = [self.head.strip_suffix(b",").unwrap_or(&self.head), b"}"].concat();
+            return Err(Error::Status(super::from_slice(&object)?));
+        }
+        // Only decoding tells which kind `T` is, if any.
+        let expected = match with_type_of_list(b"{}", &self.head).map(|probe| super::from_slice::<T>(&probe)) {
+            Some(Err(Error::WrongKind { expected, .. })) => {
+                TypeName::new(expected.api_version(), &format!("{}List", expected.kind()))
+            }
+            _ if self.has_items || kind.ends_with("List") => return Ok(()),
+            _ => TypeName::new("", "a list"),
+        };
+        Err(Error::WrongKind { expected, found: TypeName::new(&api_version, &kind), location: Location::default() })
+    }
+}
+
+/// Decodes an item of `list`. Servers leave the kind off built-in items, which a type for any kind then needs.
+pub(crate) fn decode_item<T: DeserializeOwned>(item: &[u8], list: &[u8], options: &DecodeOptions) -> Result<T, Error> {
+    super::from_slice_with(item, options).or_else(|error| match &error {
+        Error::MissingKind { location, .. } if location.path().is_empty() => {
+            with_type_of_list(item, list).map_or(Err(error), |item| super::from_slice_with(&item, options))
+        }
+        _ => Err(error),
+    })
+}
+
+/// Adds what `item` does not say of itself at its end, where it moves no offsets.
+pub(crate) fn with_type_of_list(item: &[u8], list: &[u8]) -> Option<Vec<u8>> {
+    let (api_version, list_kind) = members::type_meta(list, 0);
+    let kind = list_kind.strip_suffix("List").filter(|kind| !kind.is_empty())?;
+    let own = members::type_meta(item, 0);
+    let mut typed = item.strip_suffix(b"}")?.to_vec();
+    for (key, own, inherited) in [("\"apiVersion\":", own.0, &*api_version), ("\"kind\":", own.1, kind)] {
+        if own.is_empty() {
+            typed.extend((typed.trim_ascii_end() != b"{").then_some(b','));
+            typed.extend([key.as_bytes(), &super::to_vec(inherited).ok()?].concat());
+        }
+    }
+    typed.push(b'}');
+    Some(typed)
+}

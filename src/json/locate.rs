@@ -1,0 +1,122 @@
+//! Turns offsets in JSON text into paths, lines and columns, and finds duplicate keys.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::scan;
+use crate::error::Place;
+use crate::{Location, path};
+
+enum Frame<'a> {
+    Object { key: Option<Cow<'a, str>>, expects_key: bool },
+    List { index: usize },
+}
+
+/// Follows the structure of text that is valid as far as it is walked.
+struct Walker<'a> {
+    input: &'a [u8],
+    at: usize,
+    frames: Vec<Frame<'a>>,
+}
+
+enum Token {
+    Key,
+    ObjectStart,
+    ObjectEnd,
+    Other,
+}
+
+impl<'a> Walker<'a> {
+    fn new(input: &'a [u8]) -> Self {
+        Self { input, at: 0, frames: Vec::new() }
+    }
+
+    fn step(&mut self) -> Option<Token> {
+        let byte = *self.input.get(self.at)?;
+        self.at += 1;
+        match (byte, self.frames.last_mut()) {
+            (b'"', Some(Frame::Object { key, expects_key: expects_key @ true })) => {
+                let (text, end) = scan::string(self.input, self.at).ok()?;
+                (*key, *expects_key, self.at) = (Some(text), false, end);
+                return Some(Token::Key);
+            }
+            (b'"', _) => self.at = scan::skip_string(self.input, self.at).ok()?,
+            (b',', Some(Frame::Object { key, expects_key })) => (*key, *expects_key) = (None, true),
+            (b',', Some(Frame::List { index })) => *index += 1,
+            (b'{', _) => {
+                self.frames.push(Frame::Object { key: None, expects_key: true });
+                return Some(Token::ObjectStart);
+            }
+            (b'[', _) => self.frames.push(Frame::List { index: 0 }),
+            (b'}', _) => return self.frames.pop().map(|_| Token::ObjectEnd),
+            (b']', _) => _ = self.frames.pop(),
+            _ => {}
+        }
+        Some(Token::Other)
+    }
+
+    /// The path of the key or value at `offset`, which must not be behind the last one asked for.
+    fn path_at(&mut self, offset: usize) -> String {
+        while (self.at < offset || (self.at == offset && self.input.get(offset) == Some(&b'"')))
+            && self.step().is_some()
+        {}
+        let mut here = String::new();
+        for frame in &self.frames {
+            match frame {
+                Frame::Object { key: Some(key), .. } => path::push_key(&mut here, key),
+                Frame::Object { key: None, .. } => {}
+                Frame::List { index } => path::push_index(&mut here, *index),
+            }
+        }
+        here
+    }
+}
+
+pub(crate) fn path_at(input: &[u8], offset: usize) -> String {
+    Walker::new(input).path_at(offset)
+}
+
+/// Finds the locations of offsets that come in ascending order, in one pass.
+pub(crate) struct Locator<'a> {
+    walker: Walker<'a>,
+    counted_to: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Locator<'a> {
+    pub(crate) fn new(input: &'a [u8]) -> Self {
+        let counted_to = if input.starts_with(super::BOM) { super::BOM.len() } else { 0 };
+        Self { walker: Walker::new(input), counted_to, line: 1, column: 1 }
+    }
+
+    pub(crate) fn locate(&mut self, offset: usize) -> Location {
+        for &byte in self.walker.input.get(self.counted_to..offset).unwrap_or_default() {
+            match byte {
+                b'\n' => (self.line, self.column) = (self.line + 1, 1),
+                0x80..0xc0 => {}
+                _ => self.column += 1,
+            }
+        }
+        self.counted_to = self.counted_to.max(offset);
+        let (path, line_and_column) = (self.walker.path_at(offset), Some((self.line, self.column)));
+        Place { path, offset: Some(offset), document: None, line_and_column }.into()
+    }
+}
+
+/// The offset of every key that its object has already had.
+pub(crate) fn duplicate_keys(input: &[u8]) -> Vec<usize> {
+    let (mut walker, mut seen, mut duplicates) = (Walker::new(input), Vec::new(), Vec::new());
+    loop {
+        let start = walker.at;
+        match (walker.step(), walker.frames.last()) {
+            (None, _) => return duplicates,
+            (Some(Token::ObjectStart), _) => seen.push(HashSet::new()),
+            (Some(Token::ObjectEnd), _) => _ = seen.pop(),
+            (Some(Token::Key), Some(Frame::Object { key: Some(key), .. })) => {
+                duplicates.extend(seen.last_mut().is_some_and(|keys| !keys.insert(key.clone())).then_some(start));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A JSON watch: a stream of `{"type":…,"object":…}`.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::frame::{self, Framer};
+use super::members::{self, Members};
+use crate::api::meta::v1::ObjectMeta;
+use crate::chunks::{Chunks, decoder_basics};
+use crate::visit::Style;
+use crate::watch::EventType;
+use crate::{Bookmark, DecodeOptions, Error, WatchEvent};
+
+/// Turns the body of a JSON watch into events. It does no I/O: feed it chunks as they arrive.
+///
+/// `T` is any serde type, a custom resource included.
+///
+/// ```
+/// use k8s_types::api::core::v1::Pod;
+/// use k8s_types::json;
+///
+/// let mut decoder = json::WatchDecoder::<Pod>::new();
+/// decoder.push(br#"{"type":"ADDED","object":{"metadata":"#);
+/// assert!(decoder.next_event()?.is_none());
+/// decoder.push(br#"{"name":"web"}}}"#);
+/// assert_eq!(decoder.next_event()?.unwrap().object().unwrap().metadata.name, "web");
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+pub struct WatchDecoder<T> {
+    chunks: Chunks,
+    framer: Framer,
+    options: DecodeOptions,
+    failed_object: Option<Box<ObjectMeta>>,
+    object: PhantomData<fn() -> T>,
+}
+
+decoder_basics!(WatchDecoder, DeserializeOwned);
+
+impl<T: DeserializeOwned> WatchDecoder<T> {
+    /// A decoder with these options, which apply to each event.
+    pub fn with_options(options: &DecodeOptions) -> Self {
+        let (chunks, framer) = Default::default();
+        Self { chunks, framer, options: *options, failed_object: None, object: PhantomData }
+    }
+
+    /// The next event, or `None` until more has been pushed.
+    ///
+    /// # Errors
+    /// An error concerns one event; the next call goes on with the event after it.
+    pub fn next_event(&mut self) -> Result<Option<WatchEvent<T>>, Error> {
+        self.failed_object = None;
+        if self.framer.peek(&mut self.chunks).is_none() {
+            return Ok(None);
+        }
+        let Some(len) = self.framer.value_len(&mut self.chunks, self.options.max_frame_size)? else { return Ok(None) };
+        let offset = self.chunks.offset();
+        let frame = self.chunks.consume(len);
+        if let Some(Ok(event)) = split_as_servers_write(frame).map(|(name, object)| decode(name, object, &self.options))
+        {
+            return Ok(Some(event));
+        }
+        let (event_type, object) = split(frame).map_err(|error| error.within("", offset))?;
+        let event = decode(event_type, &frame[object.clone()], &self.options);
+        let event = event.inspect_err(|_| self.failed_object = frame::salvage_metadata(&frame[object.clone()]));
+        event.map(Some).map_err(|error| error.within("", offset + object.start))
+    }
+
+    /// Call it when the stream has ended and [`Self::next_event`] has returned `None`.
+    ///
+    /// # Errors
+    /// When the stream was cut in the middle of an event.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.chunks.finish(self.framer.is_between_values(), "a watch event")
+    }
+}
+
+/// Saves a pass over the object. If the guess is wrong, the object does not decode.
+fn split_as_servers_write(frame: &[u8]) -> Option<(EventType, &[u8])> {
+    let rest = frame.strip_prefix(br#"{"type":""#)?.strip_suffix(b"}")?;
+    let (name, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'"')?);
+    Some((
+        EventType::parse(name).ok()?,
+        rest.strip_prefix(br#"","object":"#).filter(|object| object.starts_with(b"{"))?,
+    ))
+}
+
+fn split(frame: &[u8]) -> Result<(EventType, Range<usize>), Error> {
+    super::from_slice_with::<IgnoredAny>(frame, &DecodeOptions::new().max_depth(usize::MAX))?;
+    let (mut name, mut object) = (None, None);
+    for member in Members::of_object(frame, 0) {
+        match &*member.key {
+            "type" => name = members::as_string(&frame[member.value]),
+            "object" if frame[member.value.start] == b'{' => object = Some(member.value),
+            _ => {}
+        }
+    }
+    match (name, object) {
+        (Some(name), Some(object)) => Ok((EventType::parse(name.as_bytes())?, object)),
+        _ if members::type_meta(frame, 0).1 == "Status" => Err(Error::Status(super::from_slice(frame)?)),
+        _ => Err(Error::syntax("a watch event needs a `type` and an `object`", 0)),
+    }
+}
+
+fn decode<T: DeserializeOwned>(
+    event_type: EventType,
+    object: &[u8],
+    options: &DecodeOptions,
+) -> Result<WatchEvent<T>, Error> {
+    let bookmark = || {
+        super::from_slice::<IgnoredAny>(object)?;
+        let (api_version, kind) = members::type_meta(object, 0);
+        Ok(Bookmark { api_version: api_version.into(), kind: kind.into(), metadata: frame::metadata(object, options)? })
+    };
+    WatchEvent::decode(event_type, || super::from_slice_with(object, options), bookmark, || super::from_slice(object))
+}
+
+/// Appends one line of a JSON watch to `out`, as a server writes it.
+///
+/// # Errors
+/// Those of [`to_vec`](super::to_vec). `out` is then as it was.
+pub fn encode_watch_event<T: Serialize>(event: &WatchEvent<T>, out: &mut Vec<u8>) -> Result<(), Error> {
+    let start = format!(r#"{{"type":"{}","object":"#, event.type_name()).into_bytes();
+    let line = match event {
+        WatchEvent::Added(object) | WatchEvent::Modified(object) | WatchEvent::Deleted(object) => {
+            super::append(object, Style::Go, start)
+        }
+        WatchEvent::Bookmark(bookmark) => super::append(&bookmark.to_object(), Style::Go, start),
+        WatchEvent::Error(status) => super::append(status, Style::Go, start),
+    };
+    out.extend_from_slice(&line?);
+    out.extend_from_slice(b"}\n");
+    Ok(())
+}

@@ -1,0 +1,304 @@
+//! Go's JSON output; what the generated encoders and the serializer call.
+//!
+//! Every value is followed by a comma, and a closing bracket takes the place of the last one. So no state is needed
+//! to tell the first member from the others.
+
+use std::io::Write;
+
+use super::scan::{bytes_equal, string_stops};
+use crate::error::Place;
+use crate::fault::Fault;
+use crate::reflect::{self, Entries, List, Ref, Reflect, Value};
+use crate::schema::Form;
+use crate::visit::{self, Style};
+use crate::{Error, IntOrString, Map, Str};
+
+#[derive(Default)]
+pub struct Writer {
+    pub(crate) out: Vec<u8>,
+    pub(crate) style: Style,
+    /// The first value that could not be written. `null` stands in its place, so that the path can be found.
+    fault: Option<Fault>,
+}
+
+/// The escape for the start of `text`, and how many bytes it replaces, if Go would not put it in HTML.
+pub(super) fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
+    match text {
+        [b'<', ..] => Some((b"\\u003c", 1)),
+        [b'>', ..] => Some((b"\\u003e", 1)),
+        [b'&', ..] => Some((b"\\u0026", 1)),
+        [0xe2, 0x80, 0xa8, ..] => Some((b"\\u2028", 3)),
+        [0xe2, 0x80, 0xa9, ..] => Some((b"\\u2029", 3)),
+        _ => None,
+    }
+}
+
+/// Marks the bytes that may start something to escape.
+#[inline(always)]
+fn suspects(word: &[u8; 8]) -> u64 {
+    let word = u64::from_le_bytes(*word);
+    // `<` and `>` differ in one bit.
+    string_stops(word)
+        | bytes_equal(word | 0x0202_0202_0202_0202, b'>')
+        | bytes_equal(word, b'&')
+        | bytes_equal(word, 0xe2)
+}
+
+#[inline(always)]
+fn is_suspect(byte: u8) -> bool {
+    (byte < 0x20) | (byte | 4 == b'&') | (byte | 2 == b'>') | (byte == b'\\') | (byte == 0xe2)
+}
+
+/// The length of the start of `text` that needs no escape.
+#[inline(always)]
+fn clean_prefix(text: &[u8]) -> usize {
+    let Some(last) = text.last_chunk() else {
+        return text.iter().position(|&byte| is_suspect(byte)).unwrap_or(text.len());
+    };
+    let mut at = 0;
+    while let Some(word) = text[at..].first_chunk() {
+        if let marks @ 1.. = suspects(word) {
+            return at + marks.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    text.len() - 8 + suspects(last).trailing_zeros() as usize / 8
+}
+
+impl Writer {
+    pub(crate) fn new(out: Vec<u8>, style: Style) -> Self {
+        Self { out, style, fault: None }
+    }
+
+    pub(crate) fn fail(&mut self, fault: Fault) {
+        self.fault.get_or_insert(fault.at(self.out.len()));
+        self.literal("null,");
+    }
+
+    /// Takes the text of the one value that was written after `start`.
+    pub(crate) fn finish(mut self, start: usize) -> Result<Vec<u8>, Error> {
+        if let Some(fault) = self.fault {
+            let path = super::locate::path_at(&self.out[start..], fault.offset() - start);
+            return Err(fault.into_error(Place { path, ..Place::default() }.into()));
+        }
+        self.out.pop();
+        Ok(self.out)
+    }
+
+    #[inline(always)]
+    pub(crate) fn literal(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline(always)]
+    pub(crate) fn close(&mut self, bracket: u8) {
+        match self.out.last_mut() {
+            Some(last @ b',') => *last = bracket,
+            _ => self.out.push(bracket),
+        }
+        self.out.push(b',');
+    }
+
+    /// Makes a key of the string that was just written.
+    #[inline(always)]
+    pub(crate) fn make_key(&mut self) {
+        if let Some(last) = self.out.last_mut() {
+            *last = b':';
+        }
+    }
+
+    pub(crate) fn key(&mut self, key: &str) {
+        self.str(key);
+        self.make_key();
+    }
+
+    #[inline(never)]
+    pub(crate) fn str(&mut self, text: &str) {
+        let mut rest = text.as_bytes();
+        self.out.reserve(rest.len() + 3);
+        self.out.push(b'"');
+        loop {
+            let (clean, tail) = rest.split_at(clean_prefix(rest));
+            self.out.extend_from_slice(clean);
+            if tail.is_empty() {
+                return self.literal("\",");
+            }
+            rest = &tail[self.escape(tail)..];
+        }
+    }
+
+    /// Writes the start of `text`, and returns how many bytes that took care of.
+    #[inline]
+    fn escape(&mut self, text: &[u8]) -> usize {
+        match text[0] {
+            b'\n' => self.literal("\\n"),
+            b'"' => self.literal("\\\""),
+            b'\\' => self.literal("\\\\"),
+            b'\t' => self.literal("\\t"),
+            b'\r' => self.literal("\\r"),
+            0x08 => self.literal("\\b"),
+            0x0c => self.literal("\\f"),
+            control @ ..0x20 => _ = write!(self.out, "\\u{control:04x}"),
+            other => match html_escape(text) {
+                Some((escape, len)) => {
+                    self.out.extend_from_slice(escape);
+                    return len;
+                }
+                None => self.out.push(other),
+            },
+        }
+        1
+    }
+
+    #[inline(always)]
+    fn string(&mut self, text: &Str) {
+        if let Some((bytes, len)) = text.as_padded() {
+            let mut quoted = [b'"'; 32];
+            quoted[1..=bytes.len()].copy_from_slice(bytes);
+            // The padding is zeros, so a clean string's first suspect is right after it.
+            if clean_prefix(bytes) == len {
+                let end = self.out.len() + 1 + len;
+                self.out.extend_from_slice(&quoted);
+                self.out.truncate(end);
+                return self.literal("\",");
+            }
+        }
+        self.str(text);
+    }
+
+    pub(crate) fn integer(&mut self, value: impl itoa::Integer) {
+        self.literal(itoa::Buffer::new().format(value));
+        self.out.push(b',');
+    }
+
+    pub(crate) fn float<F: Copy + Into<f64> + std::fmt::Display + std::fmt::LowerExp>(&mut self, value: F) {
+        let magnitude = value.into().abs();
+        if !magnitude.is_finite() {
+            return self.fail(Fault::invalid("JSON has no form for an infinite number or NaN"));
+        }
+        let _ = match magnitude {
+            0.0 | 1e-6..1e21 => write!(self.out, "{value},"),
+            ..1.0 => write!(self.out, "{value:e},"),
+            _ => write!(self.out, "{},", format!("{value:e}").replace('e', "e+")),
+        };
+    }
+
+    pub(crate) fn raw(&mut self, json: &[u8]) {
+        match super::compact::append(json, &mut self.out) {
+            Ok(()) => self.out.push(b','),
+            Err(fault) => self.fail(Fault::invalid(visit::not_json(json, &fault))),
+        }
+    }
+
+    /// For text that needs no escapes.
+    #[inline(always)]
+    fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.out.push(b'"');
+        write(&mut self.out);
+        self.literal("\",");
+    }
+
+    /// `key` comes with its quotes and colon, here and below.
+    #[inline(never)]
+    pub fn member(&mut self, key: &str, value: Ref<'_>) {
+        self.literal(key);
+        self.value(value);
+    }
+
+    #[inline(never)]
+    pub fn string_member(&mut self, key: &str, text: &Str) {
+        self.literal(key);
+        self.string(text);
+    }
+
+    #[inline(never)]
+    pub fn message_member(&mut self, key: &str, message: &dyn Reflect) {
+        self.literal(key);
+        self.message(message, false);
+    }
+
+    #[inline(never)]
+    pub fn map_member<V: Value>(&mut self, key: &str, map: &Map<V>) {
+        self.literal(key);
+        self.out.push(b'{');
+        for (name, value) in map {
+            self.string(name);
+            self.make_key();
+            self.value(value.as_reflected());
+        }
+        self.close(b'}');
+    }
+
+    #[inline(never)]
+    pub fn null_member(&mut self, key: &str) {
+        self.literal(key);
+        self.literal("null,");
+    }
+
+    #[inline(never)]
+    pub(crate) fn value(&mut self, value: Ref<'_>) {
+        match value {
+            Ref::Bool(true) => self.literal("true,"),
+            Ref::Bool(false) => self.literal("false,"),
+            Ref::Int32(value) | Ref::IntOrString(IntOrString::Int(value)) => self.integer(*value),
+            Ref::Int64(value) => self.integer(*value),
+            Ref::Double(value) => self.float(*value),
+            Ref::Str(text) | Ref::IntOrString(IntOrString::String(text)) => self.string(text),
+            Ref::Bytes(bytes) => self.quoted(|out| out.extend_from_slice(bytes.to_base64().as_bytes())),
+            Ref::Time(time) if !time.is_zero() => self.quoted(|out| time.write_to(out)),
+            Ref::MicroTime(time) if !time.is_zero() => self.quoted(|out| time.write_to(out)),
+            Ref::Time(_) | Ref::MicroTime(_) => self.literal("null,"),
+            Ref::Duration(duration) => self.quoted(|out| duration.write_to(out)),
+            Ref::Quantity(quantity) => self.quoted(|out| quantity.write_to(out)),
+            Ref::Raw(raw) => self.raw(raw.as_json()),
+            Ref::Message(message) => self.message(message, false),
+            Ref::Pointer(pointer) => self.optional(pointer.target()),
+            Ref::List(list) => self.list(list),
+            Ref::Map(map) => self.entries(map),
+        }
+    }
+
+    fn optional(&mut self, value: Option<Ref<'_>>) {
+        match value {
+            Some(value) => self.value(value),
+            None => self.literal("null,"),
+        }
+    }
+
+    fn list(&mut self, list: &dyn List) {
+        self.out.push(b'[');
+        reflect::items(list).for_each(|item| self.value(item));
+        self.close(b']');
+    }
+
+    fn entries(&mut self, map: &dyn Entries) {
+        self.out.push(b'{');
+        for (name, value) in map.entries() {
+            self.key(name);
+            self.value(value);
+        }
+        self.close(b'}');
+    }
+
+    /// A kind that `stands_alone` says what it is; a nested one only repeats what its input said.
+    #[inline]
+    pub(crate) fn message(&mut self, message: &dyn Reflect, stands_alone: bool) {
+        if message.message_info().form != Form::Object {
+            return visit::with_custom_form(message, |value| self.optional(value));
+        }
+        self.out.push(b'{');
+        let kept = message.kept_fields().kept();
+        if stands_alone || kept.is_some() {
+            for (key, text) in visit::type_meta(message, stands_alone) {
+                self.key(key);
+                self.str(text);
+            }
+        }
+        message.write_json_fields(self);
+        for (key, raw) in kept.map_or(&[][..], |kept| &kept.json) {
+            self.key(key);
+            self.raw(raw.as_json());
+        }
+        self.close(b'}');
+    }
+}

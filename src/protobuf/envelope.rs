@@ -1,0 +1,136 @@
+//! The `k8s\0` envelope, which names the kind of the message inside it.
+
+use std::borrow::Cow;
+
+use super::wire::{self, DELIMITED, Records};
+use super::writer::Writer;
+use crate::api::meta::v1::{ObjectMeta, Status};
+use crate::reflect::Reflect;
+use crate::string::lossy;
+use crate::{DecodeOptions, Error, Format, KindInfo, Location, TypeName};
+
+pub(crate) const MAGIC: &[u8] = b"k8s\0";
+
+pub struct Envelope<'a> {
+    pub(crate) api_version: Cow<'a, str>,
+    pub(crate) kind: Cow<'a, str>,
+    pub(crate) body: &'a [u8],
+    /// Where the body starts in the input.
+    pub(crate) body_offset: usize,
+}
+
+/// The error for input that does not start with the magic bytes.
+pub(crate) fn not_protobuf(input: &[u8]) -> Error {
+    Error::for_wrapped(input).unwrap_or_else(|| {
+        let message = match Format::detect(input) {
+            _ if input.is_empty() => "the input is empty",
+            Format::Json => "this is JSON, not protobuf",
+            _ => "this is not Kubernetes protobuf: it does not start with `k8s\\0`",
+        };
+        Error::syntax(message, 0)
+    })
+}
+
+/// Hands over fields 1 to `N` of `message`, which must be length-delimited. `message` is a part of `input`.
+pub(crate) fn delimited_fields<'a, const N: usize>(
+    input: &[u8],
+    message: &'a [u8],
+    mut each: impl FnMut(u32, &'a [u8]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut records = Records::new(message);
+    loop {
+        let offset = wire::offset_in(input, message) + records.offset();
+        match records.next() {
+            None => return Ok(()),
+            Some(Err(message)) => return Err(Error::syntax(message, offset)),
+            Some(Ok(record)) if record.number as usize > N => {}
+            Some(Ok(record)) if record.wire_type == DELIMITED => each(record.number, record.contents)?,
+            Some(Ok(_)) => return Err(Error::syntax("a field of the envelope has the wrong wire type", offset)),
+        }
+    }
+}
+
+impl<'a> Envelope<'a> {
+    pub(crate) fn open(input: &'a [u8]) -> Result<Self, Error> {
+        let fields = input.strip_prefix(MAGIC).ok_or_else(|| not_protobuf(input))?;
+        if fields.is_empty() {
+            return Err(Error::syntax("nothing follows the `k8s\\0` prefix", MAGIC.len()));
+        }
+        let mut envelope = Self { api_version: "".into(), kind: "".into(), body: &[], body_offset: input.len() };
+        delimited_fields::<4>(input, fields, |number, contents| {
+            match number {
+                1 => envelope.read_type(input, contents)?,
+                2 => (envelope.body, envelope.body_offset) = (contents, wire::offset_in(input, contents)),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(envelope)
+    }
+
+    pub(crate) fn read_type(&mut self, input: &[u8], type_meta: &'a [u8]) -> Result<(), Error> {
+        delimited_fields::<2>(input, type_meta, |number, text| {
+            *(if number == 1 { &mut self.api_version } else { &mut self.kind }) = lossy(text);
+            Ok(())
+        })
+    }
+
+    /// Fails unless the envelope holds the kind `expected`. A Status becomes the error.
+    pub(crate) fn expect(&self, expected: &KindInfo, options: &DecodeOptions) -> Result<(), Error> {
+        if expected.accepts(&self.api_version, &self.kind) {
+            return Ok(());
+        }
+        if self.kind == "Status" {
+            return Err(self.status_error(options));
+        }
+        let found = TypeName::new(&self.api_version, &self.kind);
+        Err(Error::WrongKind { expected: expected.type_name(), found, location: Location::default() })
+    }
+
+    pub(crate) fn status_error(&self, options: &DecodeOptions) -> Error {
+        let mut status = Box::<Status>::default();
+        self.read_into(&mut *status, &options.strict(false)).err().unwrap_or(Error::Status(status))
+    }
+
+    /// Reads only field 1, which is the metadata of every stored kind.
+    pub(crate) fn metadata(&self, options: &DecodeOptions) -> Result<ObjectMeta, Error> {
+        let mut metadata = ObjectMeta::default();
+        let read = delimited_fields::<1>(self.body, self.body, |_, bytes| {
+            let outcome = super::read_bare(bytes, &mut metadata, options);
+            outcome.map_err(|error| error.within("metadata", wire::offset_in(self.body, bytes)))
+        });
+        read.map(|()| metadata).map_err(|error| error.within("", self.body_offset))
+    }
+
+    /// Names an object that could not be decoded.
+    pub(crate) fn salvage_metadata(&self) -> Option<Box<ObjectMeta>> {
+        self.metadata(&DecodeOptions::new().skip_managed_fields(true)).ok().map(Box::new)
+    }
+
+    pub(crate) fn read_into(&self, message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {
+        if let Some(kind) = message.message_info().kind {
+            kind.keep_version(message, &self.api_version);
+        }
+        super::read_bare(self.body, message, options).map_err(|error| error.within("", self.body_offset))
+    }
+}
+
+/// Appends an envelope around what `write_body` writes.
+pub(crate) fn seal(writer: &mut Writer, api_version: &str, kind: &str, write_body: impl FnOnce(&mut Writer)) {
+    writer.out.extend_from_slice(MAGIC);
+    let type_meta = writer.open(10);
+    writer.bytes(10, api_version.as_bytes());
+    writer.bytes(18, kind.as_bytes());
+    writer.close(type_meta);
+    let body = writer.open(18);
+    write_body(writer);
+    writer.close(body);
+    // Go always writes the empty contentEncoding and contentType.
+    writer.out.extend_from_slice(b"\x1a\x00\x22\x00");
+}
+
+pub(crate) fn seal_message(writer: &mut Writer, message: &dyn Reflect) {
+    let (api_version, kind) =
+        message.message_info().kind.map_or(("", ""), |kind| (kind.written_version(message), kind.kind));
+    seal(writer, api_version, kind, |writer| message.write_protobuf_fields(writer));
+}

@@ -1,0 +1,138 @@
+//! Kubernetes' protobuf: what API servers send for `application/vnd.kubernetes.protobuf`, and what etcd stores.
+//!
+//! These functions read and write whole bodies, with the `k8s\0` envelope. For a bare message use `prost::Message`.
+//!
+//! ```
+//! use k8s_types::api::core::v1::Pod;
+//! use k8s_types::protobuf;
+//!
+//! let mut pod = Pod::default();
+//! pod.metadata.name = "web".into();
+//! let body = protobuf::to_vec(&pod);
+//! assert_eq!(protobuf::from_slice::<Pod>(&body)?, pod);
+//! # Ok::<(), k8s_types::Error>(())
+//! ```
+
+pub(crate) mod envelope;
+mod list;
+pub(crate) mod locate;
+pub(crate) mod prost_glue;
+pub(crate) mod reader;
+mod watch;
+pub(crate) mod wire;
+pub(crate) mod writer;
+
+pub use list::{ListDecoder, ListReader};
+pub use watch::{WatchDecoder, encode_watch_event};
+
+use crate::error::Place;
+use crate::reflect::{Mut, Reflect};
+use crate::{ApiMessage, DecodeOptions, Error, Finding, Format, Kind, KindInfo, Problem};
+use envelope::Envelope;
+use writer::Writer;
+
+const FIRST_CAPACITY: usize = 1024;
+
+/// Pairs for prost-build's `extern_path`, so that your own `.proto` files can import Kubernetes types.
+///
+/// ```no_run
+/// # struct Config;
+/// # impl Config { fn extern_path(&mut self, _: &str, _: &str) {} }
+/// # let mut config = Config;
+/// for (proto_path, rust_path) in k8s_types::protobuf::EXTERN_PATHS {
+///     config.extern_path(*proto_path, *rust_path);
+/// }
+/// ```
+pub const EXTERN_PATHS: &[(&str, &str)] = crate::api::EXTERN_PATHS;
+
+/// What a protobuf body can be read as: a kind, [`AnyObject`](crate::AnyObject) or a packed object.
+pub trait Decode: sealed::Decode {}
+
+/// What can be written as a protobuf body: a kind, [`AnyObject`](crate::AnyObject) or a packed object.
+pub trait Encode: sealed::Encode {}
+
+impl<T: sealed::Decode> Decode for T {}
+impl<T: sealed::Encode> Encode for T {}
+
+pub(crate) mod sealed {
+    use super::{DecodeOptions, Envelope, Error, KindInfo, Writer};
+
+    pub trait Decode: Sized {
+        /// `None` when any kind will do.
+        fn expected_kind() -> Option<&'static KindInfo>;
+        fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error>;
+    }
+
+    pub trait Encode {
+        fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error>;
+    }
+}
+
+impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
+    fn expected_kind() -> Option<&'static KindInfo> {
+        Self::default().message_info().kind
+    }
+
+    fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
+        let mut object = Self::default();
+        if let Some(kind) = object.message_info().kind {
+            envelope.expect(kind, options)?;
+        }
+        envelope.read_into(&mut object, options)?;
+        Ok(object)
+    }
+}
+
+impl<T: Kind + ApiMessage + prost::Message> sealed::Encode for T {
+    fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error> {
+        envelope::seal_message(writer, self);
+        Ok(())
+    }
+}
+
+/// Decodes a body, and checks its kind.
+///
+/// # Errors
+/// A Status in place of the kind asked for is [`Error::Status`], and any other kind [`Error::WrongKind`].
+pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T, Error> {
+    from_slice_with(input, &DecodeOptions::new())
+}
+
+/// [`from_slice`] with other limits, or with parts left out.
+pub fn from_slice_with<T: Decode>(input: &[u8], options: &DecodeOptions) -> Result<T, Error> {
+    T::from_envelope(&Envelope::open(input)?, options)
+}
+
+/// Encodes a kind, as Go does. Unknown fields that came from JSON are left out.
+pub fn to_vec<T: Kind + ApiMessage + prost::Message>(object: &T) -> Vec<u8> {
+    let mut writer = Writer::new(Vec::with_capacity(FIRST_CAPACITY));
+    envelope::seal_message(&mut writer, object);
+    writer.out
+}
+
+/// [`to_vec`] for an object whose kind may have no protobuf form.
+///
+/// # Errors
+/// [`Error::NoProtobuf`] for a custom resource or a Table.
+pub fn try_to_vec<T: Encode>(object: &T) -> Result<Vec<u8>, Error> {
+    let mut writer = Writer::new(Vec::with_capacity(FIRST_CAPACITY));
+    object.write_enveloped(&mut writer)?;
+    Ok(writer.out)
+}
+
+pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {
+    let outcome = reader::Reader::new(body, options).read_all(Mut::Message(message));
+    outcome.map_err(|fault| locate::locate(fault, body, Some(message.message_info())))?;
+    if !options.strict {
+        return Ok(());
+    }
+    let findings: Vec<Finding> = crate::unknown::list(message)
+        .into_iter()
+        .filter(|field| field.format == Format::Protobuf)
+        .map(|field| Finding {
+            problem: Problem::UnknownField { suggestion: None },
+            location: Place { path: field.path, ..Place::default() }.into(),
+        })
+        .collect();
+    if findings.is_empty() { Ok(()) } else { Err(Error::Strict(findings)) }
+}

@@ -1,0 +1,218 @@
+//! What the generated protobuf encoders call.
+//!
+//! Encoding is one pass. A message's length is given one byte and filled in afterwards; only a message of 128 bytes
+//! or more has to move up to make room.
+
+use super::wire::{DELIMITED, FIXED64, VARINT};
+use crate::reflect::{List, Ref, Reflect, Value};
+use crate::{IntOrString, Map, Str, UnknownFields};
+
+#[derive(Default)]
+pub struct Writer {
+    pub(crate) out: Vec<u8>,
+}
+
+impl Writer {
+    pub(crate) fn new(out: Vec<u8>) -> Self {
+        Self { out }
+    }
+
+    #[inline(always)]
+    fn raw_varint(&mut self, value: u64) {
+        if value < 0x80 { self.out.push(value as u8) } else { self.long_varint(value) }
+    }
+
+    #[inline(never)]
+    fn long_varint(&mut self, value: u64) {
+        let (bytes, len) = encode_varint(value);
+        self.push_first(&bytes, len);
+    }
+
+    /// A copy of a fixed size and a cut is quicker than a copy of a variable size.
+    #[inline(always)]
+    fn push_first<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
+        let end = self.out.len() + len;
+        self.out.extend_from_slice(bytes);
+        self.out.truncate(end);
+    }
+
+    /// A key and one byte below 0x80.
+    #[inline(always)]
+    fn key_and_byte(&mut self, key: u32, byte: u8) {
+        if key < 0x80 {
+            self.out.extend_from_slice(&[key as u8, byte]);
+        } else if key < 0x4000 {
+            self.out.extend_from_slice(&[key as u8 | 0x80, (key >> 7) as u8, byte]);
+        } else {
+            self.long_varint(key.into());
+            self.out.push(byte);
+        }
+    }
+
+    #[inline]
+    pub fn varint(&mut self, key: u32, value: u64) {
+        if value < 0x80 {
+            self.key_and_byte(key, value as u8);
+        } else {
+            self.long_varint_field(key, value);
+        }
+    }
+
+    #[inline(never)]
+    fn long_varint_field(&mut self, key: u32, value: u64) {
+        self.raw_varint(key.into());
+        self.long_varint(value);
+    }
+
+    #[inline(never)]
+    pub fn string(&mut self, key: u32, text: &Str) {
+        match text.as_padded() {
+            Some((bytes, len)) => {
+                self.key_and_byte(key, len as u8);
+                self.push_first(bytes, len);
+            }
+            None => self.bytes(key, text.as_bytes()),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn bytes(&mut self, key: u32, bytes: &[u8]) {
+        self.varint(key, bytes.len() as u64);
+        self.out.extend_from_slice(bytes);
+    }
+
+    /// Starts a length-delimited value. Returns what [`Self::close`] needs.
+    #[inline]
+    pub fn open(&mut self, key: u32) -> usize {
+        self.key_and_byte(key, 0);
+        self.out.len()
+    }
+
+    #[inline]
+    pub fn close(&mut self, start: usize) {
+        match self.out.len() - start {
+            len @ ..0x80 => self.out[start - 1] = len as u8,
+            len => self.close_long(start, len),
+        }
+    }
+
+    #[inline(never)]
+    fn close_long(&mut self, start: usize, len: usize) {
+        let (prefix, prefix_len) = encode_varint(len as u64);
+        self.push_first(&prefix, prefix_len - 1);
+        self.out.copy_within(start..start + len, start + prefix_len - 1);
+        for (place, byte) in self.out[start - 1..].iter_mut().zip(prefix).take(prefix_len) {
+            *place = byte;
+        }
+    }
+
+    #[inline(never)]
+    pub fn message(&mut self, key: u32, message: &dyn Reflect) {
+        let start = self.open(key);
+        message.write_protobuf_fields(self);
+        self.close(start);
+    }
+
+    /// Writes one value of any type.
+    #[inline(never)]
+    pub fn value(&mut self, key: u32, value: Ref<'_>) {
+        match value {
+            Ref::Bool(value) => self.varint(key, u64::from(*value)),
+            Ref::Int32(value) => self.varint(key, *value as u64),
+            Ref::Int64(value) => self.varint(key, *value as u64),
+            Ref::Double(value) => {
+                self.raw_varint(key.into());
+                self.out.extend_from_slice(&value.to_le_bytes());
+            }
+            Ref::Str(text) => self.string(key, text),
+            Ref::Bytes(bytes) => self.bytes(key, bytes),
+            value => {
+                let start = self.open(key);
+                self.fields(value);
+                self.close(start);
+            }
+        }
+    }
+
+    /// Writes the fields of a message or of a value type.
+    #[inline(always)]
+    pub(crate) fn fields(&mut self, value: Ref<'_>) {
+        match value {
+            Ref::Message(message) => message.write_protobuf_fields(self),
+            Ref::Time(time) if !time.is_zero() => self.timestamp(time.unix_seconds(), 0),
+            Ref::MicroTime(time) if !time.is_zero() => self.timestamp(time.unix_seconds(), time.subsec_micros() * 1000),
+            Ref::Duration(duration) => self.varint(8, duration.as_nanos() as u64),
+            Ref::Quantity(quantity) => {
+                let start = self.open(10);
+                quantity.write_to(&mut self.out);
+                self.close(start);
+            }
+            Ref::IntOrString(IntOrString::Int(number)) => self.int_or_string(0, *number, &Str::new()),
+            Ref::IntOrString(IntOrString::String(text)) => self.int_or_string(1, 0, text),
+            Ref::Raw(raw) if !raw.0.is_empty() => self.bytes(10, &raw.0),
+            _ => {}
+        }
+    }
+
+    fn timestamp(&mut self, seconds: i64, nanos: u32) {
+        self.varint(8, seconds as u64);
+        self.varint(16, nanos.into());
+    }
+
+    fn int_or_string(&mut self, arm: u64, number: i32, text: &Str) {
+        self.varint(8, arm);
+        self.varint(16, number as u64);
+        self.string(26, text);
+    }
+
+    #[inline(never)]
+    pub fn list(&mut self, key: u32, list: &dyn List) {
+        for at in 0..list.count() {
+            match list.item(at) {
+                Ref::Message(message) => self.message(key, message),
+                value => self.value(key, value),
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn map<V: Value>(&mut self, key: u32, map: &Map<V>) {
+        for (name, value) in map {
+            let start = self.open(key);
+            self.string(10, name);
+            match value.as_reflected() {
+                Ref::Str(text) => self.string(18, text),
+                value @ (Ref::Bool(_) | Ref::Int32(_) | Ref::Int64(_)) => self.value(16 | u32::from(VARINT), value),
+                value @ Ref::Double(_) => self.value(16 | u32::from(FIXED64), value),
+                value => self.value(16 | u32::from(DELIMITED), value),
+            }
+            self.close(start);
+        }
+    }
+
+    #[inline]
+    pub fn unknown(&mut self, unknown: &UnknownFields, scope: u8) {
+        if unknown.kept().is_some() {
+            self.kept_records(unknown, scope);
+        }
+    }
+
+    #[cold]
+    fn kept_records(&mut self, unknown: &UnknownFields, scope: u8) {
+        if let Some(records) = unknown.kept().and_then(|kept| kept.protobuf.get(usize::from(scope))) {
+            self.out.extend_from_slice(records);
+        }
+    }
+}
+
+#[inline(always)]
+fn encode_varint(mut value: u64) -> ([u8; 10], usize) {
+    let (mut bytes, mut len) = ([0; 10], 0);
+    while value >= 0x80 && len < 9 {
+        bytes[len] = value as u8 | 0x80;
+        value >>= 7;
+        len += 1;
+    }
+    bytes[len] = value as u8;
+    (bytes, len + 1)
+}

@@ -1,0 +1,275 @@
+//! Access to any message's fields by position, so that one piece of code serves every message.
+
+pub(crate) mod compare;
+pub(crate) mod debug;
+
+use std::any::Any;
+
+use crate::raw::RawJson;
+use crate::schema::MessageInfo;
+use crate::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Time, UnknownFields, json, protobuf};
+
+/// What is generated for each message.
+pub trait Reflect: Any + Send + Sync {
+    fn message_info(&self) -> &'static MessageInfo;
+    /// The field at a position of [`MessageInfo::fields`].
+    fn field_at(&self, position: usize) -> Ref<'_>;
+    fn slot_at(&mut self, position: usize) -> Mut<'_>;
+    fn kept_fields(&self) -> &UnknownFields;
+    fn kept_fields_mut(&mut self) -> &mut UnknownFields;
+    fn read_protobuf_fields(&mut self, reader: &mut protobuf::reader::Reader<'_>);
+    fn write_protobuf_fields(&self, writer: &mut protobuf::writer::Writer);
+    fn write_json_fields(&self, writer: &mut json::writer::Writer);
+}
+
+/// Anything that a field can hold.
+pub trait Value: Default + 'static {
+    fn as_reflected(&self) -> Ref<'_>;
+    fn as_slot(&mut self) -> Mut<'_>;
+}
+
+macro_rules! reflected_types {
+    ($($variant:ident($leaf:ty)),*) => {
+        #[derive(Clone, Copy)]
+        pub enum Ref<'a> {
+            $($variant(&'a $leaf),)*
+            Message(&'a dyn Reflect),
+            Pointer(&'a dyn Pointer),
+            List(&'a dyn List),
+            Map(&'a dyn Entries),
+        }
+
+        pub enum Mut<'a> {
+            $($variant(&'a mut $leaf),)*
+            Message(&'a mut dyn Reflect),
+            Pointer(&'a mut dyn Pointer),
+            List(&'a mut dyn List),
+            Map(&'a mut dyn Entries),
+        }
+
+        $(impl Value for $leaf {
+            #[inline]
+            fn as_reflected(&self) -> Ref<'_> {
+                Ref::$variant(self)
+            }
+
+            #[inline]
+            fn as_slot(&mut self) -> Mut<'_> {
+                Mut::$variant(self)
+            }
+        })*
+
+        $(crate::reflect::unboxed_pointer!($leaf);)*
+
+        /// Copies a value over an empty one of the same type.
+        pub(crate) fn copy(from: Ref<'_>, to: Mut<'_>) {
+            match (from, to) {
+                $((Ref::$variant(from), Mut::$variant(to)) => to.clone_from(from),)*
+                (from, to) => copy_container(from, to),
+            }
+        }
+    };
+}
+
+reflected_types!(
+    Bool(bool),
+    Int32(i32),
+    Int64(i64),
+    Double(f64),
+    Str(Str),
+    Bytes(ByteString),
+    Time(Time),
+    MicroTime(MicroTime),
+    Duration(Duration),
+    Quantity(Quantity),
+    IntOrString(IntOrString),
+    Raw(RawJson)
+);
+
+fn copy_container(from: Ref<'_>, to: Mut<'_>) {
+    match (from, to) {
+        (Ref::Message(from), Mut::Message(to)) => {
+            (0..from.message_info().fields.len()).for_each(|at| copy(from.field_at(at), to.slot_at(at)));
+            to.kept_fields_mut().clone_from(from.kept_fields());
+        }
+        (Ref::Pointer(from), Mut::Pointer(to)) => {
+            if let Some(value) = from.target() {
+                copy(value, to.target_or_default());
+            }
+        }
+        (Ref::List(from), Mut::List(to)) => {
+            to.set_capacity(from.count());
+            (0..from.count()).for_each(|at| copy(from.item(at), to.item_or_push(at)));
+        }
+        (Ref::Map(from), Mut::Map(to)) => from.entries().for_each(|(key, value)| copy(value, to.reset(key.clone()))),
+        _ => {}
+    }
+}
+
+impl Ref<'_> {
+    /// Whether this is Go's zero value. A set pointer is not, whatever it points to.
+    pub(crate) fn is_zero(self) -> bool {
+        match self {
+            Ref::Bool(value) => !value,
+            Ref::Int32(value) => *value == 0,
+            Ref::Int64(value) => *value == 0,
+            Ref::Double(value) => value.to_bits() == 0,
+            Ref::Str(value) => value.is_empty(),
+            Ref::Bytes(value) => value.is_empty(),
+            Ref::Time(value) => value.is_zero(),
+            Ref::MicroTime(value) => value.is_zero(),
+            Ref::Duration(value) => value.as_nanos() == 0,
+            Ref::Quantity(value) => value.is_zero(),
+            Ref::IntOrString(value) => *value == IntOrString::Int(0),
+            Ref::Raw(value) => value.0.is_empty(),
+            Ref::Message(message) => {
+                message.kept_fields().is_empty() && fields(message).all(|(_, value)| value.is_zero())
+            }
+            Ref::Pointer(pointer) => pointer.target().is_none(),
+            Ref::List(list) => list.count() == 0,
+            Ref::Map(map) => map.count() == 0,
+        }
+    }
+}
+
+/// The fields of a message, in JSON order.
+pub(crate) fn fields(message: &dyn Reflect) -> impl Iterator<Item = (&'static crate::schema::FieldInfo, Ref<'_>)> {
+    message.message_info().fields.iter().enumerate().map(|(at, field)| (field, message.field_at(at)))
+}
+
+pub(crate) fn items(list: &dyn List) -> impl ExactSizeIterator<Item = Ref<'_>> {
+    (0..list.count()).map(|at| list.item(at))
+}
+
+impl<T: Reflect + Default> Value for T {
+    #[inline]
+    fn as_reflected(&self) -> Ref<'_> {
+        Ref::Message(self)
+    }
+
+    #[inline]
+    fn as_slot(&mut self) -> Mut<'_> {
+        Mut::Message(self)
+    }
+}
+
+pub trait Pointer: 'static {
+    fn target(&self) -> Option<Ref<'_>>;
+    fn target_or_default(&mut self) -> Mut<'_>;
+    fn unset(&mut self);
+}
+
+/// A pointer to a value type is not boxed.
+macro_rules! unboxed_pointer {
+    ($leaf:ty) => {
+        impl $crate::reflect::Pointer for Option<$leaf> {
+            fn target(&self) -> Option<$crate::reflect::Ref<'_>> {
+                self.as_ref().map($crate::reflect::Value::as_reflected)
+            }
+
+            fn target_or_default(&mut self) -> $crate::reflect::Mut<'_> {
+                $crate::reflect::Value::as_slot(self.get_or_insert_default())
+            }
+
+            fn unset(&mut self) {
+                *self = None;
+            }
+        }
+    };
+}
+pub(crate) use unboxed_pointer;
+
+// This and the list are compiled once per message, so they use `match` and indexing, not adapters.
+impl<T: Reflect + Default> Pointer for Option<Box<T>> {
+    fn target(&self) -> Option<Ref<'_>> {
+        match self {
+            Some(message) => Some(Ref::Message(&**message)),
+            None => None,
+        }
+    }
+
+    fn target_or_default(&mut self) -> Mut<'_> {
+        Mut::Message(&mut **self.get_or_insert_default())
+    }
+
+    fn unset(&mut self) {
+        *self = None;
+    }
+}
+
+pub trait List: 'static {
+    fn count(&self) -> usize;
+    fn item_size(&self) -> usize;
+    fn item(&self, at: usize) -> Ref<'_>;
+    /// The item at a position up to the count; at the count, a new one.
+    fn item_or_push(&mut self, at: usize) -> Mut<'_>;
+    /// Makes room for exactly this many items, and drops any past them.
+    fn set_capacity(&mut self, capacity: usize);
+}
+
+impl<T: Value> List for Vec<T> {
+    #[inline]
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn item_size(&self) -> usize {
+        const { size_of::<T>() }
+    }
+
+    fn item(&self, at: usize) -> Ref<'_> {
+        self.as_slice()[at].as_reflected()
+    }
+
+    fn item_or_push(&mut self, at: usize) -> Mut<'_> {
+        if at == self.len() {
+            self.push(T::default());
+        }
+        self.as_mut_slice()[at].as_slot()
+    }
+
+    fn set_capacity(&mut self, capacity: usize) {
+        if capacity > self.len() {
+            self.reserve_exact(capacity - self.len());
+        } else {
+            self.truncate(capacity);
+            self.shrink_to_fit();
+        }
+    }
+}
+
+pub trait Entries: 'static {
+    fn count(&self) -> usize;
+    fn entry_size(&self) -> usize;
+    fn entries(&self) -> Box<dyn Iterator<Item = (&Str, Ref<'_>)> + '_>;
+    fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_>;
+    /// Sets a key to the zero value.
+    fn reset(&mut self, key: Str) -> Mut<'_>;
+    fn remove_all(&mut self);
+}
+
+impl<V: Value> Entries for Map<V> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn entry_size(&self) -> usize {
+        size_of::<(Str, V)>()
+    }
+
+    fn entries(&self) -> Box<dyn Iterator<Item = (&Str, Ref<'_>)> + '_> {
+        Box::new(self.iter().map(|(key, value)| (key, value.as_reflected())))
+    }
+
+    fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_> {
+        Box::new(self.values_mut().map(V::as_slot))
+    }
+
+    fn reset(&mut self, key: Str) -> Mut<'_> {
+        self.entry(key).and_modify(|value| *value = V::default()).or_default().as_slot()
+    }
+
+    fn remove_all(&mut self) {
+        self.clear();
+    }
+}

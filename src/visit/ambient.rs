@@ -1,0 +1,111 @@
+//! What this crate's JSON functions and its serde impls tell each other.
+//!
+//! Serde has no channel for options, and a user's own types may stand between the two, so it goes by thread-locals.
+//! None outlives the call that set it.
+
+use std::cell::{Cell, RefCell};
+
+use crate::json::writer::Writer;
+use crate::schema::MessageInfo;
+use crate::{DecodeOptions, KindInfo, Str};
+
+/// The options and the remaining size of a running `json::from_slice`.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    pub(crate) options: DecodeOptions,
+    pub(crate) size_limit: usize,
+    pub(crate) spent: usize,
+}
+
+type UnknownKeys = Vec<(Str, &'static MessageInfo)>;
+
+thread_local! {
+    static SETTINGS: Cell<Option<Settings>> = const { Cell::new(None) };
+    static ENTERED_KIND: Cell<Option<&'static KindInfo>> = const { Cell::new(None) };
+    static UNKNOWN_KEYS: RefCell<UnknownKeys> = const { RefCell::new(Vec::new()) };
+    static LENT_WRITER: Cell<Option<Writer>> = const { Cell::new(None) };
+}
+
+/// One call of a JSON function. Dropping it restores the call around it, if there is one.
+pub(crate) struct Session {
+    outer: Option<Settings>,
+    outer_keys: Option<UnknownKeys>,
+}
+
+pub(crate) struct Report {
+    pub(crate) over_size_limit: bool,
+    /// Unknown keys that the deserializer did not see go by.
+    pub(crate) unplaced_keys: UnknownKeys,
+}
+
+impl Session {
+    pub(crate) fn begin(options: &DecodeOptions, input_len: usize) -> Self {
+        ENTERED_KIND.set(None);
+        let settings = Settings { options: *options, size_limit: options.size_limit(input_len), spent: 0 };
+        Self { outer: SETTINGS.replace(Some(settings)), outer_keys: options.strict.then(take_unknown_keys) }
+    }
+
+    pub(crate) fn end(self) -> Report {
+        Report {
+            over_size_limit: settings().is_some_and(|settings| settings.spent > settings.size_limit),
+            unplaced_keys: if self.outer_keys.is_some() { take_unknown_keys() } else { Vec::new() },
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        SETTINGS.set(self.outer);
+        if let Some(outer_keys) = self.outer_keys.take() {
+            let _ = UNKNOWN_KEYS.try_with(|keys| keys.replace(outer_keys));
+        }
+    }
+}
+
+fn take_unknown_keys() -> UnknownKeys {
+    UNKNOWN_KEYS.try_with(RefCell::take).unwrap_or_default()
+}
+
+pub(crate) fn settings() -> Option<Settings> {
+    SETTINGS.get()
+}
+
+pub(crate) fn set_spent(spent: usize) {
+    SETTINGS.set(settings().map(|settings| Settings { spent, ..settings }));
+}
+
+/// Says which kind is about to be read. The deserializer takes it if that turns out to be the whole input.
+pub(crate) fn enter_kind(kind: Option<&'static KindInfo>) {
+    ENTERED_KIND.set(kind);
+}
+
+pub(crate) fn take_entered_kind() -> Option<&'static KindInfo> {
+    ENTERED_KIND.take()
+}
+
+/// In strict mode, says that the key just read is not a field of `info`.
+pub(crate) fn note_unknown_key(key: &Str, info: &'static MessageInfo) {
+    let _ = UNKNOWN_KEYS.try_with(|keys| keys.borrow_mut().push((key.clone(), info)));
+}
+
+pub(crate) fn take_unknown_key(key: &str) -> Option<&'static MessageInfo> {
+    let taken = UNKNOWN_KEYS.try_with(|keys| keys.borrow_mut().pop_if(|(noted, _)| noted == key));
+    taken.ok().flatten().map(|(_, info)| info)
+}
+
+pub(crate) fn lend_writer<R>(writer: &mut Writer, during: impl FnOnce() -> R) -> R {
+    let _ = LENT_WRITER.try_with(|lent| lent.set(Some(std::mem::take(writer))));
+    let result = during();
+    if let Ok(Some(returned)) = LENT_WRITER.try_with(Cell::take) {
+        *writer = returned;
+    }
+    result
+}
+
+/// Runs `write` if a writer is lent, and says whether one was.
+pub(crate) fn with_lent_writer(write: impl FnOnce(&mut Writer)) -> bool {
+    let Ok(Some(mut writer)) = LENT_WRITER.try_with(Cell::take) else { return false };
+    write(&mut writer);
+    LENT_WRITER.set(Some(writer));
+    true
+}

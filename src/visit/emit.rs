@@ -1,0 +1,166 @@
+//! `Serialize` for every type.
+
+use serde::ser::{Error, SerializeMap};
+use serde::{Serialize, Serializer};
+
+use super::transcode::Tree;
+use super::{DIRECT_TOKEN, Style, ambient, type_meta, with_custom_form};
+use crate::IntOrString;
+use crate::json::writer::Writer;
+use crate::reflect::{self, Ref, Reflect};
+use crate::schema::{FieldInfo, Form, Shape};
+use crate::string::lossy;
+
+pub(crate) fn serialize<S: Serializer>(value: Ref<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    serialize_styled(value, None, serializer)
+}
+
+/// Without a `style`, the value takes that of this crate's writer, or Go's under any other.
+pub(crate) fn serialize_styled<S: Serializer>(
+    value: Ref<'_>,
+    style: Option<Style>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match value {
+        Ref::Message(_) | Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style }),
+        _ => Emit { value, style: Style::Go, stands_alone: true }.serialize(serializer),
+    }
+}
+
+struct Root<'a> {
+    value: Ref<'a>,
+    style: Option<Style>,
+}
+
+impl Root<'_> {
+    fn write_directly(&self, writer: &mut Writer) {
+        match (self.value, self.style.unwrap_or(writer.style)) {
+            (Ref::Message(message), Style::Go) => writer.message(message, true),
+            (value @ Ref::Message(_), style) => {
+                if let Err(fault) = (Emit { value, style, stands_alone: true }).serialize(&mut *writer) {
+                    writer.fail(fault);
+                }
+            }
+            (value, _) => writer.value(value),
+        }
+    }
+}
+
+impl Serialize for Root<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if ambient::with_lent_writer(|writer| self.write_directly(writer)) {
+            return serializer.serialize_unit();
+        }
+        match self.value {
+            Ref::Raw(raw) => Tree::serialize_text(raw.as_json(), serializer),
+            value => Emit { value, style: self.style.unwrap_or_default(), stands_alone: true }.serialize(serializer),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Emit<'a> {
+    value: Ref<'a>,
+    style: Style,
+    stands_alone: bool,
+}
+
+enum Presence {
+    Absent,
+    Null,
+    Present,
+}
+
+fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, style: Style) -> Presence {
+    let is_array = field.message().is_some_and(|info| info.form == Form::Array);
+    let is_nil_when_zero = field.shape != Shape::Value || is_array || matches!(value, Ref::Bytes(_));
+    let is_list_items = field.json_name == "items" && message.message_info().kind.is_some();
+    let is_selector =
+        || field.message().is_some_and(|info| info.name == "LabelSelector") && field.shape == Shape::Value;
+    let points_to_null = || match value {
+        Ref::Pointer(pointer) => pointer
+            .target()
+            .is_some_and(|to| matches!(to, Ref::Time(_) | Ref::MicroTime(_) | Ref::Raw(_)) && to.is_zero()),
+        _ => false,
+    };
+    match style {
+        Style::Go if !(field.omit_empty || is_nil_when_zero) || !value.is_zero() => Presence::Present,
+        Style::Go if field.omit_empty => Presence::Absent,
+        Style::Go | Style::Tidy if is_list_items => Presence::Present,
+        Style::Go => Presence::Null,
+        Style::Tidy if is_selector() => Presence::Present,
+        Style::Tidy | Style::Sparse if value.is_zero() || points_to_null() => Presence::Absent,
+        Style::Tidy | Style::Sparse => Presence::Present,
+    }
+}
+
+impl<'a> Emit<'a> {
+    fn inner<'b>(self, value: Ref<'b>) -> Emit<'b> {
+        Emit { value, style: self.style, stands_alone: false }
+    }
+
+    fn object<S: Serializer>(self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields: Vec<_> = reflect::fields(message)
+            .filter_map(|(field, value)| match presence(message, field, value, self.style) {
+                Presence::Absent => None,
+                Presence::Null => Some((field.json_name, None)),
+                Presence::Present => Some((field.json_name, Some(self.inner(value)))),
+            })
+            .collect();
+        let (type_meta, unknown) = (type_meta(message, self.stands_alone), message.kept_fields().members());
+        // Some formats need the count first.
+        let mut object = serializer.serialize_map(Some(type_meta.clone().count() + fields.len() + unknown.len()))?;
+        for (key, text) in type_meta {
+            object.serialize_entry(key, text)?;
+        }
+        for (key, value) in &fields {
+            object.serialize_entry(key, value)?;
+        }
+        for (key, raw) in unknown {
+            object.serialize_entry(key.as_str(), &self.inner(Ref::Raw(raw)))?;
+        }
+        object.end()
+    }
+}
+
+fn text<S: Serializer>(serializer: S, write: impl FnOnce(&mut Vec<u8>)) -> Result<S::Ok, S::Error> {
+    let mut text = Vec::with_capacity(32);
+    write(&mut text);
+    serializer.serialize_str(&lossy(&text))
+}
+
+impl Serialize for Emit<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.value {
+            Ref::Bool(value) => serializer.serialize_bool(*value),
+            Ref::Int32(value) | Ref::IntOrString(IntOrString::Int(value)) => serializer.serialize_i32(*value),
+            Ref::Int64(value) => serializer.serialize_i64(*value),
+            Ref::Double(value) if value.is_finite() => serializer.serialize_f64(*value),
+            Ref::Double(_) => Err(S::Error::custom("JSON has no form for an infinite number or NaN")),
+            Ref::Str(text) | Ref::IntOrString(IntOrString::String(text)) => serializer.serialize_str(text),
+            Ref::Bytes(bytes) => serializer.serialize_str(&bytes.to_base64()),
+            Ref::Time(time) if !time.is_zero() => text(serializer, |out| time.write_to(out)),
+            Ref::MicroTime(time) if !time.is_zero() => text(serializer, |out| time.write_to(out)),
+            Ref::Time(_) | Ref::MicroTime(_) => serializer.serialize_none(),
+            Ref::Duration(duration) => text(serializer, |out| duration.write_to(out)),
+            Ref::Quantity(quantity) => text(serializer, |out| quantity.write_to(out)),
+            Ref::Raw(_) => serialize(self.value, serializer),
+            Ref::Message(message) if message.message_info().form == Form::Object => self.object(message, serializer),
+            Ref::Message(message) => with_custom_form(message, |value| self.optional(value, serializer)),
+            Ref::Pointer(pointer) => self.optional(pointer.target(), serializer),
+            Ref::List(list) => serializer.collect_seq(reflect::items(list).map(|item| self.inner(item))),
+            Ref::Map(map) => {
+                serializer.collect_map(map.entries().map(|(key, value)| (key.as_str(), self.inner(value))))
+            }
+        }
+    }
+}
+
+impl Emit<'_> {
+    fn optional<S: Serializer>(self, value: Option<Ref<'_>>, serializer: S) -> Result<S::Ok, S::Error> {
+        match value {
+            Some(value) => self.inner(value).serialize(serializer),
+            None => serializer.serialize_none(),
+        }
+    }
+}

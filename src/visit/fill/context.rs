@@ -1,0 +1,86 @@
+use serde::de::Error;
+
+use crate::json::scan::Depth;
+use crate::visit::ambient;
+use crate::{DecodeOptions, Limit};
+
+/// The options and limits while one value is filled.
+pub(crate) struct Context {
+    pub(super) options: DecodeOptions,
+    levels: usize,
+    spent: usize,
+    /// Known when one of our functions is running. Otherwise the limit grows with `input_seen`.
+    size_limit: Option<usize>,
+    /// A low estimate of the bytes of input so far.
+    input_seen: usize,
+}
+
+impl Context {
+    pub(crate) fn current() -> Self {
+        let settings = ambient::settings();
+        Self {
+            options: settings.map_or(DecodeOptions::new(), |settings| settings.options),
+            levels: 0,
+            spent: settings.map_or(0, |settings| settings.spent),
+            size_limit: settings.map(|settings| settings.size_limit),
+            input_seen: 0,
+        }
+    }
+
+    pub(crate) fn options(&self) -> DecodeOptions {
+        self.options
+    }
+
+    #[inline(always)]
+    pub(super) fn saw(&mut self, bytes: usize) {
+        self.input_seen += bytes;
+    }
+
+    #[inline(always)]
+    pub(super) fn charge<E: Error>(&mut self, bytes: usize) -> Result<(), E> {
+        self.spent += bytes;
+        let limit = self.size_limit.unwrap_or_else(|| self.options.size_limit(self.input_seen));
+        if self.spent > limit { Err(exceeded(Limit::DecodedSize, limit)) } else { Ok(()) }
+    }
+
+    /// Counts text that is kept as it is.
+    #[inline]
+    pub(crate) fn charge_raw<E: Error>(&mut self, len: usize) -> Result<(), E> {
+        self.saw(len);
+        self.charge(len)
+    }
+
+    pub(crate) fn depth(&self) -> Depth {
+        Depth { left: self.options.max_depth.saturating_sub(self.levels), max: self.options.max_depth }
+    }
+
+    /// Whether the object about to be entered is the value itself rather than a part of it.
+    pub(super) fn is_at_root(&self) -> bool {
+        self.levels == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn descend<E: Error>(&mut self) -> Result<(), E> {
+        self.levels += 1;
+        if self.levels > self.options.max_depth { Err(exceeded(Limit::Depth, self.options.max_depth)) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn ascend(&mut self) {
+        self.levels -= 1;
+    }
+}
+
+impl Drop for Context {
+    /// The values in one input share one limit.
+    fn drop(&mut self) {
+        if self.size_limit.is_some() {
+            ambient::set_spent(self.spent);
+        }
+    }
+}
+
+#[cold]
+fn exceeded<E: Error>(limit: Limit, max: usize) -> E {
+    E::custom(limit.describe(max))
+}

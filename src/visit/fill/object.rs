@@ -1,0 +1,192 @@
+//! Filling a message or a map from a JSON object.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use super::{Context, Fill};
+use crate::api::meta::v1::ObjectMeta;
+use crate::raw::RawJson;
+use crate::reflect::{Entries, Mut, Reflect};
+use crate::schema::MessageInfo;
+use crate::string::INLINE_CAPACITY;
+use crate::unknown::Kept;
+use crate::visit::ambient;
+use crate::visit::transcode::RawText;
+use crate::{LAST_APPLIED_ANNOTATION, Str};
+
+/// Hands a key's text to a function.
+struct Key<F>(F);
+
+impl<'de, R, F: FnOnce(&str) -> R> DeserializeSeed<'de> for Key<F> {
+    type Value = R;
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<R, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<'de, R, F: FnOnce(&str) -> R> Visitor<'de> for Key<F> {
+    type Value = R;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    #[inline(always)]
+    fn visit_str<E>(self, key: &str) -> Result<R, E> {
+        Ok(self.0(key))
+    }
+
+    #[inline(always)]
+    fn visit_borrowed_str<E>(self, key: &'de str) -> Result<R, E> {
+        Ok(self.0(key))
+    }
+
+    fn visit_bytes<E>(self, key: &[u8]) -> Result<R, E> {
+        Ok(self.0(&crate::string::lossy(key)))
+    }
+}
+
+pub(super) fn fill_map<'de, A: MapAccess<'de>>(
+    map: &mut dyn Entries,
+    skipped_key: Option<&str>,
+    context: &mut Context,
+    mut members: A,
+) -> Result<(), A::Error> {
+    context.descend()?;
+    let entry_size = map.entry_size();
+    while let Some(key) = members.next_key_seed(Key(|key: &str| Str::from(key)))? {
+        context.saw(key.len() + 4);
+        if skipped_key == Some(&key) {
+            members.next_value::<IgnoredAny>()?;
+            continue;
+        }
+        context.charge(entry_size + if key.len() > INLINE_CAPACITY { key.len() } else { 0 })?;
+        members.next_value_seed(Fill { slot: map.reset(key), context })?;
+    }
+    context.ascend();
+    Ok(())
+}
+
+#[inline(never)]
+pub(super) fn fill_message<'de, A: MapAccess<'de>>(
+    message: &mut dyn Reflect,
+    context: &mut Context,
+    mut members: A,
+) -> Result<(), A::Error> {
+    let (info, stands_alone) = (message.message_info(), context.is_at_root());
+    let options = &context.options;
+    let may_skip = (options.skip_managed_fields || options.skip_last_applied) && is_object_meta(message);
+    context.descend()?;
+    let (mut hint, mut other_key) = (0, Str::new());
+    loop {
+        let find = |key: &str| {
+            context.saw(key.len() + 4);
+            let position = info.position(key, hint);
+            if position.is_none() {
+                other_key = key.into();
+            }
+            position
+        };
+        match members.next_key_seed(Key(find))? {
+            None => break,
+            Some(None) => other_member(message, std::mem::take(&mut other_key), stands_alone, context, &mut members)?,
+            Some(Some(at)) if may_skip => metadata_member(info, at, message.slot_at(at), context, &mut members)?,
+            Some(Some(at)) => {
+                hint = at + 1;
+                members.next_value_seed(Fill { slot: message.slot_at(at), context })?;
+            }
+        }
+    }
+    context.ascend();
+    Ok(())
+}
+
+fn is_object_meta(message: &dyn Reflect) -> bool {
+    (message as &dyn std::any::Any).is::<ObjectMeta>()
+}
+
+#[inline(never)]
+fn metadata_member<'de, A: MapAccess<'de>>(
+    info: &MessageInfo,
+    at: usize,
+    slot: Mut<'_>,
+    context: &mut Context,
+    members: &mut A,
+) -> Result<(), A::Error> {
+    match info.fields[at].json_name {
+        "managedFields" if context.options.skip_managed_fields => members.next_value::<IgnoredAny>().map(drop),
+        "annotations" if context.options.skip_last_applied => {
+            members.next_value_seed(Annotations(Fill { slot, context }))
+        }
+        _ => members.next_value_seed(Fill { slot, context }),
+    }
+}
+
+/// The annotations, less the last-applied one.
+struct Annotations<'a>(Fill<'a>);
+
+impl<'de> DeserializeSeed<'de> for Annotations<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Annotations<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expecting(f)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.0.visit_unit()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
+        match self.0.slot {
+            Mut::Map(map) => fill_map(map, Some(LAST_APPLIED_ANNOTATION), self.0.context, members),
+            _ => self.0.visit_map(members),
+        }
+    }
+}
+
+/// A member that is no field: a kind's `kind` or `apiVersion`, or an unknown one.
+#[inline(never)]
+fn other_member<'de, A: MapAccess<'de>>(
+    message: &mut dyn Reflect,
+    key: Str,
+    stands_alone: bool,
+    context: &mut Context,
+    members: &mut A,
+) -> Result<(), A::Error> {
+    let info = message.message_info();
+    let overhead = if message.kept_fields().kept().is_none() { size_of::<Kept>() } else { 0 };
+    let Some(kind) = info.kind.filter(|_| key == "kind" || key == "apiVersion") else {
+        if context.options.strict {
+            ambient::note_unknown_key(&key, info);
+        }
+        let text = members.next_value_seed(RawText(context.depth()))?;
+        context.charge_raw(text.len())?;
+        context.charge(overhead + size_of::<(Str, RawJson)>() + key.len())?;
+        message.kept_fields_mut().kept_mut().json.push((key, RawJson::new(text)));
+        return Ok(());
+    };
+    let mut text = Str::new();
+    members.next_value_seed(Fill { slot: Mut::Str(&mut text), context })?;
+    let (api_version, name) = if key == "kind" { ("", &*text) } else { (&*text, "") };
+    if !stands_alone {
+        context.charge(overhead)?;
+        let kept = message.kept_fields_mut().kept_mut();
+        *(if key == "kind" { &mut kept.kind } else { &mut kept.api_version }) = text;
+    } else if kind.accepts(api_version, name) {
+        kind.keep_version(message, api_version);
+    } else {
+        return Err(de::Error::custom(format_args!("expected {}, found {key} {text:?}", kind.type_name())));
+    }
+    Ok(())
+}

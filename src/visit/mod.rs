@@ -1,0 +1,109 @@
+//! The serde impls of every type: one visitor and one emitter, driven by the generated tables.
+//!
+//! They work under any self-describing format. Three newtype names let this crate's own JSON codec do better; to
+//! every other codec a newtype is transparent.
+
+pub(crate) mod ambient;
+pub(crate) mod emit;
+pub(crate) mod fill;
+pub(crate) mod transcode;
+
+use crate::fault::Fault;
+use crate::raw::RawJson;
+use crate::reflect::{Ref, Reflect};
+use crate::schema::Form;
+use crate::{ByteString, Duration, IntOrString, MicroTime, Quantity, Str, Time};
+
+/// Asks the deserializer for a value's exact text.
+pub(crate) const RAW_TOKEN: &str = "$k8s_types::Raw";
+/// Asks the deserializer to look ahead for an object's apiVersion and kind.
+pub(crate) const ANY_KIND_TOKEN: &str = "$k8s_types::AnyKind";
+/// Asks the serializer to lend its writer to the generated encoders.
+pub(crate) const DIRECT_TOKEN: &str = "$k8s_types::Direct";
+
+/// Which fields are written.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Style {
+    #[default]
+    Go,
+    /// No value field at zero, except a selector.
+    Tidy,
+    /// No value field at zero, and no `null`: what is left is what the caller set.
+    Sparse,
+}
+
+macro_rules! serde_impls {
+    ($name:ident) => {
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $crate::visit::emit::serialize($crate::reflect::Value::as_reflected(self), serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::visit::fill::deserialize(deserializer)
+            }
+        }
+    };
+}
+pub(crate) use serde_impls;
+
+serde_impls!(Str);
+serde_impls!(ByteString);
+serde_impls!(Time);
+serde_impls!(MicroTime);
+serde_impls!(Duration);
+serde_impls!(Quantity);
+serde_impls!(IntOrString);
+
+/// The `kind` and `apiVersion` members to write for a message.
+pub(crate) fn type_meta(
+    message: &dyn Reflect,
+    stands_alone: bool,
+) -> impl Iterator<Item = (&'static str, &str)> + Clone {
+    let (kind, api_version) = match (message.message_info().kind, message.kept_fields().kept()) {
+        (Some(info), _) if stands_alone => (info.kind, info.written_version(message)),
+        (_, Some(kept)) => (kept.kind.as_str(), kept.api_version.as_str()),
+        _ => ("", ""),
+    };
+    [("kind", kind), ("apiVersion", api_version)].into_iter().filter(|(_, text)| !text.is_empty())
+}
+
+/// Hands over what stands in JSON for a message that is not an object there; `None` is `null`.
+pub(crate) fn with_custom_form<R>(message: &dyn Reflect, take: impl FnOnce(Option<Ref<'_>>) -> R) -> R {
+    let target = |at: usize| match message.field_at(at) {
+        Ref::Pointer(pointer) => pointer.target(),
+        _ => None,
+    };
+    let info = message.message_info();
+    match info.form {
+        Form::Object => take(Some(Ref::Message(message))),
+        Form::Array => take(Some(message.field_at(0))),
+        Form::SchemaOrBool => take(target(1).or(Some(message.field_at(0)))),
+        Form::SchemaOrList if message.field_at(1).is_zero() => take(target(0)),
+        Form::SchemaOrList => take(Some(message.field_at(1))),
+        Form::GroupVersion => match (message.field_at(0), message.field_at(1)) {
+            (Ref::Str(group), Ref::Str(version)) if !group.is_empty() => {
+                take(Some(Ref::Str(&format!("{group}/{version}").into())))
+            }
+            (_, version) => take(Some(version)),
+        },
+        Form::RawBody => match info.position("raw", 0).map(|at| message.field_at(at)) {
+            Some(Ref::Bytes(bytes)) => take(Some(Ref::Raw(&RawJson::new(bytes.as_slice())))),
+            _ => take(None),
+        },
+    }
+}
+
+pub(crate) fn not_json(bytes: &[u8], fault: &Fault) -> String {
+    if bytes.starts_with(crate::protobuf::envelope::MAGIC) {
+        return "the embedded object is protobuf, which JSON cannot hold; decode it and embed its JSON".into();
+    }
+    format!("the raw bytes are not JSON: at their byte {}, {fault}", fault.offset())
+}
+
+/// Passes on an error from decoding a piece of text, whose lines mean nothing to the caller.
+pub(crate) fn with_path_only<E: serde::de::Error>(error: crate::Error) -> E {
+    E::custom(error.relocate(|place| (place.offset, place.line_and_column) = (None, None)))
+}

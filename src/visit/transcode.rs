@@ -1,0 +1,204 @@
+//! Raw JSON under codecs other than ours, which keep its value but not its exact bytes.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::ser::{self, Serialize, Serializer};
+
+use crate::json::members::{self, Members};
+use crate::json::scan::{self, Depth};
+use crate::json::writer::Writer;
+use crate::{DecodeOptions, Limit};
+
+/// Valid JSON text that serializes as the value that it spells.
+pub(super) struct Tree<'a>(&'a [u8]);
+
+impl Tree<'_> {
+    pub(super) fn serialize_text<S: Serializer>(json: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        // Serializing recurses, and bytes from protobuf have not been looked at yet.
+        let max = DecodeOptions::new().max_depth;
+        let checked = scan::skip_value(json, 0, Depth { left: max, max }).and_then(|value| scan::end(json, value.end));
+        checked.map_err(|fault| ser::Error::custom(super::not_json(json, &fault)))?;
+        Tree(json.trim_ascii()).serialize(serializer)
+    }
+}
+
+impl Serialize for Tree<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = self.0;
+        match json.first() {
+            Some(b'{') => {
+                let members: Vec<_> = Members::of_object(json, 0).collect();
+                serializer.collect_map(members.into_iter().map(|member| (member.key, Tree(&json[member.value]))))
+            }
+            Some(b'[') => {
+                let items: Vec<_> = Members::of_list(json, 0).map(|item| Tree(&json[item.value])).collect();
+                serializer.collect_seq(items)
+            }
+            Some(b'"') => serializer.serialize_str(&members::as_string(json).unwrap_or_default()),
+            Some(b't' | b'f') => serializer.serialize_bool(json == b"true"),
+            Some(b'n') | None => serializer.serialize_unit(),
+            Some(_) => {
+                let text = crate::string::lossy(json);
+                match (text.parse(), text.parse(), text.parse::<f64>()) {
+                    (Ok(signed), ..) => serializer.serialize_i64(signed),
+                    (_, Ok(unsigned), _) => serializer.serialize_u64(unsigned),
+                    (.., Ok(float)) if float.is_finite() => serializer.serialize_f64(float),
+                    _ => Err(ser::Error::custom("a number in the raw JSON is too large")),
+                }
+            }
+        }
+    }
+}
+
+/// Writes whatever a deserializer has as JSON.
+pub(crate) struct ToJson<'a> {
+    writer: &'a mut Writer,
+    depth: Depth,
+}
+
+/// Runs `feed` on a visitor, and returns the JSON of what it was fed.
+pub(crate) fn to_json<E: de::Error>(
+    depth: Depth,
+    feed: impl FnOnce(ToJson<'_>) -> Result<(), E>,
+) -> Result<Vec<u8>, E> {
+    let mut writer = Writer::default();
+    feed(ToJson { writer: &mut writer, depth })?;
+    writer.finish(0).map_err(E::custom)
+}
+
+impl ToJson<'_> {
+    fn inner(&mut self) -> ToJson<'_> {
+        ToJson { writer: self.writer, depth: self.depth }
+    }
+
+    fn open<E: de::Error>(&mut self, bracket: &str) -> Result<(), E> {
+        let left = self.depth.left.checked_sub(1);
+        self.depth.left = left.ok_or_else(|| E::custom(Limit::Depth.describe(self.depth.max)))?;
+        self.writer.literal(bracket);
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for ToJson<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($ty:ty))*) => {$(
+        fn $method<E: de::Error>(self, value: $ty) -> Result<(), E> {
+            value.serialize(self.writer).map_err(E::custom)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for ToJson<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    scalars!(visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_i128(i128) visit_u128(u128) visit_str(&str));
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        // Unlike Go's spelling, this one keeps `1.0` a float.
+        let number = serde_json::Number::from_f64(value).ok_or_else(|| E::custom("JSON has no infinity or NaN"))?;
+        self.writer.raw(number.to_string().as_bytes());
+        Ok(())
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<(), E> {
+        self.writer.serialize_bytes(bytes).map_err(E::custom)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.writer.serialize_unit().map_err(E::custom)
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<(), E> {
+        self.visit_unit()
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        self.open("[")?;
+        while items.next_element_seed(self.inner())?.is_some() {}
+        self.writer.close(b']');
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
+        let mut next = members.next_key::<String>()?;
+        // How serde_json presents a number when some crate has turned on its arbitrary precision.
+        if next.as_deref() == Some("$serde_json::private::Number") {
+            self.writer.raw(members.next_value::<String>()?.as_bytes());
+            return Ok(());
+        }
+        self.open("{")?;
+        while let Some(key) = next {
+            self.writer.key(&key);
+            members.next_value_seed(self.inner())?;
+            next = members.next_key()?;
+        }
+        self.writer.close(b'}');
+        Ok(())
+    }
+}
+
+/// Reads a value as JSON text: its exact bytes from our deserializer, and an equal value from any other.
+pub(crate) struct RawText(pub(crate) Depth);
+
+impl<'de> DeserializeSeed<'de> for RawText {
+    type Value = std::borrow::Cow<'de, [u8]>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_newtype_struct(super::RAW_TOKEN, self)
+    }
+}
+
+/// Serde's own small deserializers skip the newtype and present the value at once.
+macro_rules! transcoded {
+    ($($method:ident<$param:ident: $bound:path>($($value:ident: $ty:ty)?) -> $error:ty;)*) => {$(
+        fn $method<$param: $bound>(self $(, $value: $ty)?) -> Result<Self::Value, $error> {
+            to_json(self.0, |visitor| visitor.$method($($value)?)).map(Into::into)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for RawText {
+    type Value = std::borrow::Cow<'de, [u8]>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    #[inline]
+    fn visit_borrowed_bytes<E>(self, json: &'de [u8]) -> Result<Self::Value, E> {
+        Ok(json.into())
+    }
+
+    transcoded! {
+        visit_newtype_struct<D: Deserializer<'de>>(inner: D) -> D::Error;
+        visit_map<A: MapAccess<'de>>(members: A) -> A::Error;
+        visit_seq<A: SeqAccess<'de>>(items: A) -> A::Error;
+        visit_str<E: de::Error>(text: &str) -> E;
+        visit_bool<E: de::Error>(value: bool) -> E;
+        visit_i64<E: de::Error>(value: i64) -> E;
+        visit_u64<E: de::Error>(value: u64) -> E;
+        visit_f64<E: de::Error>(value: f64) -> E;
+        visit_unit<E: de::Error>() -> E;
+    }
+}
