@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 /// ±`digits` × 10^`exponent`.
 ///
-/// The digits run from the least significant, and neither end is a zero. So each value has one form; zero has no digits.
+/// The digits run from the least significant, and neither end is a zero.
+/// So each value has one form; zero has no digits.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Decimal {
     negative: bool,

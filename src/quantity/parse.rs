@@ -220,3 +220,24 @@ impl TryFrom<&str> for Quantity {
         text.parse()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_servers_send_needs_no_heap() {
+        for text in ["0", "2", "250m", "128Mi", "7Ei", "12345678n", "999999999999999999"] {
+            let quantity = parse_plain(text.as_bytes()).unwrap();
+            assert!(matches!(quantity.0, Repr::Inline { .. }), "{text}");
+            let mut out = b"cpu=".to_vec();
+            quantity.write_to(&mut out);
+            assert_eq!(out, format!("cpu={text}").as_bytes());
+        }
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_refused() {
+        assert_eq!(Quantity::parse(b"1e\xff"), Err(ParseQuantityError::UnknownSuffix { offset: 1 }));
+    }
+}

@@ -134,7 +134,8 @@ impl MicroTime {
 
     /// The time that many seconds and nanoseconds after the Unix epoch.
     ///
-    /// `nanos` is cut toward zero to microseconds. If negative or over a second, it carries into the seconds, which saturate.
+    /// `nanos` is cut toward zero to microseconds. If negative or over a second, it carries into the seconds,
+    /// which saturate.
     ///
     /// ```
     /// assert_eq!(k8s_types::MicroTime::from_unix(5, -1_000).to_string(), "1970-01-01T00:00:04.999999Z");
@@ -255,3 +256,16 @@ macro_rules! shared {
     )*};
 }
 shared!(Time, MicroTime);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn writing_appends_the_bare_text() {
+        let mut out = Vec::new();
+        Time::ZERO.write_to(&mut out);
+        MicroTime::from_unix(253_402_300_800, 7000).write_to(&mut out);
+        assert_eq!(out, b"0001-01-01T00:00:00Z10000-01-01T00:00:00.000007Z");
+    }
+}
