@@ -1,1 +1,6 @@
 //! YAML.
+
+#[doc(hidden)]
+pub mod read;
+#[doc(hidden)]
+pub mod write;

@@ -1,0 +1,286 @@
+//! Driving a YAML 1.2 parser so that it accepts, refuses and means what go-yaml v2 does.
+
+use std::borrow::Cow;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, Span, StructureStyle, Tag};
+
+use super::disguise::Disguise;
+use super::fault::Problem;
+use super::scalar::{Scalar, resolve_plain};
+use super::tree::{Builder, Tree};
+use super::{FaultKind, Limits, advice, separators, tabs};
+
+/// go-yaml needs no space in `"a"#comment` or `*alias: value`. Only a failed parse shows that one is missing, and each
+/// costs another parse, so their number is bounded.
+const MAX_ADDED_SPACES: usize = 64;
+
+/// Parses one document and lends its tree to `finish`.
+pub(super) fn parse<T>(text: &str, limits: Limits, finish: impl FnOnce(Tree<'_>) -> T) -> Result<T, Problem> {
+    let (mut text, disguise) = Disguise::apply(text)?;
+    let mut added_spaces = Vec::new();
+    loop {
+        let mut reader = Reader {
+            text: &text,
+            disguise: &disguise,
+            added_spaces: &added_spaces,
+            limits,
+            builder: Builder::new(limits, text.len()),
+            has_tabs: memchr::memchr(b'\t', text.as_bytes()).is_some(),
+            flow_depth: 0,
+            settled: 0,
+            block_columns: Vec::new(),
+            gap_start: 0,
+            free_column: None,
+        };
+        let missing_space = match reader.run() {
+            Ok(()) => return Ok(finish(reader.builder.tree)),
+            Err(Stop::Problem(problem)) => return Err(reader.explain(problem)),
+            Err(Stop::Parser(error)) => match missing_space(&text, &error) {
+                Some(offset) if added_spaces.len() < MAX_ADDED_SPACES => offset,
+                _ => return Err(reader.explain(reader.parser_problem(&error))),
+            },
+        };
+        let at = text[..missing_space].chars().count();
+        added_spaces.iter_mut().filter(|added| **added >= at).for_each(|added| *added += 1);
+        added_spaces.insert(added_spaces.partition_point(|&added| added < at), at);
+        text.to_mut().insert(missing_space, ' ');
+    }
+}
+
+/// The byte offset at which a space would make the parser agree with go-yaml.
+fn missing_space(text: &str, error: &ScanError) -> Option<usize> {
+    let offset = error.marker().byte_offset()?;
+    let rest = text.get(offset..)?;
+    match error.kind() {
+        ErrorKind::CommentNotSeparated => rest.starts_with('#').then_some(offset),
+        ErrorKind::UnknownAnchor | ErrorKind::SimpleKeyExpected => {
+            let after_name = rest.strip_prefix('*')?.trim_start_matches(is_anchor_character);
+            after_name.starts_with(':').then_some(text.len() - after_name.len())
+        }
+        _ => None,
+    }
+}
+
+fn is_anchor_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-' || c == '_'
+}
+
+enum Stop {
+    Parser(ScanError),
+    Problem(Problem),
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Problem(problem)
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    disguise: &'a Disguise,
+    added_spaces: &'a [usize],
+    limits: Limits,
+    builder: Builder<'a>,
+    has_tabs: bool,
+    flow_depth: usize,
+    /// The byte offset before which any `{{` is known to be text.
+    settled: usize,
+    /// The column of each open block collection.
+    block_columns: Vec<usize>,
+    /// The byte offset at which the last value ended.
+    gap_start: usize,
+    /// The column from which tabs may follow the last value, if it was bare.
+    free_column: Option<usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn run(&mut self) -> Result<(), Stop> {
+        let options = granit_parser::options! {
+            disallow_directives: true,
+            bom_inside_document_as_content: true,
+            block_scalar_eof_without_line_feed: true,
+            block_scalar_indent_at_least_one: true,
+            emit_anchor_events: true,
+            emit_comments: false,
+            flow_nesting_limit: self.limits.max_depth,
+            block_nesting_limit: self.limits.max_depth,
+        };
+        for next in Parser::new_from_str_with_options(self.text, options) {
+            let (event, span) = next.map_err(Stop::Parser)?;
+            let at = self.original(span.start.index());
+            match event {
+                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                    if !style.is_omitted() {
+                        self.check_tabs(&span)?;
+                        self.free_column =
+                            style.is_plain().then(|| self.block_columns.last().map_or(0, |column| column + 1));
+                    }
+                    let value =
+                        self.correct(value, style.kind(), &span).map_err(|advice| Problem::syntax(advice, at))?;
+                    let value = if style.is_omitted() { Cow::Borrowed("") } else { value };
+                    self.scalar(value, style.is_plain(), tag.as_deref(), at, anchor_id)?;
+                    let settled = if style.is_plain() { span.start } else { span.end };
+                    self.settled = settled.byte_offset().unwrap_or(self.settled);
+                }
+                Event::MappingStart { style, anchor_id, .. } => self.open(true, style, &span, anchor_id)?,
+                Event::SequenceStart { style, anchor_id, .. } => self.open(false, style, &span, anchor_id)?,
+                Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
+                    if self.flow_depth > 0 {
+                        self.check_tabs(&span)?;
+                        self.flow_depth -= 1;
+                    } else {
+                        self.block_columns.pop();
+                    }
+                    self.builder.close()?;
+                }
+                Event::Alias { anchor_id, .. } => {
+                    self.check_tabs(&span)?;
+                    self.builder.alias(anchor_id, at)?;
+                }
+                Event::Anchor { name, .. }
+                    if !self.disguise.reveal(name.clone(), false).chars().all(is_anchor_character) =>
+                {
+                    return Err(Problem::syntax(advice::ANCHOR_NAME, at).into());
+                }
+                Event::StreamEnd { .. } => self.check_tabs(&span)?,
+                Event::DocumentStart { .. } if self.builder.tree.root.is_some() => {
+                    return Err(Problem::syntax(advice::TEXT_AFTER_END, at).into());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, is_mapping: bool, style: StructureStyle, span: &Span, anchor: usize) -> Result<(), Problem> {
+        if self.flow_depth > 0 || style == StructureStyle::Flow {
+            self.check_tabs(span)?;
+            self.flow_depth += 1;
+        } else {
+            self.block_columns.push(span.start.col());
+        }
+        self.builder.open(is_mapping, self.original(span.start.index()), anchor)
+    }
+
+    fn scalar(
+        &mut self,
+        text: Cow<'a, str>,
+        plain: bool,
+        tag: Option<&Tag>,
+        at: usize,
+        anchor: usize,
+    ) -> Result<(), Problem> {
+        let name = tag.and_then(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:"));
+        let may_merge = || tag.map_or(plain, |tag| name.as_deref() == Some("merge") || tag.original() == "!");
+        if text == "<<" && may_merge() {
+            return self.builder.merge_key(at, anchor);
+        }
+        let scalar = match name {
+            Some(name) => Scalar::tagged(&name, text).map_err(|advice| Problem::syntax(advice, at))?,
+            None if plain && tag.is_none() => resolve_plain(&text).unwrap_or_else(|| Scalar::text(text)),
+            None => Scalar::text(text),
+        };
+        self.builder.scalar(scalar, at, anchor)
+    }
+
+    /// The value that go-yaml gives a scalar, or the reason that it refuses it.
+    fn correct(&self, mut value: Cow<'a, str>, kind: ScalarKind, span: &Span) -> Result<Cow<'a, str>, &'static str> {
+        if kind == ScalarKind::DoubleQuoted && matches!(value, Cow::Owned(_)) {
+            check_escapes(span.slice(self.text).unwrap_or_default())?;
+        }
+        if let Some(source) = self.source_with_separators(&value, kind, span) {
+            value = separators::restore(&value, kind, &source)?.into();
+        }
+        let value = self.disguise.reveal(value, kind == ScalarKind::DoubleQuoted);
+        if kind == ScalarKind::Plain && self.flow_depth > 0 && (value.starts_with(':') || value.contains('?')) {
+            return Err(advice::FLOW_INDICATOR);
+        }
+        Ok(value)
+    }
+
+    /// The text of a scalar as it was written, if it has U+2028 or U+2029. A block's starts after its header.
+    fn source_with_separators(&self, value: &str, kind: ScalarKind, span: &Span) -> Option<String> {
+        let separators = Some(&self.disguise.separators).filter(|separators| !separators.is_empty())?;
+        let (mut bytes, mut at) = (span.byte_range()?, span.start.index());
+        if matches!(kind, ScalarKind::Literal | ScalarKind::Folded) {
+            // The span starts at the first line with text, or at the header if there is none.
+            let start = if value.bytes().all(|byte| byte == b'\n') {
+                bytes.start + self.text.get(bytes.clone())?.find('\n')?
+            } else {
+                self.text.get(..bytes.start)?.trim_ascii_end().len()
+            };
+            let start = start + self.text[start..].find('\n')? + 1;
+            at += self.text.get(bytes.start..start).map_or(0, |header| header.chars().count());
+            at -= self.text.get(start..bytes.start).map_or(0, str::len);
+            bytes.start = start;
+        }
+        let mut later = separators[separators.partition_point(|next| next.0 < self.original(at))..].iter().peekable();
+        let restore = |(at, c)| later.next_if(|next| next.0 == self.original(at)).map_or(c, |next| next.1);
+        let source: String = (at..).zip(self.text.get(bytes)?.chars()).map(restore).collect();
+        source.contains(['\u{2028}', '\u{2029}']).then(|| source.replace("\r\n", "\n"))
+    }
+
+    /// Checks the text between the last token and the one at `span`, and moves past that one.
+    fn check_tabs(&mut self, span: &Span) -> Result<(), Problem> {
+        let Some(token) = span.byte_range().filter(|_| self.has_tabs) else { return Ok(()) };
+        let (gap, free_column) = (self.gap_start..token.start, self.free_column.take());
+        self.gap_start = self.gap_start.max(token.end);
+        match tabs::find_in_gap(self.text, gap, free_column).filter(|_| self.flow_depth == 0) {
+            Some(tab) => Err(Problem::syntax(advice::TAB, self.original(self.text[..tab].chars().count()))),
+            None => Ok(()),
+        }
+    }
+
+    /// The place in the document of a character of the text being parsed.
+    fn original(&self, at: usize) -> usize {
+        at - self.added_spaces.partition_point(|&added| added < at)
+    }
+
+    fn parser_problem(&self, error: &ScanError) -> Problem {
+        let mut at = error.marker().index();
+        if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+            return Problem::new(FaultKind::Depth, advice::too_deep(self.limits.max_depth), self.original(at));
+        }
+        let message = advice::for_parser(error.kind());
+        let offset = error.marker().byte_offset().filter(|&offset| self.text.is_char_boundary(offset)).unwrap_or(0);
+        // A tab that indents the line is the likely cause of whatever the parser saw. After a bare value, the parser
+        // reports the value and not the line with the tab.
+        let tab = match error.kind() {
+            ErrorKind::TabInPlainScalar => tabs::find_before_content(self.text, offset, 1..usize::MAX),
+            _ if self.flow_depth == 0 => tabs::find_before_content(self.text, offset, 0..1),
+            _ => None,
+        };
+        if let Some(tab) = tab {
+            at = self.text[..tab].chars().count();
+        }
+        Problem::syntax(if tab.is_some() { advice::TAB.to_owned() } else { message }, self.original(at))
+    }
+
+    /// Adds the path, and blames a template if one stands between the last good value and the end of the bad line.
+    fn explain(&self, mut problem: Problem) -> Problem {
+        problem.path = self.builder.path();
+        if matches!(problem.kind, FaultKind::Syntax) && problem.message != advice::TAB {
+            let line_end = self.text.char_indices().skip(problem.at).find(|&(_, c)| c == '\n');
+            let suspect = self.text.get(self.settled..line_end.map_or(self.text.len(), |(offset, _)| offset));
+            if let Some(offset) = suspect.and_then(advice::find_template) {
+                problem.at = self.original(self.text[..self.settled + offset].chars().count());
+                problem.message = advice::TEMPLATE.to_owned();
+            }
+        }
+        problem
+    }
+}
+
+/// Refuses the escapes that YAML 1.2 took over from JSON.
+fn check_escapes(source: &str) -> Result<(), &'static str> {
+    let mut rest = source.as_bytes();
+    while let Some(backslash) = memchr::memchr(b'\\', rest) {
+        match rest[backslash + 1..] {
+            [b'/', ..] => return Err(advice::SLASH_ESCAPE),
+            [b'u', b'd' | b'D', b'8'..=b'9' | b'a'..=b'f' | b'A'..=b'F', ..] => return Err(advice::SURROGATE_ESCAPE),
+            _ => rest = rest.get(backslash + 2..).unwrap_or_default(),
+        }
+    }
+    Ok(())
+}

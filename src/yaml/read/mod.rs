@@ -1,0 +1,151 @@
+//! YAML to JSON text, as kubectl reads it.
+//!
+//! [`Splitter`] cuts a stream into [`Source`]s. [`Source::to_json`] parses one into a flat tree in which aliases share
+//! their nodes, so that the size and depth of the JSON are known before any of it is written.
+
+mod advice;
+mod dialect;
+mod disguise;
+mod emit;
+mod fault;
+pub(super) mod float;
+mod frame;
+mod input;
+mod position;
+pub(super) mod scalar;
+mod separators;
+mod split;
+mod tabs;
+pub(super) mod timestamp;
+mod tree;
+
+#[cfg(test)]
+mod split_tests;
+#[cfg(test)]
+mod tests;
+
+use fault::Problem;
+pub use fault::{Fault, FaultKind};
+pub(super) use position::advance;
+use position::{Lines, Positions};
+pub use split::Splitter;
+
+/// Bounds on the JSON that one document may become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// How many mappings and sequences may be open at once, with aliases expanded.
+    pub max_depth: usize,
+    /// The length of the JSON. It also bounds the memory spent on merged keys and on the paths of duplicates.
+    pub max_bytes: usize,
+}
+
+/// The text of one document, and where it stands in its stream.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Source {
+    /// The document, without its separators. YAML has `\n` for CRLF and ends in a newline.
+    pub text: String,
+    /// Whether the text is a value of a JSON stream, in which case its syntax has been checked.
+    pub is_json: bool,
+    /// The number of the document, from 1. Empty and comment-only documents do not count.
+    pub document: usize,
+    /// The line on which the text starts, from 1.
+    pub line: usize,
+    /// The column at which the text starts, from 1, in characters.
+    pub column: usize,
+}
+
+/// A key that its mapping already had.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Duplicate {
+    /// The path of the key, such as `spec.containers[0].name`.
+    pub path: String,
+    /// The line of the repetition.
+    pub line: usize,
+    /// The column of the repetition.
+    pub column: usize,
+}
+
+/// One document as JSON.
+pub struct Converted {
+    /// What `sigs.k8s.io/yaml` makes of a YAML source, or a JSON source unchanged.
+    pub json: Vec<u8>,
+    /// The repeated keys of a YAML source, in the order of the text. The last value of each is the one in `json`.
+    pub duplicates: Vec<Duplicate>,
+    positions: Positions,
+}
+
+impl Converted {
+    /// The line and column, in the whole stream, of the key or value that starts at or contains an offset of `json`.
+    ///
+    /// What an alias or a merge brought in is placed where it was written. A JSON source gives the offset's own place.
+    pub fn position(&self, json_offset: usize) -> (usize, usize) {
+        self.positions.find(&self.json, json_offset)
+    }
+}
+
+impl Source {
+    /// Converts the document. Empty, comment-only and null documents give `None`.
+    ///
+    /// ```
+    /// use k8s_types::yaml::read::{Limits, Splitter};
+    ///
+    /// let source = Splitter::new("mode: 0644\nenabled: yes\n".as_bytes(), 1 << 20).next().unwrap()?;
+    /// let converted = source.to_json(Limits { max_depth: 128, max_bytes: 1 << 20 })?.unwrap();
+    /// assert_eq!(converted.json, br#"{"enabled":true,"mode":420}"#);
+    /// assert_eq!(converted.position(11), (2, 10));
+    /// # Ok::<(), k8s_types::yaml::read::Fault>(())
+    /// ```
+    pub fn to_json(&self, limits: Limits) -> Result<Option<Converted>, Fault> {
+        if self.is_json {
+            return self.pass_json(limits);
+        }
+        let lines = Lines::new(&self.text, (self.line, self.column));
+        let converted = dialect::parse(&self.text, limits, |tree| (!tree.is_null()).then(|| emit::to_json(tree)));
+        match converted {
+            Ok(None) => Ok(None),
+            Ok(Some(emit::Output { json, marks, duplicates })) => {
+                let locate = |(at, path)| {
+                    let (line, column) = lines.find(at);
+                    Duplicate { path, line, column }
+                };
+                let duplicates = duplicates.into_iter().map(locate).collect();
+                Ok(Some(Converted { json, duplicates, positions: Positions::Yaml { marks, lines } }))
+            }
+            Err(Problem { kind, message, at, path }) => {
+                Err(Fault { path, ..Fault::new(kind, message, self.document, lines.find(at)) })
+            }
+        }
+    }
+
+    fn pass_json(&self, limits: Limits) -> Result<Option<Converted>, Fault> {
+        let (json, start) = (self.text.as_bytes(), (self.line, self.column));
+        if json.len() > limits.max_bytes {
+            return Err(Fault::new(FaultKind::Size, advice::too_large(limits.max_bytes), self.document, start));
+        }
+        if let Some(offset) = frame::first_too_deep(json, limits.max_depth) {
+            let place = advance(start, &json[..offset]);
+            return Err(Fault::new(FaultKind::Depth, advice::too_deep(limits.max_depth), self.document, place));
+        }
+        let converted = || Converted { json: json.to_vec(), duplicates: Vec::new(), positions: Positions::json(start) };
+        Ok((!matches!(json.trim_ascii(), b"" | b"null")).then(converted))
+    }
+}
+
+// The text may be a Secret's, so `Debug` shows only its length.
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Source")
+            .field("bytes", &self.text.len())
+            .field("is_json", &self.is_json)
+            .field("document", &self.document)
+            .field("line", &self.line)
+            .field("column", &self.column)
+            .finish()
+    }
+}
+
+impl std::fmt::Debug for Converted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Converted").field("bytes", &self.json.len()).field("duplicates", &self.duplicates).finish()
+    }
+}

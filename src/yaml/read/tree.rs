@@ -1,0 +1,321 @@
+//! The document as a flat arena. An alias is the index of its anchor's node, so nothing is expanded here.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::fault::Problem;
+use super::scalar::Scalar;
+use super::{FaultKind, Limits, advice};
+
+pub(super) enum Value<'a> {
+    Scalar(Scalar<'a>),
+    /// A range of [`Tree::items`].
+    Sequence(Range<usize>),
+    /// A range of [`Tree::entries`], sorted by key and without repeats.
+    Mapping(Range<usize>),
+}
+
+pub(super) struct Node<'a> {
+    pub value: Value<'a>,
+    pub at: usize,
+    /// The exact length of its JSON.
+    pub size: usize,
+    /// The levels of nesting in it; 0 for a scalar.
+    height: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub key: usize,
+    pub value: usize,
+    merged: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Tree<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub items: Vec<usize>,
+    pub entries: Vec<Entry>,
+    pub root: Option<usize>,
+    /// The place and path of each repeated key.
+    pub duplicates: Vec<(usize, String)>,
+}
+
+impl Tree<'_> {
+    pub fn is_null(&self) -> bool {
+        self.root.is_none_or(|root| matches!(self.nodes[root].value, Value::Scalar(Scalar::Null)))
+    }
+
+    pub fn key(&self, node: usize) -> &[u8] {
+        match &self.nodes[node].value {
+            Value::Scalar(Scalar::Text(text)) => text,
+            _ => &[],
+        }
+    }
+}
+
+/// What an open collection takes next.
+#[derive(Clone, Copy, PartialEq)]
+enum Expect {
+    Item,
+    Key,
+    ValueOf(usize),
+    Merge,
+}
+
+struct Open {
+    expect: Expect,
+    at: usize,
+    anchor: usize,
+    /// Where its children start in `items` or `entries` of the builder.
+    first: usize,
+}
+
+/// Builds a [`Tree`] from nodes in document order. Anchors are numbered from 1, and 0 means none.
+pub(super) struct Builder<'a> {
+    pub tree: Tree<'a>,
+    limits: Limits,
+    open: Vec<Open>,
+    items: Vec<usize>,
+    entries: Vec<Entry>,
+    /// The node of each anchor whose value has ended.
+    anchors: Vec<Option<usize>>,
+    /// Work that the input's length does not bound and the JSON's may not show, in bytes.
+    spent: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(limits: Limits, text_length: usize) -> Self {
+        let expected_nodes = (text_length / 12).min(4096);
+        let (nodes, entries) = (Vec::with_capacity(expected_nodes), Vec::with_capacity(expected_nodes / 2));
+        Self {
+            tree: Tree { nodes, entries, ..Tree::default() },
+            limits,
+            open: Vec::with_capacity(16),
+            items: Vec::new(),
+            entries: Vec::with_capacity(32),
+            anchors: Vec::new(),
+            spent: 0,
+        }
+    }
+
+    pub fn scalar(&mut self, scalar: Scalar<'a>, at: usize, anchor: usize) -> Result<(), Problem> {
+        let node = self.add_scalar(scalar, at, anchor)?;
+        self.attach(node, at)
+    }
+
+    /// Takes a `<<`, which is ordinary text anywhere but in a key.
+    pub fn merge_key(&mut self, at: usize, anchor: usize) -> Result<(), Problem> {
+        let node = self.add_scalar(Scalar::text("<<".into()), at, anchor)?;
+        match self.open.last_mut() {
+            Some(Open { expect: expect @ Expect::Key, .. }) => *expect = Expect::Merge,
+            _ => self.attach(node, at)?,
+        }
+        Ok(())
+    }
+
+    pub fn alias(&mut self, anchor: usize, at: usize) -> Result<(), Problem> {
+        let node = self.anchors.get(anchor).copied().flatten().ok_or_else(|| Problem::syntax(advice::CYCLE, at))?;
+        let Node { ref value, size, height, .. } = self.tree.nodes[node];
+        // Merged entries land in the mapping that has the `<<`.
+        let levels_merged_away = match self.open[..] {
+            [.., Open { expect: Expect::Merge, .. }] => 1,
+            [.., Open { expect: Expect::Merge, .. }, Open { expect: Expect::Item, .. }] => 2,
+            _ => 0,
+        };
+        if levels_merged_away > 0 && !matches!(value, Value::Mapping(_)) {
+            return Err(Problem::syntax(advice::BAD_MERGE, at));
+        }
+        self.check_depth(self.open.len() - levels_merged_away + height, at)?;
+        if let (Some(Open { expect: Expect::Key, .. }), Value::Scalar(Scalar::Text(text))) = (self.open.last(), value) {
+            // A node of its own, so that a duplicate is reported here and not at the anchor.
+            let text = text.clone();
+            self.spend(size, at)?;
+            return self.scalar(Scalar::Text(text), at, 0);
+        }
+        self.attach(node, at)
+    }
+
+    pub fn open(&mut self, is_mapping: bool, at: usize, anchor: usize) -> Result<(), Problem> {
+        if let Some(Open { expect: Expect::Key, .. }) = self.open.last() {
+            return Err(Problem::syntax(advice::COLLECTION_KEY, at));
+        }
+        self.check_depth(self.open.len() + 1, at)?;
+        let (expect, first) =
+            if is_mapping { (Expect::Key, self.entries.len()) } else { (Expect::Item, self.items.len()) };
+        self.open.push(Open { expect, at, anchor, first });
+        Ok(())
+    }
+
+    pub fn close(&mut self) -> Result<(), Problem> {
+        let Some(Open { expect, at, anchor, first }) = self.open.pop() else { return Ok(()) };
+        // Each child is followed by a comma or the closing bracket.
+        let (mut size, mut height) = (1usize, 0);
+        let mut measure = |child: &Node| {
+            size = size.saturating_add(child.size).saturating_add(1);
+            height = height.max(child.height);
+        };
+        let value = if expect == Expect::Item {
+            let start = self.tree.items.len();
+            self.tree.items.extend(self.items.drain(first..));
+            self.tree.items[start..].iter().for_each(|&item| measure(&self.tree.nodes[item]));
+            Value::Sequence(start..self.tree.items.len())
+        } else {
+            let range = self.settle_entries(first)?;
+            for entry in &self.tree.entries[range.clone()] {
+                measure(&self.tree.nodes[entry.key]);
+                measure(&self.tree.nodes[entry.value]);
+            }
+            Value::Mapping(range)
+        };
+        let node = self.add(Node { value, at, size: size.max(2), height: height + 1 }, anchor)?;
+        self.attach(node, at)
+    }
+
+    /// The path of the value being read.
+    pub fn path(&self) -> String {
+        let mut path = String::new();
+        let mut in_merge = false;
+        for (level, open) in self.open.iter().enumerate() {
+            match open.expect {
+                Expect::ValueOf(key) => push_key(&mut path, self.tree.key(key)),
+                Expect::Item if !in_merge => {
+                    let inner = self.open[level + 1..].iter().find(|inner| inner.expect == Expect::Item);
+                    let _ = write!(path, "[{}]", inner.map_or(self.items.len(), |inner| inner.first) - open.first);
+                }
+                _ => {}
+            }
+            in_merge = open.expect == Expect::Merge;
+        }
+        path
+    }
+
+    /// Moves a mapping's entries to the tree, in order. Of those with one key, the last wins.
+    fn settle_entries(&mut self, first: usize) -> Result<Range<usize>, Problem> {
+        let tree = &self.tree;
+        self.entries[first..].sort_by(|a, b| tree.key(a.key).cmp(tree.key(b.key)));
+        let start = self.tree.entries.len();
+        let mut written_before = false;
+        for index in first..self.entries.len() {
+            let entry = self.entries[index];
+            if index > first && self.tree.key(self.entries[index - 1].key) == self.tree.key(entry.key) {
+                self.tree.entries.pop();
+                if written_before && !entry.merged {
+                    self.report_duplicate(entry.key)?;
+                }
+            } else {
+                written_before = false;
+            }
+            written_before |= !entry.merged;
+            self.tree.entries.push(entry);
+        }
+        self.entries.truncate(first);
+        Ok(start..self.tree.entries.len())
+    }
+
+    fn report_duplicate(&mut self, key: usize) -> Result<(), Problem> {
+        let (at, mut path) = (self.tree.nodes[key].at, self.path());
+        push_key(&mut path, self.tree.key(key));
+        self.spend(path.len(), at).map_err(|problem| Problem { message: advice::MANY_DUPLICATES.into(), ..problem })?;
+        self.tree.duplicates.push((at, path));
+        Ok(())
+    }
+
+    fn add_scalar(&mut self, scalar: Scalar<'a>, at: usize, anchor: usize) -> Result<usize, Problem> {
+        let mut size = 0;
+        scalar.write_json(|piece| size += piece.len());
+        self.add(Node { value: Value::Scalar(scalar), at, size, height: 0 }, anchor)
+    }
+
+    fn add(&mut self, node: Node<'a>, anchor: usize) -> Result<usize, Problem> {
+        // A size that has saturated is past any limit.
+        if node.size > self.limits.max_bytes.min(isize::MAX.unsigned_abs()) {
+            let message = if self.anchors.is_empty() { advice::too_large } else { advice::expands_too_far };
+            return Err(Problem::new(FaultKind::Size, message(self.limits.max_bytes), node.at));
+        }
+        let index = self.tree.nodes.len();
+        self.tree.nodes.push(node);
+        if anchor != 0 {
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some(index);
+        }
+        Ok(index)
+    }
+
+    /// Gives a finished node to the innermost open collection.
+    fn attach(&mut self, node: usize, at: usize) -> Result<(), Problem> {
+        let expect = self.open.last().map(|open| open.expect);
+        let next = match (expect, &self.tree.nodes[node].value) {
+            (Some(Expect::Key), Value::Scalar(scalar)) => match scalar.respelled_as_key() {
+                Ok(None) => Expect::ValueOf(node),
+                Ok(Some(key)) => Expect::ValueOf(self.add_scalar(Scalar::text(key.into()), at, 0)?),
+                Err(message) => return Err(Problem::syntax(message, at)),
+            },
+            (Some(Expect::Key), _) => return Err(Problem::syntax(advice::COLLECTION_KEY, at)),
+            (Some(Expect::Merge), Value::Sequence(items)) => {
+                // The first of the list wins, so it goes in last.
+                for item in items.clone().rev() {
+                    self.merge(self.tree.items[item], at)?;
+                }
+                Expect::Key
+            }
+            (Some(Expect::Merge), _) => {
+                self.merge(node, at)?;
+                Expect::Key
+            }
+            (_, Value::Scalar(Scalar::Float(value))) if !value.is_finite() => {
+                return Err(Problem::syntax(advice::NOT_FINITE, at));
+            }
+            (Some(Expect::ValueOf(key)), _) => {
+                self.entries.push(Entry { key, value: node, merged: false });
+                Expect::Key
+            }
+            (Some(Expect::Item), _) => {
+                self.items.push(node);
+                Expect::Item
+            }
+            (None, _) => {
+                self.tree.root = Some(node);
+                return Ok(());
+            }
+        };
+        if let Some(open) = self.open.last_mut() {
+            open.expect = next;
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, node: usize, at: usize) -> Result<(), Problem> {
+        let Value::Mapping(range) = &self.tree.nodes[node].value else {
+            return Err(Problem::syntax(advice::BAD_MERGE, at));
+        };
+        for index in range.clone() {
+            let entry = self.tree.entries[index];
+            self.spend(self.tree.nodes[entry.key].size.max(size_of::<Entry>()), at)?;
+            self.entries.push(Entry { merged: true, ..entry });
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, bytes: usize, at: usize) -> Result<(), Problem> {
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent > self.limits.max_bytes {
+            return Err(Problem::new(FaultKind::Size, advice::expands_too_far(self.limits.max_bytes), at));
+        }
+        Ok(())
+    }
+
+    fn check_depth(&self, depth: usize, at: usize) -> Result<(), Problem> {
+        if depth > self.limits.max_depth {
+            return Err(Problem::new(FaultKind::Depth, advice::too_deep(self.limits.max_depth), at));
+        }
+        Ok(())
+    }
+}
+
+fn push_key(path: &mut String, key: &[u8]) {
+    if !path.is_empty() {
+        path.push('.');
+    }
+    path.push_str(&String::from_utf8_lossy(key));
+}
