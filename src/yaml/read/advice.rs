@@ -70,6 +70,7 @@ pub fn for_parser(kind: &ErrorKind) -> String {
         SimpleKeyExpected | InvalidSimpleKey => "expected `key: value`; check the indentation and the space after `:`",
         ExpectedBlockMappingKey => "expected a key in line with the ones above; check the indentation and the quoting",
         ExpectedBlockSequenceEntry => "expected a `- ` in line with the ones above; check the indentation",
+        BlockEntryInFlowCollection => "inside `[ ]` or `{ }`, quote a value that starts with `- `",
         BlockSequenceEntryNotAllowed => "a list cannot start here; put `- ` on a new line, or quote the value",
         InvalidBlockScalarIndent => "this line is indented less than its `|` or `>` block; check the indentation",
         InvalidBlockScalarHeader => {
@@ -93,10 +94,13 @@ pub fn for_parser(kind: &ErrorKind) -> String {
     message.to_owned()
 }
 
-/// The message for malformed JSON, and its offset in `text`.
-pub fn for_json(error: &serde_json::Error, text: &str, input_ended: bool) -> (String, usize) {
+/// The message for the malformed JSON `text`, which `following` follows, and its offset in `text`.
+pub fn for_json(error: &serde_json::Error, text: &str, following: &str) -> (String, usize) {
+    if text.ends_with('{') && following.starts_with('{') {
+        return (TEMPLATE.to_owned(), text.len() - 1);
+    }
     if error.is_eof() {
-        let message = if input_ended {
+        let message = if following.trim_ascii_start().is_empty() {
             "the JSON ends early; close its quotes and brackets"
         } else {
             "invalid JSON: unexpected text; check the quotes, commas and brackets before it"

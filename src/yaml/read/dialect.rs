@@ -1,68 +1,44 @@
 //! Driving a YAML 1.2 parser so that it accepts, refuses and means what go-yaml v2 does.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, Span, StructureStyle, Tag};
 
 use super::disguise::Disguise;
 use super::fault::Problem;
+use super::repair::{Repaired, is_anchor_character};
 use super::scalar::{Scalar, resolve_plain};
 use super::tree::{Builder, Tree};
 use super::{FaultKind, Limits, advice, separators, tabs};
 
-/// go-yaml needs no space in `"a"#comment` or `*alias: value`. Only a failed parse shows that one is missing, and each
-/// costs another parse, so their number is bounded.
-const MAX_ADDED_SPACES: usize = 64;
-
 /// Parses one document and lends its tree to `finish`.
 pub(super) fn parse<T>(text: &str, limits: Limits, finish: impl FnOnce(Tree<'_>) -> T) -> Result<T, Problem> {
-    let (mut text, disguise) = Disguise::apply(text)?;
-    let mut added_spaces = Vec::new();
+    let (text, disguise) = Disguise::apply(text)?;
+    let mut repaired = Repaired::new(text);
     loop {
         let mut reader = Reader {
-            text: &text,
+            text: &repaired.text,
             disguise: &disguise,
-            added_spaces: &added_spaces,
+            repaired: &repaired,
             limits,
-            builder: Builder::new(limits, text.len()),
-            has_tabs: memchr::memchr(b'\t', text.as_bytes()).is_some(),
+            builder: Builder::new(limits, repaired.text.len()),
+            has_tabs: memchr::memchr(b'\t', repaired.text.as_bytes()).is_some(),
             flow_depth: 0,
-            settled: 0,
+            last_scalar: 0..0,
             block_columns: Vec::new(),
             gap_start: 0,
             free_column: None,
         };
-        let missing_space = match reader.run() {
+        let remedy = match reader.run() {
             Ok(()) => return Ok(finish(reader.builder.tree)),
             Err(Stop::Problem(problem)) => return Err(reader.explain(problem)),
-            Err(Stop::Parser(error)) => match missing_space(&text, &error) {
-                Some(offset) if added_spaces.len() < MAX_ADDED_SPACES => offset,
-                _ => return Err(reader.explain(reader.parser_problem(&error))),
-            },
+            Err(Stop::Parser(error)) => {
+                repaired.remedy(&error).ok_or_else(|| reader.explain(reader.parser_problem(&error)))?
+            }
         };
-        let at = text[..missing_space].chars().count();
-        added_spaces.iter_mut().filter(|added| **added >= at).for_each(|added| *added += 1);
-        added_spaces.insert(added_spaces.partition_point(|&added| added < at), at);
-        text.to_mut().insert(missing_space, ' ');
+        repaired.apply(remedy);
     }
-}
-
-/// The byte offset at which a space would make the parser agree with go-yaml.
-fn missing_space(text: &str, error: &ScanError) -> Option<usize> {
-    let offset = error.marker().byte_offset()?;
-    let rest = text.get(offset..)?;
-    match error.kind() {
-        ErrorKind::CommentNotSeparated => rest.starts_with('#').then_some(offset),
-        ErrorKind::UnknownAnchor | ErrorKind::SimpleKeyExpected => {
-            let after_name = rest.strip_prefix('*')?.trim_start_matches(is_anchor_character);
-            after_name.starts_with(':').then_some(text.len() - after_name.len())
-        }
-        _ => None,
-    }
-}
-
-fn is_anchor_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '-' || c == '_'
 }
 
 enum Stop {
@@ -79,13 +55,13 @@ impl From<Problem> for Stop {
 struct Reader<'a> {
     text: &'a str,
     disguise: &'a Disguise,
-    added_spaces: &'a [usize],
+    repaired: &'a Repaired<'a>,
     limits: Limits,
     builder: Builder<'a>,
     has_tabs: bool,
     flow_depth: usize,
-    /// The byte offset before which any `{{` is known to be text.
-    settled: usize,
+    /// The bytes of the last scalar if it was bare; otherwise empty, at its end.
+    last_scalar: Range<usize>,
     /// The column of each open block collection.
     block_columns: Vec<usize>,
     /// The byte offset at which the last value ended.
@@ -106,22 +82,18 @@ impl<'a> Reader<'a> {
             flow_nesting_limit: self.limits.max_depth,
             block_nesting_limit: self.limits.max_depth,
         };
-        for next in Parser::new_from_str_with_options(self.text, options) {
+        for next in Parser::new_from_str_with_options(self.repaired.for_parser(), options) {
             let (event, span) = next.map_err(Stop::Parser)?;
             let at = self.original(span.start.index());
             match event {
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
                     if !style.is_omitted() {
-                        self.check_tabs(&span)?;
-                        self.free_column =
-                            style.is_plain().then(|| self.block_columns.last().map_or(0, |column| column + 1));
+                        self.note_scalar(&value, style.kind(), &span)?;
                     }
                     let value =
                         self.correct(value, style.kind(), &span).map_err(|advice| Problem::syntax(advice, at))?;
                     let value = if style.is_omitted() { Cow::Borrowed("") } else { value };
                     self.scalar(value, style.is_plain(), tag.as_deref(), at, anchor_id)?;
-                    let settled = if style.is_plain() { span.start } else { span.end };
-                    self.settled = settled.byte_offset().unwrap_or(self.settled);
                 }
                 Event::MappingStart { style, anchor_id, .. } => self.open(true, style, &span, anchor_id)?,
                 Event::SequenceStart { style, anchor_id, .. } => self.open(false, style, &span, anchor_id)?,
@@ -221,28 +193,43 @@ impl<'a> Reader<'a> {
         source.contains(['\u{2028}', '\u{2029}']).then(|| source.replace("\r\n", "\n"))
     }
 
+    fn note_scalar(&mut self, value: &str, kind: ScalarKind, span: &Span) -> Result<(), Problem> {
+        let bytes = span.byte_range().unwrap_or_default();
+        if self.has_tabs {
+            if matches!(kind, ScalarKind::Literal | ScalarKind::Folded)
+                && let Some(tab) = tabs::find_leading_block(self.text, self.gap_start..bytes.start, value)
+                    .or_else(|| self.repaired.find_replaced_tab(self.gap_start..bytes.end))
+            {
+                return Err(Problem::syntax(advice::TAB, self.repaired.original_of_offset(tab)));
+            }
+            self.check_tabs(span)?;
+            self.free_column =
+                (kind == ScalarKind::Plain).then(|| self.block_columns.last().map_or(0, |column| column + 1));
+        }
+        self.last_scalar = if kind == ScalarKind::Plain { bytes } else { bytes.end..bytes.end };
+        Ok(())
+    }
+
     /// Checks the text between the last token and the one at `span`, and moves past that one.
     fn check_tabs(&mut self, span: &Span) -> Result<(), Problem> {
         let Some(token) = span.byte_range().filter(|_| self.has_tabs) else { return Ok(()) };
         let (gap, free_column) = (self.gap_start..token.start, self.free_column.take());
         self.gap_start = self.gap_start.max(token.end);
         match tabs::find_in_gap(self.text, gap, free_column).filter(|_| self.flow_depth == 0) {
-            Some(tab) => Err(Problem::syntax(advice::TAB, self.original(self.text[..tab].chars().count()))),
+            Some(tab) => Err(Problem::syntax(advice::TAB, self.repaired.original_of_offset(tab))),
             None => Ok(()),
         }
     }
 
-    /// The place in the document of a character of the text being parsed.
     fn original(&self, at: usize) -> usize {
-        at - self.added_spaces.partition_point(|&added| added < at)
+        self.repaired.original(at)
     }
 
     fn parser_problem(&self, error: &ScanError) -> Problem {
-        let mut at = error.marker().index();
+        let at = self.original(error.marker().index());
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
-            return Problem::new(FaultKind::Depth, advice::too_deep(self.limits.max_depth), self.original(at));
+            return Problem::new(FaultKind::Depth, advice::too_deep(self.limits.max_depth), at);
         }
-        let message = advice::for_parser(error.kind());
         let offset = error.marker().byte_offset().filter(|&offset| self.text.is_char_boundary(offset)).unwrap_or(0);
         // A tab that indents the line is the likely cause of whatever the parser saw. After a bare value, the parser
         // reports the value and not the line with the tab.
@@ -251,22 +238,28 @@ impl<'a> Reader<'a> {
             _ if self.flow_depth == 0 => tabs::find_before_content(self.text, offset, 0..1),
             _ => None,
         };
-        if let Some(tab) = tab {
-            at = self.text[..tab].chars().count();
+        match tab {
+            Some(tab) => Problem::syntax(advice::TAB, self.repaired.original_of_offset(tab)),
+            None => Problem::syntax(advice::for_parser(error.kind()), at),
         }
-        Problem::syntax(if tab.is_some() { advice::TAB.to_owned() } else { message }, self.original(at))
     }
 
     /// Adds the path, and blames a template if one stands between the last good value and the end of the bad line.
     fn explain(&self, mut problem: Problem) -> Problem {
         problem.path = self.builder.path();
-        if matches!(problem.kind, FaultKind::Syntax) && problem.message != advice::TAB {
-            let line_end = self.text.char_indices().skip(problem.at).find(|&(_, c)| c == '\n');
-            let suspect = self.text.get(self.settled..line_end.map_or(self.text.len(), |(offset, _)| offset));
-            if let Some(offset) = suspect.and_then(advice::find_template) {
-                problem.at = self.original(self.text[..self.settled + offset].chars().count());
-                problem.message = advice::TEMPLATE.to_owned();
-            }
+        if !matches!(problem.kind, FaultKind::Syntax) || problem.message == advice::TAB {
+            return problem;
+        }
+        let mut newlines = self.text.char_indices().enumerate().filter(|&(_, (_, c))| c == '\n');
+        let line_end = newlines
+            .find(|&(at, _)| self.original(at) >= problem.at)
+            .map_or(self.text.len(), |(_, (offset, _))| offset);
+        // A bare value that reaches the bad line may have swallowed the template.
+        let Range { start, end } = self.last_scalar;
+        let from = if self.text.get(end..line_end).is_some_and(|rest| !rest.contains('\n')) { start } else { end };
+        if let Some(offset) = self.text.get(from..line_end).and_then(advice::find_template) {
+            problem.at = self.repaired.original_of_offset(from + offset);
+            problem.message = advice::TEMPLATE.to_owned();
         }
         problem
     }

@@ -35,7 +35,7 @@ impl Disguise {
         for (offset, _) in bytes.iter().enumerate().filter(|&(_, &byte)| NEEDS_A_LOOK[usize::from(byte)]) {
             let (before, after) = bytes.split_at(offset);
             match (before, after) {
-                ([.., b'"' | b'\'' | b' ' | b']' | b'}', b':'], [b',' | b']' | b'}', ..]) => {}
+                ([key @ .., b':'], [b',' | b']' | b'}', ..]) if matches!(key.trim_ascii_end(), [.., b'"' | b'\'']) => {}
                 ([.., b'-' | b':'], [b',' | b']' | b'}', ..]) => changes.push(offset - 1),
                 (_, [b'\'', ..]) if before.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1 => {
                     changes.push(offset - 1);

@@ -15,7 +15,10 @@ pub enum FaultKind {
 
 /// A located failure to convert a document. It may name keys, but never quotes a value.
 #[derive(Debug, thiserror::Error)]
-#[error("document {document}, line {line}, column {column}: {path}{}{message}", if path.is_empty() { "" } else { ": " })]
+#[error(
+    "document {document}, line {line}, column {column}: {path}{}{message}",
+    if path.is_empty() { "" } else { ": " }
+)]
 pub struct Fault {
     /// The cause.
     pub kind: FaultKind,

@@ -12,6 +12,7 @@ pub(super) mod float;
 mod frame;
 mod input;
 mod position;
+mod repair;
 pub(super) mod scalar;
 mod separators;
 mod split;

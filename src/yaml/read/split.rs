@@ -65,7 +65,12 @@ impl<R: BufRead> Splitter<R> {
             self.state = State::Ended;
             return Ok(Some(Err(self.fault(FaultKind::Syntax, advice::UTF16_WITHOUT_MARK, (1, 1)))));
         }
-        let first = self.skip_blank_lines()?;
+        let mut first = 0;
+        while first <= self.max_bytes
+            && self.input.peek(first + 1)?.as_bytes().get(first).is_some_and(u8::is_ascii_whitespace)
+        {
+            first += 1;
+        }
         self.state = if self.input.pending()[first..].starts_with('{') { State::Json } else { State::Yaml };
         Ok(None)
     }
@@ -99,7 +104,7 @@ impl<R: BufRead> Splitter<R> {
             self.document += 1;
             return Ok(Some(Ok(source)));
         };
-        let (message, offset) = advice::for_json(&error, text, self.input.pending().len() == end);
+        let (message, offset) = advice::for_json(&error, text, &self.input.pending()[end..]);
         let fault = self.fault(FaultKind::Syntax, message, advance(start, &text.as_bytes()[..offset]));
         let looks_like_json = text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
 

@@ -30,3 +30,15 @@ pub(super) fn find_before_content(text: &str, offset: usize, lines: Range<usize>
         (lines.contains(&index) && !content.trim_ascii().is_empty()).then_some(start - line.len() + tab)
     })
 }
+
+/// The offset of a tab that leads a block scalar with no indentation digit, where go-yaml takes it for indentation.
+///
+/// `gap` ends at the scalar's first text, so the header is on its last line that is not blank.
+pub(super) fn find_leading_block(text: &str, gap: Range<usize>, value: &str) -> Option<usize> {
+    if !value.trim_start_matches('\n').starts_with('\t') {
+        return None;
+    }
+    let line = text.get(gap.clone())?.trim_ascii_end().rsplit('\n').next()?;
+    let header = line.split('#').next()?.rsplit(['|', '>']).next()?;
+    (!header.contains(|c: char| c.is_ascii_digit())).then_some(gap.end)
+}

@@ -33,6 +33,7 @@ fn precedes(a: &str, b: &str) -> bool {
     let Some(((offset, x), y)) = a.char_indices().zip(b.chars()).find(|&((_, x), y)| x != y) else {
         return a.len() < b.len();
     };
+    // Close to Go's classes: only non-ASCII digits and some combining marks sort differently.
     let is_letter = |c: char| c.is_alphabetic() && !c.is_numeric();
     if is_letter(x) || is_letter(y) {
         return (is_letter(x), x) < (is_letter(y), y);

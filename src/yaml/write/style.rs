@@ -34,6 +34,8 @@ fn reads_as_syntax(text: &str) -> bool {
     let bytes = text.as_bytes();
     matches!(bytes, [b'-' | b'?'] | [b'-' | b'?', b' ', ..] | [.., b' ' | b':'])
         || bytes.first().is_some_and(|first| b" #,[]{}&*!|>'\"%@`".contains(first))
+        // kubectl takes a stream for JSON if a brace follows any kind of space.
+        || text.trim_start().starts_with('{')
         || text.starts_with("---")
         || text.starts_with("...")
         || bytes.windows(2).any(|pair| pair == b": " || pair == b" #")
