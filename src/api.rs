@@ -42,6 +42,8 @@ macro_rules! message_impls {
         }
 
         crate::visit::serde_impls!($name);
+        #[cfg(feature = "schemars")]
+        crate::json_schema::schema_impl!($name);
     };
 }
 

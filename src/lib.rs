@@ -3,12 +3,24 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "admission")]
+pub mod admission;
 pub mod api;
+pub mod conditions;
 pub mod json;
+#[cfg(feature = "schemars")]
+pub mod json_schema;
 pub mod map;
+pub mod metadata;
+pub mod patch;
+#[cfg(feature = "core")]
+pub mod pods;
+pub mod prelude;
 pub mod protobuf;
 pub mod quantity;
+pub mod selector;
 pub mod time;
+pub mod url;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
@@ -23,6 +35,8 @@ mod options;
 mod path;
 mod raw;
 mod reflect;
+#[cfg(feature = "apps")]
+mod rollout;
 mod schema;
 mod status;
 mod string;

@@ -107,6 +107,8 @@ macro_rules! raw_holder {
 
         $crate::reflect::unboxed_pointer!($name);
         $crate::visit::serde_impls!($name);
+        #[cfg(feature = "schemars")]
+        $crate::json_schema::schema_impl!($name);
         $crate::protobuf::prost_glue::prost_impls!($name, $package);
     };
 }

@@ -86,16 +86,6 @@ impl Converted {
 
 impl Source {
     /// Converts the document. Empty, comment-only and null documents give `None`.
-    ///
-    /// ```
-    /// use k8s_types::yaml::read::{Limits, Splitter};
-    ///
-    /// let source = Splitter::new("mode: 0644\nenabled: yes\n".as_bytes(), 1 << 20).next().unwrap()?;
-    /// let converted = source.to_json(Limits { max_depth: 128, max_bytes: 1 << 20 })?.unwrap();
-    /// assert_eq!(converted.json, br#"{"enabled":true,"mode":420}"#);
-    /// assert_eq!(converted.position(11), (2, 10));
-    /// # Ok::<(), k8s_types::yaml::read::Fault>(())
-    /// ```
     pub fn to_json(&self, limits: Limits) -> Result<Option<Converted>, Fault> {
         if self.is_json {
             return self.pass_json(limits);

@@ -26,15 +26,6 @@ type Item = Result<Source, Fault>;
 /// Reads the documents of a YAML or JSON stream, one at a time.
 ///
 /// A bad document or separator gives a [`Fault`], and the next call goes on after it. An I/O error ends the stream.
-///
-/// ```
-/// use k8s_types::yaml::read::Splitter;
-///
-/// let stream = "# licence\n---\nkind: A\n---\n---\nkind: B";
-/// let sources = Splitter::new(stream.as_bytes(), 1 << 20).collect::<Result<Vec<_>, _>>()?;
-/// assert_eq!((sources[1].document, sources[1].line, &*sources[1].text), (2, 6, "kind: B\n"));
-/// # Ok::<(), k8s_types::yaml::read::Fault>(())
-/// ```
 pub struct Splitter<R> {
     input: Input<R>,
     max_bytes: usize,

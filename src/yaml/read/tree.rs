@@ -314,8 +314,5 @@ impl<'a> Builder<'a> {
 }
 
 fn push_key(path: &mut String, key: &[u8]) {
-    if !path.is_empty() {
-        path.push('.');
-    }
-    path.push_str(&String::from_utf8_lossy(key));
+    crate::path::push_key(path, &crate::string::lossy(key));
 }

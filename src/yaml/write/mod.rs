@@ -15,13 +15,6 @@ use super::read::Fault;
 /// The text is that of `sigs.k8s.io/yaml`, except where that would not read back as the same strings in both YAML 1.1
 /// and 1.2. Of repeated keys the last wins. Malformed JSON, a number beyond `f64` and nesting past 1,000 levels are
 /// errors, placed in the JSON, and leave `out` as it was.
-///
-/// ```
-/// let mut yaml = String::new();
-/// k8s_types::yaml::write::from_json(br#"{"name":"web","args":["on","a\nb\n"]}"#, &mut yaml)?;
-/// assert_eq!(yaml, "args:\n- \"on\"\n- |\n  a\n  b\nname: web\n");
-/// # Ok::<(), k8s_types::yaml::read::Fault>(())
-/// ```
 pub fn from_json(json: &[u8], out: &mut String) -> Result<(), Fault> {
     let text = std::str::from_utf8(json).map_or_else(|_| String::from_utf8_lossy(json), Into::into);
     let value = json::parse(&text)?;

@@ -1,19 +1,16 @@
 //! YAML text against Go: kubectl's stream reader, and the writer of `sigs.k8s.io/yaml`. An argument changes the seed.
 
-#[path = "manifests/generate.rs"]
 mod generate;
 
 use std::io::BufReader;
 
 use anyhow::Result;
 use fastrand::Rng;
-use k8s_types::yaml::read::{Fault, Limits, Splitter};
-use k8s_types::yaml::write::from_json;
+use k8s_types::api::runtime::RawExtension;
+use k8s_types::{Error, yaml};
 use k8s_types_conformance::{Tally, ask};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-const LIMITS: Limits = Limits { max_depth: 128, max_bytes: 64 << 20 };
 
 #[derive(Serialize)]
 struct Request<'a> {
@@ -45,11 +42,11 @@ fn ask_go(mode: &str, inputs: &[impl AsRef<[u8]>]) -> Result<Vec<Answer>> {
 }
 
 /// The documents before the first fault, read through a buffer that cuts characters and separators in two.
-fn read(input: &[u8]) -> (Vec<String>, Option<Fault>) {
+fn read(input: &[u8]) -> (Vec<String>, Option<Error>) {
     let mut documents = Vec::new();
-    for source in Splitter::new(BufReader::with_capacity(1 + input.len() % 61, input), LIMITS.max_bytes) {
-        match source.and_then(|source| source.to_json(LIMITS)) {
-            Ok(converted) => documents.extend(converted.map(|it| String::from_utf8_lossy(&it.json).into_owned())),
+    for document in yaml::Documents::new(BufReader::with_capacity(1 + input.len() % 61, input)) {
+        match document {
+            Ok(document) => documents.push(String::from_utf8_lossy(document.as_json()).into_owned()),
             Err(fault) => return (documents, Some(fault)),
         }
     }
@@ -79,10 +76,10 @@ fn reading(suite: &str, inputs: &[Vec<u8>]) -> Result<()> {
     outcome
 }
 
-fn reading_difference(text: &str, documents: &[String], fault: Option<&Fault>, go: &Answer) -> Option<&'static str> {
+fn reading_difference(text: &str, documents: &[String], fault: Option<&Error>, go: &Answer) -> Option<&'static str> {
     let we_stop_earlier = fault.is_some() && go.documents.starts_with(documents);
     let we_go_further = !go.error.is_empty() && documents.starts_with(&go.documents);
-    let we_say = |words| we_stop_earlier && fault.is_some_and(|fault| fault.message.contains(words));
+    let we_say = |words| we_stop_earlier && fault.is_some_and(|fault| fault.message().contains(words));
     let go_says = |words| we_go_further && go.error.contains(words);
     let has_odd = |indicator, odd: &[char]| {
         text.split([' ', '\n', '\t']).any(|word| word.split_once(indicator).is_some_and(|(_, name)| name.contains(odd)))
@@ -137,7 +134,7 @@ fn writing(rng: &mut Rng, count: usize) -> Result<()> {
     let inputs: Vec<String> = values.iter().map(escaped_json).collect();
     let mut written = vec![String::new(); inputs.len()];
     for (json, yaml) in inputs.iter().zip(&mut written) {
-        from_json(json.as_bytes(), yaml)?;
+        *yaml = yaml::to_string(&RawExtension::from_bytes(json.as_bytes()))?;
     }
 
     let mut survival = Tally::default();

@@ -1,0 +1,232 @@
+//! A stream of manifests, one document at a time.
+
+use std::fmt;
+use std::io::BufRead;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::read::{Converted, Fault, FaultKind, Limits, Splitter};
+use crate::error::Place;
+use crate::json::members::{self, Members};
+use crate::{DecodeOptions, Error, Finding, Limit, Location, Problem, json, path};
+
+/// The documents of a YAML or JSON stream, as `kubectl apply -f` reads them, in the memory of one document.
+///
+/// Empty and comment-only documents are skipped. A bad document is an error item, and those after it still come.
+///
+/// ```
+/// use k8s_types::{AnyObject, yaml};
+///
+/// let bundle = "
+/// apiVersion: v1
+/// kind: Namespace
+/// ---
+/// apiVersion: v1
+/// kind: PodList
+/// items:
+/// - metadata: {name: web}
+/// ";
+/// let mut kinds = Vec::new();
+/// for document in yaml::Documents::new(bundle.as_bytes()).flatten_lists() {
+///     let object: AnyObject = document?.decode()?;
+///     kinds.push(object.kind().to_owned());
+/// }
+/// assert_eq!(kinds, ["Namespace", "Pod"]);
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+pub struct Documents<R> {
+    /// `None` when the input was refused at once.
+    splitter: Option<Splitter<R>>,
+    refusal: Option<Error>,
+    options: DecodeOptions,
+    flattens_lists: bool,
+    /// The items of a list that are still to come, last first.
+    items: Vec<Document>,
+}
+
+impl<R: BufRead> Documents<R> {
+    /// Reads with the default options.
+    pub fn new(reader: R) -> Self {
+        Self::with_options(reader, &DecodeOptions::new())
+    }
+
+    /// Reads with these options, which apply to each document and to its [`Document::decode`].
+    pub fn with_options(mut reader: R, options: &DecodeOptions) -> Self {
+        let refusal = match reader.fill_buf() {
+            Err(error) if error.kind() != std::io::ErrorKind::Interrupted => Some(error.into()),
+            start => start.ok().and_then(super::refuse_binary),
+        };
+        let splitter = refusal.is_none().then(|| Splitter::new(reader, options.max_decoded_size.unwrap_or(usize::MAX)));
+        Self { splitter, refusal, options: *options, flattens_lists: false, items: Vec::new() }
+    }
+
+    /// Yields the items of each `List`, `PodList` and so on in the list's place, as kubectl applies them.
+    #[must_use]
+    pub fn flatten_lists(mut self) -> Self {
+        self.flattens_lists = true;
+        self
+    }
+
+    fn read(&mut self) -> Option<Result<Document, Error>> {
+        loop {
+            let source = match self.splitter.as_mut()?.next()? {
+                Ok(source) => source,
+                Err(fault) => return Some(Err(to_error(fault, &self.options))),
+            };
+            // The limit follows the text as written, not what its aliases expand to.
+            let max_bytes = self.options.size_limit(source.text.len());
+            let options = self.options.max_decoded_size(max_bytes);
+            match source.to_json(Limits { max_depth: options.max_depth, max_bytes }) {
+                Ok(None) => {}
+                Ok(Some(converted)) => {
+                    let (range, converted) = (0..converted.json.len(), Arc::new(converted));
+                    let number = source.document;
+                    return Some(Ok(Document { converted, range, typed: None, number, path: String::new(), options }));
+                }
+                Err(fault) => return Some(Err(to_error(fault, &options))),
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Iterator for Documents<R> {
+    type Item = Result<Document, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(error) = self.refusal.take() {
+            return Some(Err(error));
+        }
+        loop {
+            let document = match self.items.pop().map(Ok).or_else(|| self.read())? {
+                Ok(document) if self.flattens_lists => document,
+                other => return Some(other),
+            };
+            match document.items() {
+                Some(items) => self.items.extend(items.into_iter().rev()),
+                None => return Some(Ok(document)),
+            }
+        }
+    }
+}
+
+fn to_error(fault: Fault, options: &DecodeOptions) -> Error {
+    let Fault { kind, message, document, line, column, path } = fault;
+    let location = Place { path, offset: None, document: Some(document), line_and_column: Some((line, column)) }.into();
+    match kind {
+        FaultKind::Syntax => Error::Syntax { message, location },
+        FaultKind::Depth => Error::Limit { limit: Limit::Depth, max: options.max_depth, location },
+        FaultKind::Size => Error::Limit { limit: Limit::DecodedSize, max: options.size_limit(0), location },
+        FaultKind::Io(error) => Error::Io(error),
+    }
+}
+
+/// One document of a stream, or one item of a list in it: well-formed, and not yet decoded.
+#[derive(Clone)]
+pub struct Document {
+    converted: Arc<Converted>,
+    range: Range<usize>,
+    /// An item's JSON with the kind of its list added, if it had none.
+    typed: Option<Vec<u8>>,
+    number: usize,
+    path: String,
+    options: DecodeOptions,
+}
+
+impl Document {
+    /// The document as JSON, exactly as given: no field is added or dropped. The item of a typed list gets its kind.
+    pub fn as_json(&self) -> &[u8] {
+        self.typed.as_deref().unwrap_or(&self.converted.json[self.range.clone()])
+    }
+
+    /// The document's number and first line, and for an item its path, such as `items[2]`.
+    pub fn location(&self) -> Location {
+        self.locate(Place::default()).into()
+    }
+
+    /// The location of a top-level field's value, such as `apiVersion`.
+    pub fn location_of(&self, field: &str) -> Option<Location> {
+        let member = Members::of_object(self.as_json(), 0).find(|member| member.key == field)?;
+        Some(self.locate(Place { path: field.into(), offset: Some(member.value.start), ..Place::default() }).into())
+    }
+
+    /// Decodes it, for example as an [`AnyObject`](crate::AnyObject).
+    ///
+    /// # Errors
+    /// Those of [`json::from_slice_with`], with the document's number and the line and column in the stream.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        self.decode_with(&self.options)
+    }
+
+    /// [`Self::decode`] with other options than the stream's.
+    pub fn decode_with<T: DeserializeOwned>(&self, options: &DecodeOptions) -> Result<T, Error> {
+        let outcome = json::from_slice_with(self.as_json(), options);
+        let outcome = outcome.map_err(|error| error.relocate(|place| *place = self.locate(std::mem::take(place))));
+        let mut findings = if options.strict { self.duplicate_keys() } else { Vec::new() };
+        match outcome {
+            Ok(value) if findings.is_empty() => return Ok(value),
+            Ok(_) => {}
+            Err(Error::Strict(others)) => findings.extend(others),
+            Err(error) => return Err(error),
+        }
+        findings.sort_by_key(|finding| finding.location.0.line_and_column);
+        Err(Error::Strict(findings))
+    }
+
+    /// The items, if this is a `List` or a typed list such as a `PodList`.
+    pub fn items(&self) -> Option<Vec<Self>> {
+        let list = self.as_json();
+        let items = Members::of_object(list, 0).filter(|member| member.key == "items").last()?;
+        // As kubectl does, take any object with a list of items for a list.
+        let is_null = &list[items.value.clone()] == b"null" && members::type_meta(list, 0).1.ends_with("List");
+        if list[items.value.start] != b'[' && !is_null {
+            return None;
+        }
+        let (api_version, kind) = members::type_meta(list, 0);
+        let head = serde_json::json!({"apiVersion": api_version, "kind": kind}).to_string();
+        let items = Members::of_list(list, items.value.start).enumerate().map(|(index, item)| Self {
+            converted: Arc::clone(&self.converted),
+            range: self.range.start + item.value.start..self.range.start + item.value.end,
+            typed: json::list::with_type_of_list(&list[item.value], head.as_bytes()),
+            number: self.number,
+            path: path::join(&self.path, &format!("items[{index}]")),
+            options: self.options,
+        });
+        Some(items.collect())
+    }
+
+    /// Moves a place in this document's JSON to the text of the stream.
+    fn locate(&self, place: Place) -> Place {
+        let offset = place.offset.filter(|offset| *offset < self.range.len()).unwrap_or(0);
+        Place {
+            path: path::join(&self.path, &place.path),
+            offset: None,
+            document: Some(self.number),
+            line_and_column: Some(self.converted.position(self.range.start + offset)),
+        }
+    }
+
+    /// YAML's repeated keys, which the JSON no longer has.
+    fn duplicate_keys(&self) -> Vec<Finding> {
+        let own = self.converted.duplicates.iter().filter(|duplicate| duplicate.path.starts_with(&self.path));
+        own.map(|duplicate| {
+            let (path, line_and_column) = (duplicate.path.clone(), Some((duplicate.line, duplicate.column)));
+            let location = Place { path, offset: None, document: Some(self.number), line_and_column }.into();
+            Finding { problem: Problem::DuplicateField, location }
+        })
+        .collect()
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Document({}, {} bytes)", self.location(), self.range.len())
+    }
+}
+
+impl<R> fmt::Debug for Documents<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Documents").finish_non_exhaustive()
+    }
+}
