@@ -115,4 +115,4 @@ fn reference_link(file: &File, message: &Message) -> String {
 }
 
 /// `cargo xtask schema` checks it against `reference/go.mod`.
-const KUBERNETES_MINOR: u32 = 37;
+pub const KUBERNETES_MINOR: u32 = 37;

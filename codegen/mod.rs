@@ -15,6 +15,7 @@ mod reflection;
 mod structs;
 mod tables;
 mod types;
+mod views;
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -65,6 +66,7 @@ fn message_items(schema: &Schema, file: &File, message: &Message, definition: To
         quote!(message_impls!(#name); #prost #array),
         kinds::emit(schema, file, message),
         conditions::emit(schema, message),
+        views::emit(schema, message),
     ])
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::docs::KUBERNETES_MINOR;
 use super::index::Entry;
 use super::model::{File, Schema};
 
@@ -13,7 +14,13 @@ pub fn emit(schema: &Schema) -> TokenStream {
     for file in schema.files.iter().filter(|file| file.entry.is_mounted()) {
         groups.entry(&file.entry.module).or_default().entry(&file.entry.version).or_default().push(file);
     }
-    groups.iter().map(|(name, versions)| group(name, versions)).collect()
+    let (groups, release) =
+        (groups.iter().map(|(name, versions)| group(name, versions)), format!("1.{KUBERNETES_MINOR}"));
+    quote! {
+        /// The Kubernetes release that the types come from. They work with older and newer clusters too.
+        pub const KUBERNETES_RELEASE: &str = #release;
+        #(#groups)*
+    }
 }
 
 fn group(name: &str, versions: &BTreeMap<&str, Vec<&File>>) -> TokenStream {

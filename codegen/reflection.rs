@@ -10,6 +10,7 @@ pub fn methods(message: &Message) -> TokenStream {
     let table = names::table(&message.name);
     let (shared, exclusive) = (arms(message, &quote!(Ref), &quote!(&)), arms(message, &quote!(Mut), &quote!(&mut)));
     quote! {
+        #[inline] fn schema_table() -> &'static MessageInfo { &#table }
         fn message_info(&self) -> &'static MessageInfo { &#table }
         fn field_at(&self, position: usize) -> Ref<'_> { match position { #shared } }
         fn slot_at(&mut self, position: usize) -> Mut<'_> { match position { #exclusive } }

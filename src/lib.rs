@@ -21,6 +21,8 @@ pub mod quantity;
 pub mod selector;
 pub mod time;
 pub mod url;
+#[cfg(feature = "views")]
+pub mod view;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
@@ -29,9 +31,11 @@ mod byte_string;
 mod chunks;
 mod error;
 mod fault;
+mod float;
 mod int_or_string;
 mod kind_info;
 mod options;
+mod packed;
 mod path;
 mod raw;
 mod reflect;
@@ -53,6 +57,7 @@ pub use int_or_string::{IntOrString, PercentError};
 pub use kind_info::KindInfo;
 pub use map::Map;
 pub use options::{DecodeOptions, EncodeOptions, Format, LAST_APPLIED_ANNOTATION};
+pub use packed::Packed;
 pub use prost;
 pub use quantity::Quantity;
 pub use string::Str;

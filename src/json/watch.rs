@@ -34,6 +34,7 @@ pub struct WatchDecoder<T> {
     framer: Framer,
     options: DecodeOptions,
     failed_object: Option<Box<ObjectMeta>>,
+    last_type: Option<EventType>,
     object: PhantomData<fn() -> T>,
 }
 
@@ -43,7 +44,7 @@ impl<T: DeserializeOwned> WatchDecoder<T> {
     /// A decoder with these options, which apply to each event.
     pub fn with_options(options: &DecodeOptions) -> Self {
         let (chunks, framer) = Default::default();
-        Self { chunks, framer, options: *options, failed_object: None, object: PhantomData }
+        Self { chunks, framer, options: *options, failed_object: None, last_type: None, object: PhantomData }
     }
 
     /// The next event, or `None` until more has been pushed.
@@ -63,9 +64,15 @@ impl<T: DeserializeOwned> WatchDecoder<T> {
             return Ok(Some(event));
         }
         let (event_type, object) = split(frame).map_err(|error| error.within("", offset))?;
+        self.last_type = Some(event_type);
         let event = decode(event_type, &frame[object.clone()], &self.options);
         let event = event.inspect_err(|_| self.failed_object = frame::salvage_metadata(&frame[object.clone()]));
         event.map(Some).map_err(|error| error.within("", offset + object.start))
+    }
+
+    /// Whether the event of [`Self::failed_object`] was a deletion.
+    pub fn failed_object_was_deleted(&self) -> bool {
+        self.failed_object.is_some() && matches!(self.last_type, Some(EventType::Deleted))
     }
 
     /// Call it when the stream has ended and [`Self::next_event`] has returned `None`.

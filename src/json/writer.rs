@@ -171,16 +171,12 @@ impl Writer {
         self.out.push(b',');
     }
 
-    pub(crate) fn float<F: Copy + Into<f64> + std::fmt::Display + std::fmt::LowerExp>(&mut self, value: F) {
-        let magnitude = value.into().abs();
-        if !magnitude.is_finite() {
+    pub(crate) fn float<F: Copy + Into<f64> + zmij::Float>(&mut self, value: F) {
+        if !value.into().is_finite() {
             return self.fail(Fault::invalid("JSON has no form for an infinite number or NaN"));
         }
-        let _ = match magnitude {
-            0.0 | 1e-6..1e21 => write!(self.out, "{value},"),
-            ..1.0 => write!(self.out, "{value:e},"),
-            _ => write!(self.out, "{},", format!("{value:e}").replace('e', "e+")),
-        };
+        self.literal(&crate::float::json(value));
+        self.out.push(b',');
     }
 
     pub(crate) fn raw(&mut self, json: &[u8]) {

@@ -45,18 +45,23 @@ pub(crate) fn delimited_fields<'a, const N: usize>(
             Some(Err(message)) => return Err(Error::syntax(message, offset)),
             Some(Ok(record)) if record.number as usize > N => {}
             Some(Ok(record)) if record.wire_type == DELIMITED => each(record.number, record.contents)?,
-            Some(Ok(_)) => return Err(Error::syntax("a field of the envelope has the wrong wire type", offset)),
+            Some(Ok(_)) => return Err(Error::syntax(wire::WRONG_WIRE_TYPE, offset)),
         }
     }
 }
 
 impl<'a> Envelope<'a> {
+    /// For a bare message.
+    pub(crate) fn around(body: &'a [u8]) -> Self {
+        Self { api_version: "".into(), kind: "".into(), body, body_offset: 0 }
+    }
+
     pub(crate) fn open(input: &'a [u8]) -> Result<Self, Error> {
         let fields = input.strip_prefix(MAGIC).ok_or_else(|| not_protobuf(input))?;
         if fields.is_empty() {
             return Err(Error::syntax("nothing follows the `k8s\\0` prefix", MAGIC.len()));
         }
-        let mut envelope = Self { api_version: "".into(), kind: "".into(), body: &[], body_offset: input.len() };
+        let mut envelope = Self { body_offset: input.len(), ..Self::around(&[]) };
         delimited_fields::<4>(input, fields, |number, contents| {
             match number {
                 1 => envelope.read_type(input, contents)?,

@@ -70,12 +70,12 @@ pub(crate) mod sealed {
 
 impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
     fn expected_kind() -> Option<&'static KindInfo> {
-        Self::default().message_info().kind
+        Self::schema_table().kind
     }
 
     fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
         let mut object = Self::default();
-        if let Some(kind) = object.message_info().kind {
+        if let Some(kind) = Self::expected_kind() {
             envelope.expect(kind, options)?;
         }
         envelope.read_into(&mut object, options)?;

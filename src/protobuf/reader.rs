@@ -3,7 +3,7 @@
 //! A failure is stored and moves the position past every end. All loops then stop by themselves, so the generated
 //! code has no error handling.
 
-use super::wire::{self, CUT_SHORT, DELIMITED, FIXED64, VARINT};
+use super::wire::{self, CUT_SHORT, DELIMITED, FIXED64, VARINT, WRONG_WIRE_TYPE};
 use crate::fault::Fault;
 use crate::raw::RawJson;
 use crate::reflect::{List, Mut, Pointer, Reflect, Value};
@@ -14,7 +14,6 @@ use crate::{
 };
 
 const FAILED: usize = usize::MAX / 2;
-const WRONG_WIRE_TYPE: &str = "the field has the wrong protobuf wire type";
 
 pub struct Reader<'a> {
     input: &'a [u8],

@@ -35,6 +35,7 @@ pub struct WatchDecoder<T> {
     chunks: Chunks,
     options: DecodeOptions,
     failed_object: Option<Box<ObjectMeta>>,
+    last_type: Option<EventType>,
     object: PhantomData<fn() -> T>,
 }
 
@@ -43,7 +44,7 @@ decoder_basics!(WatchDecoder, Decode);
 impl<T: Decode> WatchDecoder<T> {
     /// A decoder with these options, which apply to each event.
     pub fn with_options(options: &DecodeOptions) -> Self {
-        Self { chunks: Chunks::default(), options: *options, failed_object: None, object: PhantomData }
+        Self { chunks: Chunks::default(), options: *options, failed_object: None, last_type: None, object: PhantomData }
     }
 
     /// The next event, or `None` until more has been pushed.
@@ -68,8 +69,13 @@ impl<T: Decode> WatchDecoder<T> {
             return Ok(None);
         }
         let frame = &self.chunks.consume(HEADER_LEN + len)[HEADER_LEN..];
-        let event = decode_frame(frame, &self.options, &mut self.failed_object);
+        let event = decode_frame(frame, &self.options, &mut self.last_type, &mut self.failed_object);
         event.map(Some).map_err(|error| error.within("", offset + HEADER_LEN))
+    }
+
+    /// Whether the event of [`Self::failed_object`] was a deletion.
+    pub fn failed_object_was_deleted(&self) -> bool {
+        self.failed_object.is_some() && matches!(self.last_type, Some(EventType::Deleted))
     }
 
     /// Call it when the stream has ended and [`Self::next_event`] has returned `None`.
@@ -84,6 +90,7 @@ impl<T: Decode> WatchDecoder<T> {
 fn decode_frame<T: Decode>(
     frame: &[u8],
     options: &DecodeOptions,
+    last_type: &mut Option<EventType>,
     failed_object: &mut Option<Box<ObjectMeta>>,
 ) -> Result<WatchEvent<T>, Error> {
     let (mut event_type, mut object) = (&frame[..0], &frame[..0]);
@@ -97,7 +104,7 @@ fn decode_frame<T: Decode>(
             Ok(())
         })
     })?;
-    let event_type = EventType::parse(event_type)?;
+    let event_type = *last_type.insert(EventType::parse(event_type)?);
     let decode = |envelope: Envelope<'_>| {
         let bookmark = || {
             let metadata = envelope.metadata(options)?;

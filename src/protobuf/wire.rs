@@ -8,6 +8,7 @@ const GROUP_END: u8 = 4;
 const FIXED32: u8 = 5;
 
 pub(crate) const CUT_SHORT: &str = "the protobuf message is cut short";
+pub(crate) const WRONG_WIRE_TYPE: &str = "the field has the wrong protobuf wire type";
 
 /// What is wrong with the bytes.
 pub(crate) type Malformed = &'static str;
@@ -97,7 +98,7 @@ fn rare_value_len(bytes: &[u8], start: usize, wire_type: u8) -> Result<usize, Ma
 
 /// One field as it is on the wire.
 #[derive(Clone, Copy)]
-pub(crate) struct Record<'a> {
+pub struct Record<'a> {
     pub(crate) number: u32,
     pub(crate) wire_type: u8,
     pub(crate) varint: u64,

@@ -11,6 +11,9 @@ use crate::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Ti
 
 /// What is generated for each message.
 pub trait Reflect: Any + Send + Sync {
+    fn schema_table() -> &'static MessageInfo
+    where
+        Self: Sized;
     fn message_info(&self) -> &'static MessageInfo;
     /// The field at a position of [`MessageInfo::fields`].
     fn field_at(&self, position: usize) -> Ref<'_>;

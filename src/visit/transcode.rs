@@ -41,7 +41,7 @@ impl Serialize for Tree<'_> {
             Some(_) => {
                 let text = crate::string::lossy(json);
                 match (text.parse(), text.parse(), text.parse::<f64>()) {
-                    (Ok(signed), ..) => serializer.serialize_i64(signed),
+                    (Ok(signed), ..) if text != "-0" => serializer.serialize_i64(signed),
                     (_, Ok(unsigned), _) => serializer.serialize_u64(unsigned),
                     (.., Ok(float)) if float.is_finite() => serializer.serialize_f64(float),
                     _ => Err(ser::Error::custom("a number in the raw JSON is too large")),

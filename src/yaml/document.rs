@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::read::{Converted, Fault, FaultKind, Limits, Splitter};
 use crate::error::Place;
 use crate::json::members::{self, Members};
-use crate::{DecodeOptions, Error, Finding, Limit, Location, Problem, json, path};
+use crate::{DecodeOptions, Error, Finding, Limit, Location, Problem, TypeName, json, path};
 
 /// The documents of a YAML or JSON stream, as `kubectl apply -f` reads them, in the memory of one document.
 ///
@@ -149,6 +149,17 @@ impl Document {
     pub fn location_of(&self, field: &str) -> Option<Location> {
         let member = Members::of_object(self.as_json(), 0).find(|member| member.key == field)?;
         Some(self.locate(Place { path: field.into(), offset: Some(member.value.start), ..Place::default() }).into())
+    }
+
+    /// What the document says it is, whether or not it decodes.
+    pub fn type_name(&self) -> TypeName {
+        let (api_version, kind) = members::type_meta(self.as_json(), 0);
+        TypeName::new(&api_version, &kind)
+    }
+
+    /// The options of [`Self::decode`]: the stream's, with the size limit that this document's text earns.
+    pub fn options(&self) -> DecodeOptions {
+        self.options
     }
 
     /// Decodes it, for example as an [`AnyObject`](crate::AnyObject).

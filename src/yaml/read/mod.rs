@@ -8,7 +8,6 @@ mod dialect;
 mod disguise;
 mod emit;
 mod fault;
-pub(super) mod float;
 mod frame;
 mod input;
 mod position;

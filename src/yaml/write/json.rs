@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::order;
-use crate::yaml::read::{Fault, FaultKind, advance, float};
+use crate::float;
+use crate::yaml::read::{Fault, FaultKind, advance};
 
 /// Parsing, writing and dropping all recurse; this many levels fit a 2 MiB stack in a debug build.
 const MAX_DEPTH: usize = 1000;

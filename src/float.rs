@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 /// As `encoding/json` writes it: `1000000`, `1e-7`, `1e+21`.
-pub(super) fn json(value: f64) -> String {
+pub(crate) fn json(value: impl zmij::Float) -> String {
     spell(value, -6..21, 1)
 }
 
 /// As go-yaml writes it: `100000`, `1e+06`, `1e-05`.
+#[cfg(feature = "yaml")]
 pub(crate) fn yaml(value: impl zmij::Float) -> String {
     spell(value, -4..6, 2)
 }

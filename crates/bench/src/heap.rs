@@ -1,0 +1,60 @@
+//! The system allocator, with a count of live bytes that is off while anything is timed.
+//!
+//! Invariant: every call goes to `System` unchanged. A global allocator cannot be written without `unsafe`.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicIsize};
+
+static IS_COUNTING: AtomicBool = AtomicBool::new(false);
+static LIVE: AtomicIsize = AtomicIsize::new(0);
+static PEAK: AtomicIsize = AtomicIsize::new(0);
+
+pub struct Counting;
+
+/// Counts what glibc spends on a request: an 8-byte header, steps of 16, and at least 32.
+fn count(size: usize, sign: isize) {
+    if IS_COUNTING.load(Relaxed) {
+        let change = sign * (size + 8).next_multiple_of(16).max(32) as isize;
+        PEAK.fetch_max(LIVE.fetch_add(change, Relaxed) + change, Relaxed);
+    }
+}
+
+// SAFETY: the module's invariant.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size(), 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size(), 1);
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        count(layout.size(), -1);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        count(layout.size(), -1);
+        count(new_size, 1);
+        unsafe { System.realloc(pointer, layout, new_size) }
+    }
+}
+
+pub struct Usage {
+    /// Bytes that the result holds.
+    pub kept: f64,
+    pub peak: f64,
+}
+
+pub fn usage<T>(make: impl FnOnce() -> T) -> Usage {
+    LIVE.store(0, Relaxed);
+    PEAK.store(0, Relaxed);
+    IS_COUNTING.store(true, Relaxed);
+    let _value = std::hint::black_box(make());
+    IS_COUNTING.store(false, Relaxed);
+    Usage { kept: LIVE.load(Relaxed) as f64, peak: PEAK.load(Relaxed) as f64 }
+}

@@ -1,0 +1,49 @@
+//! Measures k8s-types against its peers. Usage: `k8s-types-bench WORKLOADS TIMER [--corpus DIR] [PART...]`.
+
+mod chart;
+mod codecs;
+mod heap;
+mod manifests;
+mod measure;
+mod patches;
+mod pods;
+mod shapes;
+mod timer;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use timer::Timer;
+
+#[global_allocator]
+static ALLOCATOR: heap::Counting = heap::Counting;
+
+const PARTS: [&str; 5] = ["pods", "shapes", "scaling", "manifests", "patches"];
+
+fn main() -> Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    let workloads = PathBuf::from(arguments.next().context("no folder of workloads")?);
+    let timer = Timer::start(Path::new(&arguments.next().context("no Go timer")?))?;
+    let (mut corpus, mut chart, mut parts) = (workloads.clone(), None, Vec::new());
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--corpus" => corpus = arguments.next().context("--corpus takes a folder")?.into(),
+            "--chart" => chart = Some(PathBuf::from(arguments.next().context("--chart takes a file")?)),
+            _ => parts.push(argument),
+        }
+    }
+    if parts.is_empty() {
+        parts = PARTS.map(Into::into).into();
+    }
+    for part in parts {
+        match part.as_str() {
+            "pods" => pods::run(&corpus, &timer, chart.as_deref())?,
+            "shapes" => shapes::run(&workloads, &timer)?,
+            "scaling" => pods::scaling(&corpus)?,
+            "manifests" => manifests::run(&workloads, &timer)?,
+            "patches" => patches::run(&corpus, &workloads, &timer)?,
+            other => bail!("no part `{other}`; there are {PARTS:?}"),
+        }
+    }
+    Ok(())
+}

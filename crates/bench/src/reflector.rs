@@ -1,0 +1,81 @@
+//! A reflector that syncs 10,000 Pods from a real API server, each contestant in a process of its own.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use futures::{Stream, StreamExt};
+use k8s_types::api::core::v1::{Pod, PodList};
+use k8s_types::protobuf;
+use k8s_types_kube::{Api, packed_watcher, watcher};
+use k8s_types_live::Cluster;
+use kube::runtime::reflector::{self, Lookup};
+use kube::runtime::watcher::{self as stock, Event};
+
+use crate::codecs::Workload;
+use crate::measure::{Row, US};
+
+pub const CHILD_FLAG: &str = "--reflector-child";
+const PODS: usize = 10_000;
+const ROUNDS: usize = 3;
+const STOCK: &str = "stock kube";
+const PACKED: &str = "packed";
+
+fn runtime() -> Result<tokio::runtime::Runtime> {
+    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?)
+}
+
+pub fn run(corpus: &Path) -> Result<()> {
+    let pods: PodList = protobuf::from_slice(&Workload::read(corpus, "pods")?.body)?;
+    // They go straight into etcd, which keeps their status and managedFields as they are in the corpus.
+    let stored = pods.items.iter().cycle().take(PODS).enumerate().map(|(number, pod)| {
+        let mut pod = pod.clone();
+        pod.metadata.name.push_str(&format!("-{number}"));
+        pod.metadata.resource_version.clear();
+        (format!("/registry/pods/{}/{}", pod.metadata.namespace, pod.metadata.name), protobuf::to_vec(&pod))
+    });
+    let cluster = runtime()?.block_on(Cluster::start(&stored.collect::<Vec<_>>()))?;
+    let mut best = [[f64::INFINITY; 2]; 3];
+    for _ in 0..ROUNDS {
+        for (name, best) in [US, STOCK, PACKED].into_iter().zip(&mut best) {
+            let arguments = [CHILD_FLAG, name, &cluster.port.to_string(), &cluster.token];
+            let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
+            ensure!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+            let figures: [f64; 2] = serde_json::from_slice(&output.stdout)?;
+            *best = [best[0].min(figures[0]), best[1].min(figures[1])];
+        }
+    }
+    println!("\nA reflector's first sync of {PODS} Pods; each figure is for the whole process");
+    for (ours, label) in [(best[0], "reflector"), (best[2], "reflector of packed objects")] {
+        for (at, what, unit) in [(0, "CPU time", "ms"), (1, "peak memory", "MiB")] {
+            let figures = vec![(US, ours[at]), (STOCK, best[1][at])];
+            Row { title: format!("{label}: {what}"), unit, figures }.print(&[(STOCK, 4.0)]);
+        }
+    }
+    Ok(())
+}
+
+/// Prints the milliseconds of CPU and the peak MiB of this process, which has one thread.
+pub fn child(arguments: &[String]) -> Result<()> {
+    let [name, port, token] = arguments else { bail!("a name, a port and a token were expected") };
+    runtime()?.block_on(async {
+        let (client, config) = (k8s_types_live::client(port.parse()?, token)?, stock::Config::default());
+        match name.as_str() {
+            STOCK => sync(kube::runtime::watcher(kube::Api::<k8s_openapi::api::core::v1::Pod>::all(client), config)).await,
+            PACKED => sync(packed_watcher(Api::<Pod>::all(client), config)).await,
+            _ => sync(watcher(Api::<Pod>::all(client), config)).await,
+        }
+    })
+}
+
+async fn sync<K: Lookup<DynamicType = ()> + Clone + 'static>(events: impl Stream<Item = stock::Result<Event<K>>>) -> Result<()> {
+    let (store, writer) = reflector::store();
+    let mut events = std::pin::pin!(reflector::reflector(writer, events));
+    while !matches!(events.next().await.context("the watcher ended")??, Event::InitDone) {}
+    ensure!(store.len() == PODS, "the store has {} Pods", store.len());
+    let first_number = |text: &str| Ok::<f64, anyhow::Error>(text.split_whitespace().next().unwrap_or_default().parse()?);
+    let nanos = first_number(&std::fs::read_to_string("/proc/self/schedstat")?)?;
+    let peak_kib = first_number(std::fs::read_to_string("/proc/self/status")?.split("VmHWM:").nth(1).unwrap_or_default())?;
+    println!("[{}, {}]", nanos / 1e6, peak_kib / 1024.0);
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Warnings and errors, as `file:line:column: path: message`.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use k8s_types::{Error, Location};
+
+#[derive(Default)]
+pub struct Report {
+    error_count: usize,
+}
+
+impl Report {
+    pub fn error(&mut self, file: &str, location: Option<&Location>, message: impl Display) {
+        self.error_count += 1;
+        print(file, location, message);
+    }
+
+    pub fn warning(&mut self, file: &str, location: Option<&Location>, message: impl Display) {
+        print(file, location, format_args!("warning: {message}"));
+    }
+
+    /// Passes a value on, or reports why there is none.
+    pub fn check<T>(&mut self, file: &str, outcome: Result<T, Error>) -> Option<T> {
+        match outcome {
+            Ok(value) => return Some(value),
+            Err(Error::Strict(findings)) => {
+                findings.iter().for_each(|finding| self.error(file, Some(&finding.location), &finding.problem));
+            }
+            Err(error) => self.error(file, error.location(), error.message()),
+        }
+        None
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.error_count > 0
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        if self.has_errors() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+}
+
+fn print(file: &str, location: Option<&Location>, message: impl Display) {
+    let nowhere = Location::default();
+    let location = location.unwrap_or(&nowhere);
+    let point = match (location.line().zip(location.column()), location.offset()) {
+        (Some((line, column)), _) => format!(":{line}:{column}"),
+        (None, Some(offset)) => format!(": byte {offset}"),
+        (None, None) => String::new(),
+    };
+    let path = if location.path().is_empty() { String::new() } else { format!(" {}:", location.path()) };
+    let document = location.document().filter(|number| *number > 1).map(|number| format!(" (document {number})"));
+    // There is nowhere left to report a closed standard error.
+    let _ = writeln!(std::io::stderr(), "{file}{point}:{path} {message}{}", document.unwrap_or_default());
+}

@@ -1,0 +1,142 @@
+//! Get, list and watch.
+
+use futures::stream::{self, BoxStream, StreamExt};
+use k8s_types::api::autoscaling::v1::Scale;
+use k8s_types::api::meta::v1::{PartialObjectMetadata, PartialObjectMetadataList};
+use k8s_types::{ApiMessage, ListableResource, WatchEvent, prost};
+use kube::Result;
+use kube::api::{GetParams, ListParams, WatchParams};
+
+use super::transport::{Items, METADATA, METADATA_LIST, Readable, Setback, WHOLE};
+use super::{Api, ApiResource};
+
+impl<T: ApiResource> Api<T> {
+    /// Gets one object.
+    pub async fn get(&self, name: &str) -> Result<T> {
+        self.get_with(name, &GetParams::default()).await
+    }
+
+    /// [`Self::get`] at a resource version.
+    pub async fn get_with(&self, name: &str, params: &GetParams) -> Result<T> {
+        self.fetch(self.request(|url| url.get(name, params)), WHOLE).await
+    }
+
+    /// [`Self::get`], with `None` for an object that does not exist.
+    pub async fn get_opt(&self, name: &str) -> Result<Option<T>> {
+        match self.get(name).await {
+            Err(kube::Error::Api(status)) if status.reason == "NotFound" => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// Gets the object through its `status` subresource.
+    pub async fn get_status(&self, name: &str) -> Result<T> {
+        self.fetch(self.request(|url| url.get_subresource("status", name)), WHOLE).await
+    }
+
+    /// Gets the `scale` subresource.
+    pub async fn get_scale(&self, name: &str) -> Result<Scale> {
+        self.fetch(self.request(|url| url.get_subresource("scale", name)), WHOLE).await
+    }
+
+    /// Gets only the metadata of one object.
+    pub async fn get_metadata(&self, name: &str) -> Result<PartialObjectMetadata> {
+        self.fetch(self.request(|url| url.get(name, &GetParams::default())), METADATA).await
+    }
+
+    /// Lists the objects; with a `limit`, one page of them.
+    pub async fn list(&self, params: &ListParams) -> Result<T::List>
+    where
+        T: ListableResource<List: ApiMessage + prost::Message>,
+    {
+        self.fetch(self.request(|url| url.list(params)), WHOLE).await
+    }
+
+    /// [`Self::list`] for only the metadata.
+    pub async fn list_metadata(&self, params: &ListParams) -> Result<PartialObjectMetadataList> {
+        self.fetch(self.request(|url| url.list(params)), METADATA_LIST).await
+    }
+
+    /// Every object, decoded as it arrives, in pages of the `limit`.
+    ///
+    /// An object that cannot be decoded is an error item, and the stream goes on. Any other error ends it.
+    pub fn list_paged(&self, params: &ListParams) -> BoxStream<'static, Result<T>> {
+        let pages = Pages::new(self.clone(), params.clone());
+        until_broken(pages, |mut pages| async move { (pages.next().await, pages) })
+    }
+
+    /// Watches from a resource version, once; [`watcher`](crate::watcher) also resumes.
+    ///
+    /// An event that cannot be decoded is an error item, and the stream goes on. Any other error ends it.
+    pub async fn watch(
+        &self,
+        params: &WatchParams,
+        version: &str,
+    ) -> Result<BoxStream<'static, Result<WatchEvent<T>>>> {
+        self.watch_as(params, version, WHOLE).await
+    }
+
+    /// [`Self::watch`] for only the metadata.
+    pub async fn watch_metadata(
+        &self,
+        params: &WatchParams,
+        version: &str,
+    ) -> Result<BoxStream<'static, Result<WatchEvent<PartialObjectMetadata>>>> {
+        self.watch_as(params, version, METADATA).await
+    }
+
+    async fn watch_as<R: Readable>(
+        &self,
+        params: &WatchParams,
+        version: &str,
+        accept: &'static str,
+    ) -> Result<BoxStream<'static, Result<WatchEvent<R>>>> {
+        let events = self.send(self.request(|url| url.watch(params, version)), accept).await?.events();
+        Ok(until_broken(events, |mut events| async move { (events.next().await, events) }))
+    }
+}
+
+fn until_broken<S: Send + 'static, R, F>(source: S, next: fn(S) -> F) -> BoxStream<'static, Result<R>>
+where
+    F: Future<Output = (std::result::Result<Option<R>, Setback>, S)> + Send + 'static,
+{
+    let step = move |source: Option<S>| async move {
+        let (outcome, source) = next(source?).await;
+        let goes_on = !matches!(outcome, Err(Setback::Stream(_)));
+        Some((outcome.map_err(Setback::into_error).transpose()?, goes_on.then_some(source)))
+    };
+    stream::unfold(Some(source), step).boxed()
+}
+
+/// The items of a list across its pages, each read as an `R`.
+pub(crate) struct Pages<T, R> {
+    api: Api<T>,
+    params: ListParams,
+    page: Option<Items<R>>,
+}
+
+impl<T: ApiResource, R: Readable> Pages<T, R> {
+    pub(crate) fn new(api: Api<T>, params: ListParams) -> Self {
+        Self { api, params, page: None }
+    }
+
+    pub(crate) async fn next(&mut self) -> std::result::Result<Option<R>, Setback> {
+        loop {
+            if let Some(page) = &mut self.page {
+                match page.next().await? {
+                    None if !page.metadata().continue_.is_empty() => {
+                        self.params.continue_token = Some(page.metadata().continue_.to_string());
+                    }
+                    item => return Ok(item),
+                }
+            }
+            let reply = self.api.send(self.api.request(|url| url.list(&self.params)), WHOLE).await;
+            self.page = Some(reply.map_err(Setback::Stream)?.items());
+        }
+    }
+
+    /// After the last item, the version to watch from.
+    pub(crate) fn resource_version(&self) -> &str {
+        self.page.as_ref().map_or("", |page| &page.metadata().resource_version)
+    }
+}

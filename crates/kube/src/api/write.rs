@@ -1,0 +1,140 @@
+//! Create, replace, patch and delete.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use either::Either;
+use k8s_types::api::autoscaling::v1::Scale;
+use k8s_types::api::meta::v1::Status;
+use k8s_types::patch::apply::ApplyConfiguration;
+use k8s_types::patch::{Patch, PatchType};
+use k8s_types::{ApiMessage, Error, Format, Kind, ListableResource, json, prost, protobuf};
+use kube::Result;
+use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
+use kube::core::Request;
+
+use super::transport::{Built, Readable, WHOLE, with_content_type};
+use super::{Api, ApiResource};
+use crate::convert;
+
+const UNSUPPORTED_MEDIA_TYPE: u16 = 415;
+
+impl<T: ApiResource> Api<T> {
+    /// Creates an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
+    pub async fn create(&self, params: &PostParams, object: &T) -> Result<T> {
+        self.write(object, |url, body| url.create(params, body)).await
+    }
+
+    /// Replaces an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
+    pub async fn replace(&self, name: &str, params: &PostParams, object: &T) -> Result<T> {
+        self.write(object, |url, body| url.replace(name, params, body)).await
+    }
+
+    /// Replaces the `status` subresource.
+    pub async fn replace_status(&self, name: &str, params: &PostParams, object: &T) -> Result<T> {
+        self.write(object, |url, body| url.replace_subresource("status", name, params, body)).await
+    }
+
+    /// Replaces the `scale` subresource.
+    pub async fn replace_scale(&self, name: &str, params: &PostParams, scale: &Scale) -> Result<Scale> {
+        self.write(scale, |url, body| url.replace_subresource("scale", name, params, body)).await
+    }
+
+    /// Sends a patch of any type.
+    pub async fn patch(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<T> {
+        self.send_patch(None, name, params, patch).await
+    }
+
+    /// Patches the `status` subresource.
+    pub async fn patch_status(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<T> {
+        self.send_patch(Some("status"), name, params, patch).await
+    }
+
+    /// Patches the `scale` subresource.
+    pub async fn patch_scale(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<Scale> {
+        self.send_patch(Some("scale"), name, params, patch).await
+    }
+
+    /// Server-side apply of the fields that are set. To claim a zero, [`Self::patch`] with an [`ApplyConfiguration`].
+    pub async fn apply(&self, params: &PatchParams, object: &T) -> Result<T> {
+        let configuration = ApplyConfiguration::new(object).map_err(unwritable)?;
+        self.patch(&object.metadata().name, params, &configuration.into_patch()).await
+    }
+
+    /// Server-side apply of the status fields that are set.
+    pub async fn apply_status(&self, params: &PatchParams, object: &T) -> Result<T> {
+        let configuration = ApplyConfiguration::status(object).map_err(unwritable)?;
+        self.patch_status(&object.metadata().name, params, &configuration.into_patch()).await
+    }
+
+    /// Deletes an object. The answer is the object while its deletion is under way, and else often a Status.
+    pub async fn delete(&self, name: &str, params: &DeleteParams) -> Result<Either<T, Status>> {
+        self.object_or_status(self.request(|url| url.delete(name, params))).await
+    }
+
+    /// Deletes the objects that `selection` matches.
+    pub async fn delete_collection(
+        &self,
+        params: &DeleteParams,
+        selection: &ListParams,
+    ) -> Result<Either<T::List, Status>>
+    where
+        T: ListableResource<List: ApiMessage + prost::Message>,
+    {
+        self.object_or_status(self.request(|url| url.delete_collection(params, selection))).await
+    }
+
+    async fn object_or_status<R: Readable>(&self, request: Built) -> Result<Either<R, Status>> {
+        match self.send(request, WHOLE).await?.decode().await? {
+            Ok(object) => Ok(Either::Left(object)),
+            Err(Error::Status(status)) if status.status != "Failure" => Ok(Either::Right(*status)),
+            Err(error) => Err(convert::error(error)),
+        }
+    }
+
+    async fn write<B>(&self, object: &B, build: impl Fn(&Request, Vec<u8>) -> Built) -> Result<B>
+    where
+        B: Kind + ApiMessage + prost::Message,
+    {
+        let unknown = object.list_unknown_fields();
+        let first_from = |format| unknown.iter().find(|field| field.format == format);
+        if first_from(Format::Json).is_none() && !self.writes_json.load(Relaxed) {
+            let request = self.request(|url| build(url, protobuf::to_vec(object)));
+            match self.fetch(with_content_type(request, Format::Protobuf.content_type()), WHOLE).await {
+                Err(kube::Error::Api(status)) if status.code == UNSUPPORTED_MEDIA_TYPE => {
+                    self.writes_json.store(true, Relaxed)
+                }
+                outcome => return outcome,
+            }
+        }
+        if let Some(field) = first_from(Format::Protobuf) {
+            return Err(unwritable(format_args!(
+                "the object has to go as JSON, which would lose the unknown protobuf field {field}; patch it instead"
+            )));
+        }
+        let body = json::to_vec(object).map_err(unwritable)?;
+        self.fetch(self.request(|url| build(url, body)), WHOLE).await
+    }
+
+    async fn send_patch<R: Readable>(
+        &self,
+        subresource: Option<&str>,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch,
+    ) -> Result<R> {
+        // kube checks the parameters against these two sorts; the content type then says which patch it really is.
+        let body = match patch.patch_type() {
+            PatchType::Apply => kube::api::Patch::Apply(patch.as_value()),
+            _ => kube::api::Patch::Merge(patch.as_value()),
+        };
+        let request = self.request(|url| match subresource {
+            Some(subresource) => url.patch_subresource(subresource, name, params, &body),
+            None => url.patch(name, params, &body),
+        });
+        self.fetch(with_content_type(request, patch.content_type()), WHOLE).await
+    }
+}
+
+fn unwritable(message: impl std::fmt::Display) -> kube::Error {
+    kube::Error::SerdeError(serde::ser::Error::custom(message))
+}

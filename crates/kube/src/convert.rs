@@ -1,0 +1,55 @@
+//! Conversions to and from k8s-openapi's types, by way of JSON.
+
+use k8s_types::patch::apply::Sparse;
+use k8s_types::{ApiMessage, Error, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Converts any of our structs to its k8s-openapi twin. A value field at zero becomes `None`.
+///
+/// k8s-openapi has no place for unknown fields, or for those newer than its version feature; they are left out.
+///
+/// ```
+/// use k8s_openapi::api::core::v1 as theirs;
+/// use k8s_types::api::core::v1::Container;
+/// use k8s_types_kube::{from_openapi, to_openapi};
+///
+/// let ours = Container { name: "web".into(), ..Default::default() };
+/// let twin: theirs::Container = to_openapi(&ours)?;
+/// assert_eq!((twin.name.as_str(), twin.image.as_ref()), ("web", None));
+/// assert_eq!(from_openapi::<Container>(&twin)?, ours);
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+///
+/// # Errors
+/// When the two are different kinds, or a value does not fit.
+pub fn to_openapi<Theirs: DeserializeOwned>(ours: &impl ApiMessage) -> Result<Theirs, Error> {
+    json::from_slice(&json::to_vec(&Sparse(ours))?)
+}
+
+/// Converts a k8s-openapi struct to ours. Nothing is lost.
+///
+/// # Errors
+/// When the two are different kinds, or a value is invalid, such as a quantity that does not parse.
+pub fn from_openapi<Ours: ApiMessage>(theirs: &impl Serialize) -> Result<Ours, Error> {
+    json::from_slice(&json::to_vec(theirs)?)
+}
+
+pub(crate) fn status(ours: &k8s_types::api::meta::v1::Status) -> Box<kube::core::Status> {
+    let summary =
+        || kube::core::Status::failure(&ours.message, &ours.reason).with_code(ours.code.try_into().unwrap_or(0));
+    Box::new(to_openapi(ours).unwrap_or_else(|_| summary()))
+}
+
+/// Our codecs' errors as the ones that kube gives for the same failure.
+pub(crate) fn error(error: Error) -> kube::Error {
+    match error {
+        Error::Status(ours) => kube::Error::Api(status(&ours)),
+        Error::Io(error) => kube::Error::ReadEvents(error),
+        other => undecodable(other),
+    }
+}
+
+pub(crate) fn undecodable(message: impl std::fmt::Display) -> kube::Error {
+    kube::Error::SerdeError(serde::de::Error::custom(message))
+}

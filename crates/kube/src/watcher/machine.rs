@@ -1,0 +1,250 @@
+//! The watcher's states, and every rule for recovering.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use k8s_types::WatchEvent;
+use kube::api::{ListParams, VersionMatch, WatchParams};
+use kube::core::Status;
+use kube::runtime::watcher::{Config, DefaultBackoff, Error, Event, InitialListStrategy, ListSemantic, Result};
+use tokio::time::{Instant, sleep_until};
+
+use super::Watched;
+use crate::api::read::Pages;
+use crate::api::transport::{Events, Setback, WHOLE};
+use crate::{Api, ApiResource, convert};
+
+/// What kube asks the server for when the configuration has no timeout.
+const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
+const IDLE_MARGIN: Duration = Duration::from_secs(5);
+/// A watch that ends sooner than this counts as a failure, so that a closing proxy causes no busy loop.
+const SHORTEST_HEALTHY_WATCH: Duration = Duration::from_secs(1);
+
+enum State<T, R> {
+    /// Nothing is known of the server's objects.
+    Empty,
+    Listing(Box<Pages<T, R>>),
+    /// Everything up to `version` has been yielded.
+    Disconnected,
+    /// With `is_initial`, the events so far stand for the first list.
+    Watching {
+        events: Box<Events<R>>,
+        is_initial: bool,
+        since: Instant,
+    },
+}
+
+pub(super) struct Machine<T, W: Watched<T>> {
+    api: Api<T>,
+    config: Config,
+    state: State<T, W::Decoded>,
+    version: String,
+    ready: VecDeque<Result<Event<W>>>,
+    backoff: DefaultBackoff,
+    not_before: Option<Instant>,
+}
+
+impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
+    pub(super) fn new(api: Api<T>, config: Config) -> Self {
+        let (version, ready, backoff) = Default::default();
+        Self { api, config, state: State::Empty, version, ready, backoff, not_before: None }
+    }
+
+    pub(super) async fn next(&mut self) -> Result<Event<W>> {
+        loop {
+            if let Some(item) = self.ready.pop_front() {
+                return item;
+            }
+            if let Some(moment) = self.not_before.take() {
+                sleep_until(moment).await;
+            }
+            self.state = match std::mem::replace(&mut self.state, State::Empty) {
+                State::Empty if self.config.initial_list_strategy == InitialListStrategy::StreamingList => {
+                    self.connect(true).await
+                }
+                State::Empty => {
+                    self.emit(Event::Init, State::Listing(Box::new(Pages::new(self.api.clone(), self.list_params()))))
+                }
+                State::Listing(pages) => self.list(pages).await,
+                State::Disconnected => self.connect(false).await,
+                State::Watching { events, is_initial, since } => self.watch(events, is_initial, since).await,
+            };
+        }
+    }
+
+    async fn list(&mut self, mut pages: Box<Pages<T, W::Decoded>>) -> State<T, W::Decoded> {
+        match unless_idle(&self.config, pages.next()).await.unwrap_or_else(|idle| Err(Setback::Stream(idle))) {
+            Ok(Some(object)) => self.emit_object(Event::InitApply, object, State::Listing(pages)),
+            Ok(None) if pages.resource_version().is_empty() => self.fail(Error::NoResourceVersion, State::Empty),
+            Ok(None) => {
+                self.version = pages.resource_version().into();
+                self.emit(Event::InitDone, State::Disconnected)
+            }
+            Err(Setback::Object { error, .. }) => self.report(Error::InitialListFailed(error), State::Listing(pages)),
+            Err(Setback::Stream(error)) => self.fail(Error::InitialListFailed(error), State::Empty),
+        }
+    }
+
+    async fn connect(&mut self, is_initial: bool) -> State<T, W::Decoded> {
+        // An empty version asks for the most recent state, and 0 for any.
+        let initial_version = if self.config.list_semantic == ListSemantic::Any { "0" } else { "" };
+        let version = if is_initial { initial_version } else { &self.version };
+        let request = self.api.request(|url| url.watch(&self.watch_params(is_initial), version));
+        match unless_idle(&self.config, self.api.send(request, WHOLE)).await.flatten() {
+            Ok(reply) => {
+                self.ready.extend(is_initial.then_some(Ok(Event::Init)));
+                State::Watching { events: Box::new(reply.events()), is_initial, since: Instant::now() }
+            }
+            Err(kube::Error::Api(status)) if is_initial && refuses_streaming(&status) => self.stop_streaming(),
+            Err(error) => {
+                let must_list = is_initial || matches!(&error, kube::Error::Api(status) if is_version_unusable(status));
+                self.fail(Error::WatchStartFailed(error), if must_list { State::Empty } else { State::Disconnected })
+            }
+        }
+    }
+
+    async fn watch(
+        &mut self,
+        mut events: Box<Events<W::Decoded>>,
+        is_initial: bool,
+        since: Instant,
+    ) -> State<T, W::Decoded> {
+        let outcome = unless_idle(&self.config, events.next()).await;
+        let watching = |is_initial| State::Watching { events, is_initial, since };
+        let broken = if is_initial { State::Empty } else { State::Disconnected };
+        let event = match outcome {
+            Ok(Ok(Some(event))) => event,
+            // A server that knows nothing of streaming lists never marks their end.
+            Ok(Ok(None)) | Err(_) if is_initial => return self.stop_streaming(),
+            Ok(Ok(None)) if since.elapsed() < SHORTEST_HEALTHY_WATCH => return self.wait(broken),
+            Ok(Ok(None)) | Err(_) => return broken,
+            Ok(Err(Setback::Stream(error))) => return self.fail(Error::WatchFailed(error), broken),
+            // It may have been a deletion, which only a new list can make up for.
+            Ok(Err(Setback::Object { error, metadata: None, .. })) if !is_initial => {
+                return self.fail(Error::WatchFailed(error), State::Empty);
+            }
+            Ok(Err(Setback::Object { error, metadata, was_deleted })) => {
+                self.ready.push_back(Err(Error::WatchFailed(error)));
+                if let Some(metadata) = metadata.filter(|_| !is_initial) {
+                    self.version = metadata.resource_version.to_string();
+                    self.ready.extend(was_deleted.then(|| Ok(Event::Delete(W::hollow(*metadata)))));
+                }
+                return watching(is_initial);
+            }
+        };
+        match event {
+            WatchEvent::Error(status) => match convert::status(&status) {
+                status if is_initial && refuses_streaming(&status) => self.stop_streaming(),
+                status if is_version_unusable(&status) => self.fail(Error::WatchError(status), State::Empty),
+                status => self.fail(Error::WatchError(status), broken),
+            },
+            WatchEvent::Bookmark(bookmark) if is_initial && !bookmark.ends_initial_events() => watching(true),
+            WatchEvent::Bookmark(bookmark) if bookmark.metadata.resource_version.is_empty() => {
+                self.fail(Error::NoResourceVersion, State::Empty)
+            }
+            WatchEvent::Bookmark(bookmark) => {
+                self.version = bookmark.metadata.resource_version.to_string();
+                self.ready.extend(is_initial.then_some(Ok(Event::InitDone)));
+                watching(false)
+            }
+            WatchEvent::Deleted(_) if is_initial => self.stop_streaming(),
+            WatchEvent::Added(object) | WatchEvent::Modified(object) if is_initial => {
+                self.emit_object(Event::InitApply, object, watching(true))
+            }
+            WatchEvent::Added(object) | WatchEvent::Modified(object) => {
+                self.advance(Event::Apply, object, watching(false))
+            }
+            WatchEvent::Deleted(object) => self.advance(Event::Delete, object, watching(false)),
+        }
+    }
+
+    fn advance(
+        &mut self,
+        event: fn(W) -> Event<W>,
+        object: W::Decoded,
+        next: State<T, W::Decoded>,
+    ) -> State<T, W::Decoded> {
+        self.version = W::identity(&object).1.into();
+        if self.version.is_empty() {
+            self.fail(Error::NoResourceVersion, State::Empty)
+        } else {
+            self.emit_object(event, object, next)
+        }
+    }
+
+    fn emit_object<S>(&mut self, event: fn(W) -> Event<W>, object: W::Decoded, next: S) -> S {
+        // kube's store panics on an object without a name.
+        if W::identity(&object).0.is_empty() {
+            return self
+                .report(Error::WatchFailed(convert::undecodable("the server sent an object without a name")), next);
+        }
+        self.emit(event(object.into()), next)
+    }
+
+    fn emit<S>(&mut self, event: Event<W>, next: S) -> S {
+        self.ready.push_back(Ok(event));
+        next
+    }
+
+    fn report<S>(&mut self, error: Error, next: S) -> S {
+        self.ready.push_back(Err(error));
+        next
+    }
+
+    fn wait<S>(&mut self, next: S) -> S {
+        self.not_before = self.backoff.next().map(|delay| Instant::now() + delay);
+        next
+    }
+
+    fn fail<S>(&mut self, error: Error, next: S) -> S {
+        let next = self.report(error, next);
+        self.wait(next)
+    }
+
+    fn stop_streaming(&mut self) -> State<T, W::Decoded> {
+        self.config.initial_list_strategy = InitialListStrategy::ListWatch;
+        State::Empty
+    }
+
+    fn list_params(&self) -> ListParams {
+        let takes_any = self.config.list_semantic == ListSemantic::Any;
+        ListParams {
+            label_selector: self.config.label_selector.clone(),
+            field_selector: self.config.field_selector.clone(),
+            limit: self.config.page_size,
+            resource_version: takes_any.then(|| "0".into()),
+            version_match: takes_any.then_some(VersionMatch::NotOlderThan),
+            ..ListParams::default()
+        }
+    }
+
+    fn watch_params(&self, send_initial_events: bool) -> WatchParams {
+        WatchParams {
+            label_selector: self.config.label_selector.clone(),
+            field_selector: self.config.field_selector.clone(),
+            timeout: self.config.timeout,
+            bookmarks: self.config.bookmarks || send_initial_events,
+            send_initial_events,
+        }
+    }
+}
+
+/// A server ends a watch at its timeout, so a longer silence means that the connection is dead.
+async fn unless_idle<R>(config: &Config, work: impl Future<Output = R>) -> kube::Result<R> {
+    let seconds = match config.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS) {
+        0 => return Ok(work.await),
+        seconds => Duration::from_secs(seconds.into()),
+    };
+    let outcome = tokio::time::timeout(seconds + IDLE_MARGIN, work).await;
+    outcome.map_err(|_| kube::Error::ReadEvents(std::io::ErrorKind::TimedOut.into()))
+}
+
+fn is_version_unusable(status: &Status) -> bool {
+    let mut causes = status.details.iter().flat_map(|details| &details.causes);
+    status.code == 410 || causes.any(|cause| cause.reason == "ResourceVersionTooLarge")
+}
+
+/// 400 and 422 come from a server without the feature, and 500 from one whose etcd is too old for it.
+fn refuses_streaming(status: &Status) -> bool {
+    matches!(status.code, 400 | 422 | 500)
+}

@@ -1,0 +1,83 @@
+# One object of most kinds that a new server has none of. The tests of the seven groups also start from these.
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}
+---
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: seed}, data: {a: "<é>"}, binaryData: {b: AP8=}}
+- {apiVersion: v1, kind: Secret, metadata: {name: seed}, stringData: {a: b, empty: ""}}
+- apiVersion: v1
+  kind: Pod
+  metadata: {name: seed}
+  spec: &pod
+    containers:
+    - name: web
+      image: example.com/web:1
+      env: [{name: A, value: "1"}, {name: B, value: "2"}]
+      ports: [{containerPort: 53, protocol: TCP}, {containerPort: 80, name: http}]
+      resources: {requests: {cpu: 0.25, memory: 1.5Gi}}
+      readinessProbe: {httpGet: {port: http}}
+    - {name: log, image: example.com/log:1}
+    volumes: [{name: tmp, emptyDir: {}}]
+- {apiVersion: v1, kind: PodTemplate, metadata: {name: seed}, template: &template {metadata: {labels: {app: web}}, spec: *pod}}
+- {apiVersion: v1, kind: ReplicationController, metadata: {name: seed}, spec: {template: *template}}
+- {apiVersion: v1, kind: Service, metadata: {name: seed}, spec: {ports: [{port: 80, targetPort: http}]}}
+- {apiVersion: v1, kind: Endpoints, metadata: {name: seed}, subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80}]}]}
+- {apiVersion: v1, kind: Node, metadata: {name: seed}, spec: {taints: [{key: a, effect: NoSchedule}]}, status: {capacity: {cpu: 4}}}
+- {apiVersion: v1, kind: Event, metadata: {name: seed}, involvedObject: {namespace: default}, firstTimestamp: "2031-07-09T14:05:33Z"}
+- {apiVersion: v1, kind: PersistentVolume, metadata: {name: seed}, spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: /data}}}
+- {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: seed}, spec: &claim {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+- {apiVersion: v1, kind: LimitRange, metadata: {name: seed}, spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 1Ti}}]}}
+- {apiVersion: v1, kind: ResourceQuota, metadata: {name: seed}, spec: {hard: {services.loadbalancers: 2}}}
+- {apiVersion: apps/v1, kind: Deployment, metadata: {name: seed}, spec: &workload {selector: &selector {matchLabels: {app: web}}, template: *template}}
+- {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: seed}, spec: *workload}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: seed}, spec: *workload}
+- {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: seed}, spec: {<<: *workload, volumeClaimTemplates: [{metadata: {name: data}, spec: *claim}]}}
+- {apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: seed}, revision: 1, data: {a: [1]}}
+- {apiVersion: batch/v1, kind: Job, metadata: {name: seed}, spec: &job {template: {spec: {<<: *pod, restartPolicy: Never}}}}
+- {apiVersion: batch/v1, kind: CronJob, metadata: {name: seed}, spec: {schedule: "@daily", jobTemplate: {spec: *job}}}
+- apiVersion: autoscaling/v2
+  kind: HorizontalPodAutoscaler
+  metadata: {name: seed}
+  spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: seed}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: seed}, spec: {minAvailable: 50%, selector: *selector}}
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: seed}, value: -5}
+- apiVersion: flowcontrol.apiserver.k8s.io/v1
+  kind: FlowSchema
+  metadata: {name: seed}
+  spec: {priorityLevelConfiguration: {name: workload-low}, matchingPrecedence: 9000}
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: seed}
+  spec:
+    matchConstraints: {resourceRules: [{apiGroups: [none.example.com], apiVersions: [v1], operations: [CREATE], resources: [none]}]}
+    validations: [{expression: "1 < 2"}]
+- {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: seed}, spec: {policyName: seed, validationActions: [Warn]}}
+# These have no rules, so they are never called.
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingWebhookConfiguration
+  metadata: {name: seed}
+  webhooks: &webhooks [{name: a.example.com, clientConfig: {service: {namespace: default, name: seed}}, sideEffects: None, admissionReviewVersions: [v1]}]
+- {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: seed}, webhooks: *webhooks}
+- {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: seed}, spec: {renewTime: "2031-07-09T14:05:33.123456Z"}}
+- {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: seed}, addressType: IPv4, endpoints: [{addresses: [192.0.2.1]}]}
+- apiVersion: networking.k8s.io/v1
+  kind: Ingress
+  metadata: {name: seed}
+  spec: {rules: [{host: example.com, http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: seed, port: {number: 80}}}}]}}]}
+- {apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: seed}, spec: {controller: example.com/ingress}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: seed}, spec: {podSelector: {}, ingress: [{}]}}
+- {apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: seed}, handler: runc}
+- {apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: seed}, spec: {config: [{opaque: {driver: example.com, parameters: {a: 1}}}]}}
+- {apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: seed}, spec: &devices {devices: {requests: [{name: a, exactly: {deviceClassName: seed}}]}}}
+- {apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: seed}, spec: {spec: *devices}}
+- apiVersion: resource.k8s.io/v1
+  kind: ResourceSlice
+  metadata: {name: seed}
+  spec: {driver: example.com, nodeName: seed, pool: {name: a, resourceSliceCount: 1}, devices: [{name: a, attributes: {size: {int: 0}}}]}
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: seed}, provisioner: example.com/disk}
+- {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: seed}}
+- {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: seed}, spec: {drivers: [{name: seed, nodeID: a}]}}
+- {apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: seed}, storageClassName: seed, capacity: 1Ti}
+- {apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: seed}, spec: {attacher: seed, nodeName: seed, source: {persistentVolumeName: seed}}}
+- {apiVersion: storage.k8s.io/v1, kind: VolumeAttributesClass, metadata: {name: seed}, driverName: seed, parameters: {a: b}}

@@ -1,0 +1,69 @@
+//! A CRD that embeds our types.
+
+use anyhow::{Result, ensure};
+use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
+use k8s_types::api::apps::v1::Deployment;
+use k8s_types::api::core::v1::PodTemplateSpec;
+use k8s_types::api::meta::v1::Condition;
+use k8s_types::api::runtime::RawExtension;
+use k8s_types::prelude::*;
+use k8s_types::{IntOrString, Quantity, Time};
+use k8s_types_kube::{Api, from_openapi};
+use k8s_types_live::{Cluster, eventually};
+use kube::api::PostParams;
+use kube::{CustomResource, CustomResourceExt};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::kinds::sample;
+
+#[derive(CustomResource, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "Embedding", namespaced)]
+struct EmbeddingSpec {
+    template: PodTemplateSpec,
+    memory: Quantity,
+    limit: Option<Quantity>,
+    ports: Vec<IntOrString>,
+    extra: RawExtension,
+    #[serde(default)]
+    #[schemars(schema_with = "k8s_types::json_schema::conditions")]
+    conditions: Vec<Condition>,
+}
+
+pub async fn install<K: CustomResourceExt>(client: &kube::Client) -> Result<()> {
+    let api = Api::<CustomResourceDefinition>::all(client.clone());
+    api.create(&PostParams::default(), &from_openapi(&K::crd())?).await?;
+    eventually("the CRD", async || Ok(api.get(K::crd_name()).await?.is_condition_true("Established").then_some(())))
+        .await
+}
+
+pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {
+    let client = cluster.client()?;
+    install::<Embedding>(&client).await?;
+    let mut template = sample::<Deployment>("")?.spec.template;
+    template.set_annotation("a/b", "c");
+    template.metadata.name = "named".into();
+    let mut conditions = Vec::new();
+    conditions.set_condition(Condition::new("Ready", true, "Fine", ""), Time::now());
+    let spec = EmbeddingSpec {
+        template,
+        memory: "1536Mi".parse()?,
+        limit: Some("100m".parse()?),
+        ports: vec![80.into(), "http".into()],
+        extra: RawExtension::from_bytes(r#"{"deep":{"n":9007199254740993}}"#),
+        conditions,
+    };
+    let api = kube::Api::<Embedding>::default_namespaced(client);
+    api.create(&PostParams::default(), &Embedding::new("whole", spec.clone())).await?;
+    let stored = api.get("whole").await?.spec;
+    ensure!(stored == spec, "it came back as {stored:?}");
+
+    let mut twice = Embedding::new("twice", spec);
+    twice.spec.conditions.extend_from_within(..);
+    let refusal = api.create(&PostParams::default(), &twice).await;
+    ensure!(
+        matches!(&refusal, Err(kube::Error::Api(status)) if status.is_invalid()),
+        "two conditions of one type: {refusal:?}"
+    );
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! Every kind that the server lists.
+
+use anyhow::{Context, Result, ensure};
+use http::header::{ACCEPT, CONTENT_TYPE};
+use k8s_types::api::meta::v1::{APIGroupList, APIResourceList};
+use k8s_types::url::ResourcePath;
+use k8s_types::{AnyObject, Format, json, protobuf, yaml};
+use k8s_types_live::{Cluster, eventually};
+use serde_json::Value;
+
+fn seeds() -> impl Iterator<Item = Result<AnyObject>> {
+    let documents = yaml::Documents::new(&include_bytes!("../../../data/seed.yaml")[..]).flatten_lists();
+    documents.map(|document| Ok(document?.decode_with(&k8s_types::DecodeOptions::new().strict(true))?))
+}
+
+/// The seed of one kind, under another name.
+pub fn sample<T: 'static>(name: &str) -> Result<T> {
+    let mut object = seeds().flatten().find(AnyObject::is::<T>).context("no such seed")?;
+    object.metadata_mut().context("no metadata")?.name = name.into();
+    object.downcast().ok().context("another kind")
+}
+
+async fn send(client: &kube::Client, request: http::Request<Vec<u8>>) -> Result<Vec<u8>> {
+    let (head, body) = client.send(request.map(Into::into)).await?.into_parts();
+    let body = body.collect_bytes().await?;
+    ensure!(head.status.is_success(), "{:?}", AnyObject::from_slice(&body));
+    Ok(body.into())
+}
+
+async fn get(client: &kube::Client, path: &str, format: Format) -> Result<Vec<u8>> {
+    send(client, http::Request::get(path).header(ACCEPT, format.content_type()).body(Vec::new())?).await
+}
+
+pub async fn seed(cluster: &Cluster) -> Result<()> {
+    let client = cluster.client()?;
+    eventually("the default namespace", async || {
+        get(&client, "/api/v1/namespaces/default", Format::Json).await.map(Some)
+    })
+    .await?;
+    for object in seeds() {
+        let object = object?;
+        let info = object.kind_info().context("not a built-in kind")?;
+        let path = ResourcePath::from_kind(info)?.collection(info.namespaced.then_some("default"))?;
+        let request = http::Request::post(path).header(CONTENT_TYPE, Format::Protobuf.content_type());
+        send(&client, request.body(object.to_protobuf()?)?).await.context(info.kind)?;
+    }
+    Ok(())
+}
+
+pub async fn protobuf_and_json_read_the_same(cluster: &Cluster) -> Result<()> {
+    let client = cluster.client()?;
+    let groups: APIGroupList = protobuf::from_slice(&get(&client, "/apis", Format::Protobuf).await?)?;
+    let versions = groups.groups.iter().filter(|group| group.name != "example.com").flat_map(|group| &group.versions);
+    let (mut kinds, mut with_objects) = (0, 0);
+    for base in versions.map(|version| format!("/apis/{}", version.group_version)).chain(["/api/v1".into()]) {
+        let resources: APIResourceList = protobuf::from_slice(&get(&client, &base, Format::Protobuf).await?)?;
+        let listed = resources.resources.iter().filter(|resource| resource.verbs.contains(&"list".into()));
+        for resource in listed {
+            // Listing them all would make the server probe the ports of a scheduler and a controller manager.
+            let query = if resource.kind == "ComponentStatus" { "/etcd-0" } else { "" };
+            let path = format!("{base}/{}{query}", resource.name);
+            // The server renews its own leases between two reads now and then.
+            let mut outcome = compare(&client, &path).await;
+            if outcome.is_err() {
+                outcome = compare(&client, &path).await;
+            }
+            with_objects += usize::from(outcome.context(path)?);
+            kinds += 1;
+        }
+    }
+    println!("  {kinds} kinds, {with_objects} of them with objects");
+    ensure!(kinds >= 60, "too few kinds were listed");
+    Ok(())
+}
+
+/// Says whether there were any objects.
+async fn compare(client: &kube::Client, path: &str) -> Result<bool> {
+    let mut trees = Vec::new();
+    for format in [Format::Protobuf, Format::Json] {
+        let object = AnyObject::from_slice(&get(client, path, format).await?)?;
+        ensure!(object.kind_info().is_some(), "{} is not compiled in", object.kind());
+        // Fields that upstream has dropped since would not cross from protobuf to JSON, and would show below.
+        let mut tree: Value = json::from_slice(&json::to_vec(&object)?)?;
+        tree["metadata"]["resourceVersion"].take();
+        strip_template_kinds(&mut tree);
+        trees.push(tree);
+    }
+    ensure!(trees[0] == trees[1], "from protobuf {}\nfrom JSON {}", trees[0], trees[1]);
+    Ok(trees[0]["items"].as_array().is_none_or(|items| !items.is_empty()))
+}
+
+/// Only JSON can say the kind of a claim template.
+fn strip_template_kinds(list: &mut Value) {
+    let items = list.get_mut("items").and_then(Value::as_array_mut).into_iter().flatten();
+    let templates = items.filter_map(|item| item.pointer_mut("/spec/volumeClaimTemplates")?.as_array_mut()).flatten();
+    for template in templates.filter_map(Value::as_object_mut) {
+        template.retain(|key, _| key != "kind" && key != "apiVersion");
+    }
+}

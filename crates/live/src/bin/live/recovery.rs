@@ -1,0 +1,99 @@
+//! A cache that stays right through whatever happens to its watch.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Result, ensure};
+use futures::StreamExt;
+use k8s_types::api::core::v1::ConfigMap;
+use k8s_types::prelude::*;
+use k8s_types_kube::{Api, Kube, packed_watcher, watcher};
+use k8s_types_live::{Cluster, eventually};
+use kube::api::{DeleteParams, ListParams, PostParams};
+use kube::runtime::reflector::{self, ObjectRef, Store};
+use kube::runtime::watcher::{Config, Error, Event};
+
+use crate::kinds::sample;
+use crate::tap::Tap;
+
+async fn wait_until_equal(store: &Store<Kube<ConfigMap>>, api: &Api<ConfigMap>, after: &str) -> Result<()> {
+    eventually(&format!("the cache after {after}"), async || {
+        let mut cached: Vec<ConfigMap> = store.state().iter().map(|map| ConfigMap::clone(map)).collect();
+        cached.sort_by(|left, right| left.name().cmp(right.name()));
+        Ok((cached == api.list(&ListParams::default()).await?.items).then_some(()))
+    })
+    .await
+}
+
+/// Creates `name`, and deletes `gone`.
+async fn churn(api: &Api<ConfigMap>, name: &str, gone: &str) -> Result<()> {
+    api.create(&PostParams::default(), &sample(name)?).await?;
+    api.delete(gone, &DeleteParams::default()).await?;
+    Ok(())
+}
+
+pub async fn the_cache_equals_the_list(cluster: &mut Cluster) -> Result<()> {
+    let (tap, api) = (Tap::default(), Api::<ConfigMap>::default_namespaced(cluster.client()?));
+    for name in ["r0", "s0", "s1", "s2"] {
+        api.create(&PostParams::default(), &sample(name)?).await?;
+    }
+    let (store, writer) = reflector::store();
+    let log = Arc::new(Mutex::new(Vec::new()));
+    let events =
+        watcher(Api::<ConfigMap>::default_namespaced(tap.around(cluster.client()?)), Config::default().page_size(2));
+    let noted = Arc::clone(&log);
+    let task = tokio::spawn(reflector::reflector(writer, events).for_each(move |event| {
+        noted.lock().unwrap_or_else(PoisonError::into_inner).extend(match event {
+            Ok(Event::Init) => Some("list"),
+            Ok(_) => None,
+            Err(Error::WatchError(status)) if status.code == 410 => Some("expired"),
+            Err(Error::WatchFailed(_)) => Some("broken"),
+            Err(_) => Some("other error"),
+        });
+        async {}
+    }));
+    let take_log = || std::mem::take(&mut *log.lock().unwrap_or_else(PoisonError::into_inner));
+    wait_until_equal(&store, &api, "the first list").await?;
+    ensure!(take_log() == ["list"]);
+
+    tap.switches().cut_next_chunk = true;
+    churn(&api, "r1", "r0").await?;
+    wait_until_equal(&store, &api, "a cut in mid-frame").await?;
+    ensure!(take_log() == ["broken"], "it should resume without a new list");
+
+    cluster.restart().await?;
+    churn(&api, "r2", "r1").await?;
+    wait_until_equal(&store, &api, "a restart").await?;
+    ensure!(take_log().contains(&"broken"));
+
+    // A restarted server has no history from before its start, so the version that the watcher holds expires.
+    tap.switches().refuse_watches = true;
+    tap.switches().cut_next_chunk = true;
+    churn(&api, "r3", "r2").await?;
+    cluster.restart().await?;
+    tap.switches().refuse_watches = false;
+    wait_until_equal(&store, &api, "an expired version").await?;
+    let log = take_log();
+    ensure!(log.ends_with(&["expired", "list"]), "{log:?}");
+    task.abort();
+    Ok(())
+}
+
+/// A server whose etcd is too old for streaming lists refuses them; either way the cache fills.
+pub async fn streaming_lists_and_packed_objects(cluster: &Cluster) -> Result<()> {
+    let api = Api::<ConfigMap>::default_namespaced(cluster.client()?);
+    let before = api.create(&PostParams::default(), &sample("packed-before")?).await?;
+    let (store, writer) = reflector::store();
+    let task = tokio::spawn(
+        reflector::reflector(writer, packed_watcher(api.clone(), Config::default().streaming_lists())).count(),
+    );
+    store.wait_until_ready().await?;
+    let after = api.create(&PostParams::default(), &sample("packed-after")?).await?;
+    for map in [before, after] {
+        let packed =
+            eventually("a packed object", async || Ok(store.get(&ObjectRef::new(map.name()).within("default"))))
+                .await?;
+        ensure!(packed.decode()? == map);
+    }
+    task.abort();
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! An object that is kept as its protobuf bytes.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::api::meta::v1::ObjectMeta;
+use crate::protobuf::envelope::{self, Envelope, delimited_fields};
+use crate::protobuf::wire::Records;
+use crate::protobuf::writer::Writer;
+use crate::protobuf::{self, sealed};
+use crate::{ApiMessage, DecodeOptions, Error, HasMetadata, Kind, KindInfo};
+
+/// A `T` that is kept as its protobuf bytes: half the memory of the struct, and a clone is a reference count.
+///
+/// It takes the place of `T` in the functions and decoders of [`protobuf`]. Only the kind and the outer framing are
+/// checked then; anything else wrong shows when that part is read. The options that skip managedFields and the
+/// last-applied annotation cut them out of the bytes.
+///
+/// ```
+/// use k8s_types::api::core::v1::Pod;
+/// use k8s_types::{Packed, protobuf};
+///
+/// let mut pod = Pod::default();
+/// pod.metadata.name = "web".into();
+/// let packed: Packed<Pod> = protobuf::from_slice(&protobuf::to_vec(&pod))?;
+/// assert_eq!(packed.name(), "web");
+/// assert_eq!(packed.decode()?, pod);
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+pub struct Packed<T> {
+    bytes: Arc<[u8]>,
+    object: PhantomData<fn() -> T>,
+}
+
+impl<T> Packed<T> {
+    fn from_bytes(bytes: &[u8]) -> Self {
+        Self { bytes: bytes.into(), object: PhantomData }
+    }
+
+    /// The bare message, without an envelope.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// `metadata.name`.
+    pub fn name(&self) -> Cow<'_, str> {
+        metadata_text(&self.bytes, 1)
+    }
+
+    /// `metadata.namespace`.
+    pub fn namespace(&self) -> Cow<'_, str> {
+        metadata_text(&self.bytes, 3)
+    }
+
+    /// `metadata.uid`.
+    pub fn uid(&self) -> Cow<'_, str> {
+        metadata_text(&self.bytes, 5)
+    }
+
+    /// `metadata.resourceVersion`.
+    pub fn resource_version(&self) -> Cow<'_, str> {
+        metadata_text(&self.bytes, 6)
+    }
+}
+
+fn metadata_text(message: &[u8], number: u32) -> Cow<'_, str> {
+    let numbered = |bytes, number| Records::new(bytes).flatten().filter(move |record| record.number == number);
+    let last = numbered(message, 1).flat_map(|metadata| numbered(metadata.contents, number)).last();
+    last.map(|record| crate::string::lossy(record.contents)).unwrap_or_default()
+}
+
+impl<T: Kind + HasMetadata + ApiMessage + prost::Message> Packed<T> {
+    /// Packs an object. Unknown fields that came from JSON are left out, as in all protobuf.
+    pub fn new(object: &T) -> Self {
+        Self::from_bytes(&object.encode_to_vec())
+    }
+
+    /// Decodes the whole object.
+    pub fn decode(&self) -> Result<T, Error> {
+        self.decode_with(&DecodeOptions::new())
+    }
+
+    /// [`Self::decode`] with other limits, or with parts left out.
+    pub fn decode_with(&self, options: &DecodeOptions) -> Result<T, Error> {
+        let mut object = T::default();
+        protobuf::read_bare(&self.bytes, &mut object, options).map(|()| object)
+    }
+
+    /// Decodes only the metadata.
+    pub fn decode_metadata(&self) -> Result<ObjectMeta, Error> {
+        Envelope::around(&self.bytes).metadata(&DecodeOptions::new())
+    }
+}
+
+#[cfg(feature = "views")]
+impl<T: crate::view::Viewable> Packed<T> {
+    /// Reads fields straight from the bytes.
+    pub fn view(&self) -> T::View<'_> {
+        crate::view::View::from_bare(&self.bytes)
+    }
+}
+
+impl<T: Kind + HasMetadata + ApiMessage + prost::Message> sealed::Decode for Packed<T> {
+    fn expected_kind() -> Option<&'static KindInfo> {
+        T::expected_kind()
+    }
+
+    fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
+        Self::expected_kind().map_or(Ok(()), |kind| envelope.expect(kind, options))?;
+        kept_bytes(envelope, options).map(|bytes| Self::from_bytes(&bytes))
+    }
+}
+
+fn kept_bytes<'a>(envelope: &Envelope<'a>, options: &DecodeOptions) -> Result<Cow<'a, [u8]>, Error> {
+    let body = envelope.body;
+    // What `name` and its like read has to be sound.
+    let check = |_, metadata| delimited_fields::<6>(body, metadata, |_, _| Ok(()));
+    delimited_fields::<1>(body, body, check).map_err(|error| error.within("", envelope.body_offset))?;
+    if !options.skip_managed_fields && !options.skip_last_applied {
+        return Ok(body.into());
+    }
+    let mut writer = Writer::new(Vec::with_capacity(body.len()));
+    writer.message(10, &envelope.metadata(options)?);
+    let (mut records, mut start) = (Records::new(body), 0);
+    while let Some(Ok(record)) = records.next() {
+        if record.number != 1 {
+            writer.out.extend_from_slice(&body[start..records.offset()]);
+        }
+        start = records.offset();
+    }
+    Ok(writer.out.into())
+}
+
+impl<T: Kind> sealed::Encode for Packed<T> {
+    fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error> {
+        envelope::seal(writer, T::API_VERSION, T::KIND, |writer| writer.out.extend_from_slice(&self.bytes));
+        Ok(())
+    }
+}
+
+impl<T: Kind + HasMetadata + ApiMessage + prost::Message> Serialize for Packed<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.decode().map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de, T: Kind + HasMetadata + ApiMessage + prost::Message> Deserialize<'de> for Packed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer).map(|object| Self::new(&object))
+    }
+}
+
+impl<T> Clone for Packed<T> {
+    fn clone(&self) -> Self {
+        Self { bytes: Arc::clone(&self.bytes), object: PhantomData }
+    }
+}
+
+/// Compares the bytes.
+impl<T> PartialEq for Packed<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl<T> Eq for Packed<T> {}
+
+impl<T: Kind> fmt::Debug for Packed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Packed<{}>({:?}, {:?}, <{} bytes>)", T::KIND, self.namespace(), self.name(), self.bytes.len())
+    }
+}

@@ -1,0 +1,119 @@
+//! Typed, borrowed access to protobuf bytes, for code that reads a few fields of many objects.
+//!
+//! Each message has a view beside it, such as `PodView` for `Pod`, with a method for each field. A method scans the
+//! message's own records and passes over everything inside them, so keep a view that you ask more than once.
+//!
+//! ```
+//! use k8s_types::api::core::v1::{Pod, PodList, PodListView};
+//! use k8s_types::protobuf;
+//! use k8s_types::view::View;
+//!
+//! let mut pod = Pod::default();
+//! pod.metadata.labels.insert("app", "web".into());
+//! let body = protobuf::to_vec(&PodList { items: vec![pod.clone()], ..Default::default() });
+//!
+//! for item in PodListView::from_slice(&body)?.items()? {
+//!     let item = item?;
+//!     assert_eq!(item.metadata()?.labels()?.get("app")?.unwrap(), "web");
+//!     assert_eq!(item.spec()?.decode()?, pod.spec);
+//! }
+//! # Ok::<(), k8s_types::Error>(())
+//! ```
+//!
+//! On input that the decoder accepts, a view gives the decoder's values. It checks only what it reads, so it may
+//! also give values from input that the decoder refuses. It allocates only for invalid UTF-8, for a message that is
+//! sent in several pieces, and for a quantity or an int-or-string that is too long to be inline.
+
+mod collections;
+mod element;
+mod parts;
+
+pub use collections::{ListView, MapView};
+pub(crate) use element::{Element, Raw};
+pub(crate) use parts::{Parts, Site};
+
+use crate::protobuf::envelope::Envelope;
+use crate::reflect::Reflect;
+use crate::{ApiMessage, DecodeOptions, Error, Kind};
+
+/// A message that has a view.
+pub trait Viewable: ApiMessage {
+    /// Its view.
+    type View<'a>: View<'a, Message = Self>;
+}
+
+/// What every view can do.
+pub trait View<'a>: Clone + std::fmt::Debug + sealed::Sealed<'a> {
+    /// The struct that it is a view of.
+    type Message: Viewable;
+
+    /// Views a bare message. Nothing is checked yet.
+    fn from_bare(bytes: &'a [u8]) -> Self {
+        Self::from_parts(Parts::One(bytes))
+    }
+
+    /// Views a body with the `k8s\0` envelope, and checks its kind as [`crate::protobuf::from_slice`] does.
+    fn from_slice(input: &'a [u8]) -> Result<Self, Error>
+    where
+        Self::Message: Kind,
+    {
+        let envelope = Envelope::open(input)?;
+        Self::Message::schema_table().kind.map_or(Ok(()), |kind| envelope.expect(kind, &DecodeOptions::new()))?;
+        Ok(Self::from_bare(envelope.body))
+    }
+
+    /// Decodes this message, and everything inside it.
+    fn decode(&self) -> Result<Self::Message, Error> {
+        self.decode_with(&DecodeOptions::new())
+    }
+
+    /// [`Self::decode`] with other limits, or with parts left out.
+    fn decode_with(&self, options: &DecodeOptions) -> Result<Self::Message, Error> {
+        let mut message = Self::Message::default();
+        crate::protobuf::read_bare(&self.parts().joined(), &mut message, options).map(|()| message)
+    }
+}
+
+pub(crate) mod sealed {
+    pub trait Sealed<'a>: Sized {
+        fn from_parts(parts: super::Parts<'a>) -> Self;
+        fn parts(&self) -> &super::Parts<'a>;
+    }
+}
+
+/// Defines the view of a message, apart from its methods for fields.
+macro_rules! view_of {
+    ($(#[$doc:meta])* $view:ident, $message:ident) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $view<'a>($crate::view::Parts<'a>);
+
+        impl $crate::view::Viewable for $message {
+            type View<'a> = $view<'a>;
+        }
+
+        impl<'a> $crate::view::View<'a> for $view<'a> {
+            type Message = $message;
+        }
+
+        impl<'a> $crate::view::sealed::Sealed<'a> for $view<'a> {
+            #[inline]
+            fn from_parts(parts: $crate::view::Parts<'a>) -> Self {
+                Self(parts)
+            }
+
+            #[inline]
+            fn parts(&self) -> &$crate::view::Parts<'a> {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Debug for $view<'_> {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.describe(stringify!($view), f)
+            }
+        }
+    };
+}
+pub(crate) use view_of;

@@ -1,0 +1,126 @@
+//! The bytes of one message, and finding a field in them.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Element, ListView, MapView};
+use crate::error::Place;
+use crate::protobuf::wire::{DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
+use crate::schema::{FieldInfo, MessageInfo};
+use crate::{Error, Location};
+
+/// A message field that recurs is the merge of all its pieces. Servers send one.
+#[derive(Clone)]
+pub enum Parts<'a> {
+    One(&'a [u8]),
+    Many(Arc<Vec<&'a [u8]>>),
+}
+
+/// A field, by its message and its position there.
+#[derive(Clone, Copy)]
+pub struct Site(pub(crate) &'static MessageInfo, pub(crate) usize);
+
+impl Site {
+    #[inline]
+    pub(super) fn field(self) -> &'static FieldInfo {
+        &self.0.fields[self.1]
+    }
+
+    /// A view does not know what it is a part of, so the path starts at its own type.
+    pub(super) fn location(self) -> Location {
+        Place { path: format!("{}.{}", self.0.name, self.field().json_name), ..Place::default() }.into()
+    }
+
+    #[cold]
+    pub(super) fn malformed(self, message: Malformed) -> Error {
+        Error::Syntax { message: message.into(), location: self.location() }
+    }
+}
+
+impl<'a> Parts<'a> {
+    pub(super) const EMPTY: Self = Self::One(&[]);
+
+    #[inline]
+    pub(super) fn pieces(&self) -> &[&'a [u8]] {
+        match self {
+            Self::One(bytes) => std::slice::from_ref(bytes),
+            Self::Many(pieces) => pieces,
+        }
+    }
+
+    pub(super) fn joined(&self) -> Cow<'a, [u8]> {
+        match self {
+            Self::One(bytes) => Cow::Borrowed(bytes),
+            Self::Many(pieces) => Cow::Owned(pieces.concat()),
+        }
+    }
+
+    pub(crate) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{name}(<{} bytes>)", self.pieces().iter().map(|piece| piece.len()).sum::<usize>())
+    }
+
+    /// The last record with a number, and how many there are.
+    #[inline]
+    pub(super) fn last(&self, number: u32, wire_type: u8) -> Result<Option<(Record<'a>, usize)>, Malformed> {
+        let (mut last, mut count) = (None, 0);
+        for piece in self.pieces() {
+            for record in Records::new(piece) {
+                let record = record?;
+                if record.number == number {
+                    (last, count) = (Some(record), count + 1);
+                }
+            }
+        }
+        match last {
+            Some(record) if record.wire_type != wire_type => Err(WRONG_WIRE_TYPE),
+            last => Ok(last.map(|record| (record, count))),
+        }
+    }
+
+    /// Every piece of a message field.
+    #[inline]
+    pub(super) fn merged(&self, number: u32) -> Result<Option<Self>, Malformed> {
+        Ok(match self.last(number, DELIMITED)? {
+            None => None,
+            Some((record, 1)) => Some(Self::One(record.contents)),
+            Some(_) => Some(self.gather(number)),
+        })
+    }
+
+    #[cold]
+    fn gather(&self, number: u32) -> Self {
+        let records = self.pieces().iter().flat_map(|piece| Records::new(piece)).flatten();
+        Self::Many(Arc::new(records.filter(|record| record.number == number).map(|record| record.contents).collect()))
+    }
+
+    /// The inline struct that holds a field on the wire.
+    fn inline_scope(&self, info: &MessageInfo, scope: u8) -> Result<Self, Malformed> {
+        let Some(inline) = usize::from(scope).checked_sub(1).and_then(|at| info.inline.get(at)) else {
+            return Ok(self.clone());
+        };
+        Ok(self.inline_scope(info, inline.parent_scope)?.merged(inline.number)?.unwrap_or(Self::EMPTY))
+    }
+
+    fn holder(&self, site: Site) -> Result<Self, Error> {
+        self.inline_scope(site.0, site.field().scope).map_err(|message| site.malformed(message))
+    }
+
+    #[inline]
+    pub(crate) fn pointer<E: Element<'a>>(&self, site: Site) -> Result<Option<E::Value>, Error> {
+        if site.field().scope == 0 { E::find(self, site) } else { E::find(&self.holder(site)?, site) }
+    }
+
+    #[inline]
+    pub(crate) fn value<E: Element<'a>>(&self, site: Site) -> Result<E::Value, Error> {
+        Ok(self.pointer::<E>(site)?.unwrap_or_else(E::absent))
+    }
+
+    pub(crate) fn list<E: Element<'a>>(&self, site: Site) -> Result<ListView<'a, E::Value>, Error> {
+        Ok(ListView::new(self.holder(site)?, site, E::WIRE_TYPE, E::from_record))
+    }
+
+    pub(crate) fn map<E: Element<'a>>(&self, site: Site) -> Result<MapView<'a, E::Value>, Error> {
+        Ok(MapView(ListView::new(self.holder(site)?, site, DELIMITED, super::element::entry::<E>)))
+    }
+}

@@ -1,0 +1,34 @@
+//! Running other programs.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+pub fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// The `go` command, in `reference/`.
+pub fn go() -> Result<Command> {
+    require("go", "version", "install Go 1.26 or later from https://go.dev/dl")?;
+    let mut go = Command::new("go");
+    go.current_dir(root().join("reference"));
+    Ok(go)
+}
+
+pub fn require(program: &str, harmless_argument: &str, hint: &str) -> Result<()> {
+    let status = Command::new(program).arg(harmless_argument).stdout(Stdio::null()).status();
+    ensure!(status.is_ok_and(|status| status.success()), "`{program}` is missing: {hint}");
+    Ok(())
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}
