@@ -1,1 +1,146 @@
-//! To be written.
+//! Schemas for a CustomResourceDefinition that embeds this crate's types.
+//!
+//! Every struct and value type implements [`schemars::JsonSchema`], so it can be a field of a struct that derives
+//! that trait, or kube's `CustomResource`. Under the OpenAPI 3 settings, which kube uses, the schemas are structural.
+//!
+//! ```
+//! use k8s_types::Quantity;
+//! use k8s_types::api::core::v1::PodTemplateSpec;
+//! use schemars::JsonSchema;
+//! use schemars::generate::SchemaSettings;
+//!
+//! #[derive(JsonSchema)]
+//! struct DatabaseSpec {
+//!     storage: Quantity,
+//!     template: PodTemplateSpec,
+//! }
+//!
+//! let schema = SchemaSettings::openapi3().into_generator().into_root_schema_for::<DatabaseSpec>().to_value();
+//! assert_eq!(schema["properties"]["storage"]["x-kubernetes-int-or-string"], true);
+//! let pod = &schema["properties"]["template"]["properties"]["spec"];
+//! assert_eq!(pod["properties"]["containers"]["x-kubernetes-list-map-keys"][0], "name");
+//! ```
+//!
+//! # What the server does with them
+//!
+//! - It keeps every field of this release, embedded metadata included, and prunes what `unknown_fields` holds.
+//!   Raw JSON is kept whole, and so is a struct inside itself, such as a `JSONSchemaProps` below the first level.
+//! - It accepts `null` wherever these types write it: a zero time, and some empty lists and unset pointers. A required
+//!   field must be there, but may hold its zero value.
+//! - It accepts any string where a field has constants, so that a newer release's values pass.
+//! - It fills in no defaults, except for the key of a list: a port's `protocol` becomes `TCP`.
+//! - It refuses two items with the same key in a keyed list, even where a built-in kind only warns, as for `env`.
+//!   A list whose key may be unset is atomic instead.
+//! - It takes a [`Quantity`] as an integer or a string, so `0.5` needs quotes.
+//!
+//! A custom resource's own `metadata` may not be described. kube leaves it out; in a struct of your own, mark that
+//! field `#[schemars(skip)]`.
+
+mod build;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+use crate::api::meta::v1::Condition;
+use crate::reflect::Ref;
+use crate::schema::Type;
+use crate::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Time};
+pub(crate) use build::schema_of;
+
+/// The schema of a list of [`Condition`]s as a map keyed on `type`.
+///
+/// With it, the server refuses two conditions of one type, and server-side apply lets each have its own manager.
+/// schemars takes a field with `schema_with` as required unless it has `#[serde(default)]`.
+///
+/// ```
+/// use k8s_types::api::meta::v1::Condition;
+///
+/// #[derive(schemars::JsonSchema)]
+/// struct DatabaseStatus {
+///     #[serde(default)]
+///     #[schemars(schema_with = "k8s_types::json_schema::conditions")]
+///     conditions: Vec<Condition>,
+/// }
+///
+/// let schema = schemars::schema_for!(DatabaseStatus).to_value();
+/// assert_eq!(schema["properties"]["conditions"]["x-kubernetes-list-type"], "map");
+/// ```
+pub fn conditions(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({
+        "type": "array",
+        "items": generator.subschema_for::<Condition>(),
+        "x-kubernetes-list-type": "map",
+        "x-kubernetes-list-map-keys": ["type"],
+    })
+}
+
+/// Implements `JsonSchema` for a message or a raw holder, or for a value type with its entry in the tables.
+macro_rules! schema_impl {
+    ($name:ident) => {
+        $crate::json_schema::schema_impl!(
+            $name,
+            $crate::json_schema::type_of($crate::reflect::Value::as_reflected(&<$name>::default()))
+        );
+    };
+    ($name:ident, $ty:expr) => {
+        impl ::schemars::JsonSchema for $name {
+            #[inline]
+            fn inline_schema() -> bool {
+                true
+            }
+
+            #[inline]
+            fn schema_name() -> ::std::borrow::Cow<'static, str> {
+                ::std::borrow::Cow::Borrowed(stringify!($name))
+            }
+
+            #[inline]
+            fn schema_id() -> ::std::borrow::Cow<'static, str> {
+                ::std::borrow::Cow::Borrowed(concat!(module_path!(), "::", stringify!($name)))
+            }
+
+            #[inline]
+            fn json_schema(_: &mut ::schemars::SchemaGenerator) -> ::schemars::Schema {
+                $crate::json_schema::schema_of($ty)
+            }
+        }
+    };
+}
+pub(crate) use schema_impl;
+
+schema_impl!(Str, Type::Str);
+schema_impl!(ByteString, Type::Bytes);
+schema_impl!(Quantity, Type::Quantity);
+schema_impl!(IntOrString, Type::IntOrString);
+schema_impl!(Time, Type::Time);
+schema_impl!(MicroTime, Type::MicroTime);
+schema_impl!(Duration, Type::Duration);
+
+/// The table of a message. Whatever else the generated modules define is a raw holder.
+pub(crate) fn type_of(value: Ref<'_>) -> Type {
+    match value {
+        Ref::Message(message) => Type::Message(message.message_info()),
+        _ => Type::Raw,
+    }
+}
+
+impl<V: JsonSchema> JsonSchema for Map<V> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Map_of_{}", V::schema_name()).into()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        format!("k8s_types::Map<{}>", V::schema_id()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "object", "additionalProperties": generator.subschema_for::<V>()})
+    }
+}
