@@ -36,7 +36,6 @@ fn field<T: JsonSchema>(path: &str) -> Value {
 #[test]
 fn value_types_have_their_formats() {
     assert_eq!(schema::<Str>(), json!({"type": "string"}));
-    assert_eq!(schema::<ByteString>(), json!({"type": "string", "format": "byte"}));
     assert_eq!(schema::<Time>(), json!({"type": "string", "format": "date-time", "nullable": true}));
     assert_eq!(schema::<Option<Time>>(), schema::<Time>());
     assert_eq!(schema::<MicroTime>()["format"], "date-time");
@@ -45,6 +44,21 @@ fn value_types_have_their_formats() {
     assert_eq!(schema::<Duration>().get("format"), None);
     assert_eq!(schema::<Map<Quantity>>(), json!({"type": "object", "additionalProperties": schema::<Quantity>()}));
     assert_eq!(field::<ObjectMeta>("generation"), json!({"type": "integer", "format": "int64"}));
+}
+
+#[test]
+fn bytes_that_may_be_written_empty_have_a_pattern_instead_of_a_format() {
+    let bytes = schema::<ByteString>();
+    assert_eq!(bytes["type"], "string");
+    assert!(bytes["pattern"].is_string());
+    assert_eq!(bytes.get("format"), None);
+    #[cfg(feature = "core")]
+    {
+        use k8s_types::api::core::v1::{RangeAllocation, Secret};
+
+        assert_eq!(field::<Secret>("data")["additionalProperties"], bytes);
+        assert_eq!(field::<RangeAllocation>("data"), json!({"type": "string", "format": "byte", "nullable": true}));
+    }
 }
 
 #[test]

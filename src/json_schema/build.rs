@@ -13,6 +13,7 @@ const MAP_TYPE: &str = "x-kubernetes-map-type";
 // The patterns keep out text that would be stored and then fail to decode for every reader.
 const QUANTITY: &str = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][+-]?[0-9]{1,18})?$";
 const DURATION: &str = r"^[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)([nuµμm]?s|m|h))+)$";
+const BASE64: &str = r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$";
 const SIX_DIGIT_FRACTION: &str = r"\.[0-9]{6}(Z|[+-][0-9]{2}:[0-9]{2})$";
 
 pub(crate) fn schema_of(ty: Type) -> Schema {
@@ -33,7 +34,8 @@ impl Builder {
             Type::Int64 => formatted("integer", "int64"),
             Type::Double => formatted("number", "double"),
             Type::Str => json_schema!({"type": "string"}),
-            Type::Bytes => formatted("string", "byte"),
+            // The server's `byte` format refuses the empty string.
+            Type::Bytes => json_schema!({"type": "string", "pattern": BASE64}),
             Type::Time => nullable(formatted("string", "date-time")),
             Type::MicroTime => {
                 nullable(json_schema!({"type": "string", "format": "date-time", "pattern": SIX_DIGIT_FRACTION}))
@@ -83,6 +85,8 @@ impl Builder {
     fn field(&mut self, field: &FieldInfo) -> Schema {
         let value = self.value(field.ty);
         let mut schema = match field.shape {
+            // Empty bytes are left out of a struct, or are `null` there.
+            Shape::Value if matches!(field.ty, Type::Bytes) => formatted("string", "byte"),
             Shape::Value | Shape::Pointer => value,
             Shape::List => list(field, value),
             Shape::Map => json_schema!({"type": "object", "additionalProperties": value}),

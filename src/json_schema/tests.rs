@@ -88,6 +88,7 @@ fn assert_kept(value: &Value, schema: &Value, path: &str) {
         Value::Object(_) => "object",
     };
     assert_eq!(schema["type"], ty, "{path}");
+    assert!(value != "" || schema.get("format").is_none(), "{path} is empty, which its format refuses");
     for item in value.as_array().into_iter().flatten() {
         assert_kept(item, &schema["items"], &format!("{path}[]"));
     }
