@@ -1,0 +1,186 @@
+//! The paths that callers write: `spec.containers[name=web].ports[0].hostPort`.
+
+use serde_json::Value;
+
+use super::layout::Layout;
+use crate::json::scan;
+
+const MAX_STEPS: usize = 128;
+
+/// Why a path leads nowhere.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path}: {problem}")]
+#[non_exhaustive]
+pub struct PathError {
+    /// The path as it was given, up to the step that is wrong.
+    pub path: String,
+    /// What is wrong with that step.
+    pub problem: PathProblem,
+}
+
+/// What can be wrong with a step of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PathProblem {
+    /// It cannot be read.
+    #[error(r#"expected a step such as `.field`, `["map/key"]`, `[0]`, `[name=web]` or `[=value]`"#)]
+    Syntax,
+    /// It is past the limit of 128 steps.
+    #[error("the path is over the limit of {MAX_STEPS} steps")]
+    TooDeep,
+    /// The type has no field of that name.
+    #[error("there is no such field")]
+    UnknownField,
+    /// It picks an item of something that is not a list.
+    #[error("this is not a list")]
+    NotAList,
+    /// The list has no such item.
+    #[error("the list has no such item")]
+    NoSuchItem,
+    /// Several items of the list fit.
+    #[error("several items fit; add a key, or use an index")]
+    AmbiguousItem,
+    /// It names an unset `Option`, a missing map key, or a field that your own type did not write.
+    #[error("the object has no value here; set one, or give one to `claim_as`")]
+    Unset,
+    /// The field is the server's, or is on the other side of the line between status and the rest.
+    #[error("this apply cannot set the field")]
+    OutOfScope,
+}
+
+pub(crate) enum Step {
+    Member(String),
+    Item(Selector),
+}
+
+pub(crate) enum Selector {
+    Index(usize),
+    Keys(Vec<(String, String)>),
+    Value(String),
+}
+
+pub(crate) struct Path<'a> {
+    text: &'a str,
+    pub(crate) steps: Vec<Step>,
+    /// Where each step ends in `text`.
+    ends: Vec<usize>,
+}
+
+impl<'a> Path<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self, PathError> {
+        let (mut path, mut reader) = (Self { text, steps: Vec::new(), ends: Vec::new() }, Reader(text));
+        while path.steps.is_empty() || !reader.0.is_empty() {
+            if path.steps.len() == MAX_STEPS {
+                return Err(path.error(MAX_STEPS - 1, PathProblem::TooDeep));
+            }
+            let step = reader.step(path.steps.is_empty());
+            let end = text.len() - reader.0.len();
+            let Some(step) = step else {
+                let end = end + reader.0.chars().next().map_or(0, char::len_utf8);
+                return Err(PathError { path: text[..end].into(), problem: PathProblem::Syntax });
+            };
+            path.steps.push(step);
+            path.ends.push(end);
+        }
+        Ok(path)
+    }
+
+    pub(crate) fn error(&self, step: usize, problem: PathProblem) -> PathError {
+        PathError { path: self.text[..self.ends[step]].into(), problem }
+    }
+
+    pub(crate) fn member(&self, step: usize) -> Option<&str> {
+        match self.steps.get(step)? {
+            Step::Member(key) => Some(key),
+            Step::Item(_) => None,
+        }
+    }
+}
+
+/// The text that is left to read.
+struct Reader<'a>(&'a str);
+
+impl Reader<'_> {
+    fn eat(&mut self, sign: char) -> bool {
+        self.0.strip_prefix(sign).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn bare(&mut self, stops: &[char]) -> Option<String> {
+        let word;
+        (word, self.0) = self.0.split_at(self.0.find(stops).unwrap_or(self.0.len()));
+        (!word.is_empty()).then(|| word.into())
+    }
+
+    fn word(&mut self) -> Option<String> {
+        if !self.0.starts_with('"') {
+            return self.bare(&['=', ',', '[', ']', '"']);
+        }
+        let (word, end) = scan::string(self.0.as_bytes(), 1).ok()?;
+        self.0 = self.0.get(end..)?;
+        Some(word.into_owned())
+    }
+
+    fn step(&mut self, is_first: bool) -> Option<Step> {
+        if self.eat('[') {
+            let step = self.bracketed()?;
+            return self.eat(']').then_some(step);
+        }
+        if !is_first && !self.eat('.') {
+            return None;
+        }
+        self.bare(&['.', '[', ']', '"', '=', ' ']).map(Step::Member)
+    }
+
+    fn bracketed(&mut self) -> Option<Step> {
+        if self.eat('=') {
+            return Some(Step::Item(Selector::Value(self.word()?)));
+        }
+        let is_quoted = self.0.starts_with('"');
+        let mut key = self.word()?;
+        if !self.0.starts_with('=') {
+            return Some(if is_quoted { Step::Member(key) } else { Step::Item(Selector::Index(key.parse().ok()?)) });
+        }
+        let mut keys = Vec::new();
+        while self.eat('=') {
+            keys.push((key, self.word()?));
+            if !self.eat(',') {
+                return Some(Step::Item(Selector::Keys(keys)));
+            }
+            key = self.word()?;
+        }
+        None
+    }
+}
+
+impl Selector {
+    /// The position of the one item that fits. `layout` is that of an item.
+    pub(crate) fn find(&self, items: &[Value], layout: Layout) -> Result<usize, PathProblem> {
+        if let Self::Keys(keys) = self
+            && keys.iter().any(|(key, _)| layout.lacks_member(key) && items.iter().all(|item| item.get(key).is_none()))
+        {
+            return Err(PathProblem::UnknownField);
+        }
+        let mut fitting = items.iter().enumerate().filter(|(at, item)| match self {
+            Self::Index(index) => index == at,
+            Self::Value(text) => is_spelled(item, text),
+            Self::Keys(keys) => keys.iter().all(|(key, text)| match item.get(key) {
+                Some(value) => is_spelled(value, text),
+                None => layout.default_of(key).is_some_and(|value| is_spelled(&value, text)),
+            }),
+        });
+        match (fitting.next(), fitting.next()) {
+            (Some((at, _)), None) => Ok(at),
+            (Some(_), Some(_)) => Err(PathProblem::AmbiguousItem),
+            (None, _) => Err(PathProblem::NoSuchItem),
+        }
+    }
+}
+
+fn is_spelled(value: &Value, text: &str) -> bool {
+    match value {
+        Value::String(string) => string == text,
+        Value::Number(number) => number.to_string() == text,
+        Value::Bool(flag) => text.parse() == Ok(*flag),
+        _ => false,
+    }
+}

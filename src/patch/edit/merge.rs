@@ -1,0 +1,281 @@
+//! Carrying the difference between two encodings of an object over to the text that it was read from.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Value, json};
+
+use super::moves::{self, Move};
+use super::pairing;
+use super::tree::{Child, EMPTY_OBJECT, Leniency, Node};
+use crate::Error;
+use crate::json::writer::Writer;
+use crate::patch::apply::layout::Layout;
+
+/// How much is written for a part that changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// No `null`, and no default of a user's type that was not edited.
+    Least,
+    /// What the type writes, for one that needs it to read the value back.
+    Whole,
+}
+
+/// One place in the object's encodings.
+#[derive(Clone, Copy)]
+pub(super) struct Versions<'a> {
+    pub(super) before: Option<&'a Node<'a>>,
+    pub(super) after: &'a Node<'a>,
+    /// `after` without its zero fields; `None` if it is one itself.
+    pub(super) sparse: Option<&'a Node<'a>>,
+    pub(super) layout: Layout,
+}
+
+enum Operation {
+    Add(Vec<u8>),
+    Replace(Vec<u8>),
+    Remove,
+    MoveFrom(String),
+}
+
+/// The steps of a JSON patch, each with its pointer.
+#[derive(Default)]
+pub(super) struct Operations(Vec<(String, Operation)>);
+
+impl Operations {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn into_value(self) -> Result<Value, Error> {
+        let parse = |text: Vec<u8>| crate::json::from_slice::<Value>(&text);
+        let steps = self.0.into_iter().map(|(path, operation)| {
+            Ok(match operation {
+                Operation::Add(text) => json!({"op": "add", "path": path, "value": parse(text)?}),
+                Operation::Replace(text) => json!({"op": "replace", "path": path, "value": parse(text)?}),
+                Operation::Remove => json!({"op": "remove", "path": path}),
+                Operation::MoveFrom(from) => json!({"op": "move", "from": from, "path": path}),
+            })
+        });
+        steps.collect()
+    }
+}
+
+pub(super) struct Merger {
+    detail: Detail,
+    pointer: String,
+    pub(super) operations: Operations,
+}
+
+impl Merger {
+    pub(super) fn new(detail: Detail) -> Self {
+        Self { detail, pointer: String::new(), operations: Operations::default() }
+    }
+
+    /// The text that takes the place of `original`.
+    pub(super) fn value<'a>(&mut self, original: &'a Node<'a>, versions: Versions<'a>) -> Cow<'a, [u8]> {
+        let Versions { before, after, .. } = versions;
+        let count = self.operations.0.len();
+        let text = match before {
+            Some(before) if before.text == after.text => return original.text.into(),
+            _ if original.is_object() && after.is_object() => self.object(original, versions),
+            Some(before) if self.can_pair(original, before, after) => self.list(original, before, versions),
+            _ if is_unchanged(before, after) => return original.text.into(),
+            // The type dropped or merged items as it read them, so writing its list would lose unknown fields.
+            Some(before) if before.is_list() && after.is_list() && holds_objects(original) => Vec::new(),
+            _ => self.replace(self.fresh(versions)),
+        };
+        if self.operations.0.len() == count { original.text.into() } else { text.into() }
+    }
+
+    fn can_pair(&self, original: &Node<'_>, before: &Node<'_>, after: &Node<'_>) -> bool {
+        // A set sorts its items as it reads them, so theirs may not be the document's positions.
+        let trusts_positions = self.detail == Detail::Least || holds_objects(original);
+        [original, before, after].iter().all(|node| node.is_list())
+            && original.children.len() == before.children.len()
+            && trusts_positions
+    }
+
+    fn record(&mut self, operation: Operation) {
+        self.operations.0.push((self.pointer.clone(), operation));
+    }
+
+    fn replace(&mut self, text: Vec<u8>) -> Vec<u8> {
+        self.record(Operation::Replace(text.clone()));
+        text
+    }
+
+    fn within<R>(&mut self, key: &str, work: impl FnOnce(&mut Self) -> R) -> R {
+        let length = self.pointer.len();
+        self.pointer.push('/');
+        self.pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+        let result = work(self);
+        self.pointer.truncate(length);
+        result
+    }
+
+    fn object<'a>(&mut self, original: &'a Node<'a>, versions: Versions<'a>) -> Vec<u8> {
+        let members = Members::of(versions);
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        original.children.iter().for_each(|child| *counts.entry(&child.key).or_default() += 1);
+        let (mut out, mut rewritten) = (vec![b'{'], HashSet::new());
+        for Child { key, lead, value } in &original.children {
+            let text = self.within(key, |merger| match members.get(key) {
+                _ if rewritten.contains(key) => None,
+                None if !members.before.contains_key(&**key) => Some(value.text.into()),
+                Some(member) if counts[&**key] == 1 && merger.stays(key, member, versions.layout) => {
+                    Some(merger.value(value, member))
+                }
+                Some(member) if is_unchanged(member.before, member.after) => Some(value.text.into()),
+                member => {
+                    // A repeated key is written once, since readers differ on how its values combine.
+                    rewritten.insert(key);
+                    let Some(member) = member.filter(|member| merger.stays(key, *member, versions.layout)) else {
+                        merger.record(Operation::Remove);
+                        return None;
+                    };
+                    Some(merger.replace(merger.fresh(Versions { before: None, ..member })).into())
+                }
+            });
+            if let Some(text) = text {
+                push_child(&mut out, &[lead, &text]);
+            }
+        }
+        let indent = original.children.last().map_or(&[][..], |child| indent_of(child.lead));
+        for Child { key, .. } in &versions.after.children {
+            if let Some(member) = members.get(key).filter(|member| self.is_worth_adding(*member))
+                && counts.insert(key, 1).is_none()
+            {
+                let text = self.fresh(member);
+                push_child(&mut out, &[indent, &quoted_key(key), &text]);
+                self.within(key, |merger| merger.record(Operation::Add(text)));
+            }
+        }
+        out.extend_from_slice(original.closing());
+        out
+    }
+
+    /// Whether a member of the document is still written now that it has this value.
+    fn stays(&self, key: &str, member: Versions<'_>, parent: Layout) -> bool {
+        if member.after.is_null() {
+            return member.sparse.is_some() && self.keeps_nulls(parent);
+        }
+        member.sparse.is_some() || member.after.is_object() || parent.field(key).is_some_and(|field| field.required)
+    }
+
+    fn keeps_nulls(&self, layout: Layout) -> bool {
+        self.detail == Detail::Whole || matches!(layout, Layout::Raw | Layout::Map(_))
+    }
+
+    fn is_worth_adding(&self, member: Versions<'_>) -> bool {
+        member.sparse.is_some_and(|sparse| !sparse.is_null() || self.keeps_nulls(member.layout))
+            && !is_unchanged(member.before, member.after)
+    }
+
+    fn list<'a>(&mut self, original: &'a Node<'a>, before: &'a Node<'a>, versions: Versions<'a>) -> Vec<u8> {
+        let origins = pairing::pair(&before.children, &versions.after.children, versions.layout.list_keys());
+        let item = |new: usize| versions.item(new, origins[new].map(|old| &before.children[old].value));
+        for step in moves::plan(original.children.len(), &origins) {
+            let (index, operation) = match step {
+                Move::Remove(index) => (index, Operation::Remove),
+                Move::Shift { from, to } => (to, Operation::MoveFrom(format!("{}/{from}", self.pointer))),
+                Move::Add { item: new, to } => (to, Operation::Add(self.fresh(item(new)))),
+            };
+            self.within(&index.to_string(), |merger| merger.record(operation));
+        }
+        let mut out = vec![b'['];
+        for (new, origin) in origins.iter().enumerate() {
+            let text = match origin {
+                Some(old) => self.within(&new.to_string(), |it| it.value(&original.children[*old].value, item(new))),
+                None => self.fresh(item(new)).into(),
+            };
+            let indent = match original.children.get(new) {
+                Some(child) => child.lead,
+                None => original.children.last().map_or(&[][..], |child| indent_of(child.lead)),
+            };
+            push_child(&mut out, &[indent, &text]);
+        }
+        out.extend_from_slice(original.closing());
+        out
+    }
+
+    /// The text for a part that the document has nothing to keep of.
+    fn fresh(&self, versions: Versions<'_>) -> Vec<u8> {
+        let after = versions.after;
+        if self.keeps_nulls(versions.layout) || after.children.is_empty() {
+            let zero = if after.is_object() { &EMPTY_OBJECT } else { after };
+            return versions.sparse.unwrap_or(zero).text.to_vec();
+        }
+        let mut out = after.text[..1].to_vec();
+        if after.is_list() {
+            (0..after.children.len()).for_each(|at| push_child(&mut out, &[&self.fresh(versions.item(at, None))]));
+        } else {
+            let (members, mut seen) = (Members::of(versions), HashSet::new());
+            for Child { key, .. } in after.children.iter().filter(|child| seen.insert(&child.key)) {
+                if let Some(member) = members.get(key).filter(|member| self.is_worth_adding(*member)) {
+                    push_child(&mut out, &[&quoted_key(key), &self.fresh(member)]);
+                }
+            }
+        }
+        out.extend_from_slice(after.closing());
+        out
+    }
+}
+
+impl<'a> Versions<'a> {
+    fn item(self, at: usize, before: Option<&'a Node<'a>>) -> Self {
+        let sparse = self.sparse.and_then(|list| list.children.get(at)).map(|child| &child.value);
+        Self { before, after: &self.after.children[at].value, sparse, layout: self.layout.item() }
+    }
+}
+
+/// The members of each version of an object.
+struct Members<'a> {
+    before: HashMap<&'a str, &'a Node<'a>>,
+    after: HashMap<&'a str, &'a Node<'a>>,
+    sparse: HashMap<&'a str, &'a Node<'a>>,
+    layout: Layout,
+}
+
+impl<'a> Members<'a> {
+    fn of(versions: Versions<'a>) -> Self {
+        let members = |node: Option<&'a Node<'a>>| node.filter(|node| node.is_object()).map(Node::members);
+        Self {
+            before: members(versions.before).unwrap_or_default(),
+            after: versions.after.members(),
+            sparse: members(versions.sparse).unwrap_or_default(),
+            layout: versions.layout,
+        }
+    }
+
+    fn get(&self, key: &str) -> Option<Versions<'a>> {
+        let (before, sparse) = (self.before.get(key).copied(), self.sparse.get(key).copied());
+        Some(Versions { before, after: self.after.get(key)?, sparse, layout: self.layout.member(key) })
+    }
+}
+
+fn is_unchanged(before: Option<&Node<'_>>, after: &Node<'_>) -> bool {
+    before.is_some_and(|before| before.difference(after, Leniency::None).is_none())
+}
+
+fn holds_objects(node: &Node<'_>) -> bool {
+    node.is_list() && node.children.iter().any(|child| child.value.is_object())
+}
+
+fn push_child(out: &mut Vec<u8>, parts: &[&[u8]]) {
+    if out.len() > 1 {
+        out.push(b',');
+    }
+    parts.iter().for_each(|part| out.extend_from_slice(part));
+}
+
+/// The spacing for a new child, after a sibling's. It is capped, so that the output stays linear in the input.
+fn indent_of(lead: &[u8]) -> &[u8] {
+    &lead[..lead.iter().take(256).take_while(|byte| byte.is_ascii_whitespace()).count()]
+}
+
+fn quoted_key(key: &str) -> Vec<u8> {
+    let mut writer = Writer::default();
+    writer.key(key);
+    writer.out
+}

@@ -1,0 +1,234 @@
+//! Editing a document through its type, so that only what was edited changes.
+
+mod merge;
+mod moves;
+mod pairing;
+mod tree;
+
+use std::any::Any;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use self::merge::{Detail, Merger, Operations, Versions};
+use self::tree::{Leniency, Node};
+use super::apply::layout::Layout;
+use super::{Patch, PatchType};
+use crate::api::runtime::RawExtension;
+use crate::visit::Style;
+use crate::{AnyObject, DynamicObject, Error, HasMetadata, json};
+
+/// A JSON or YAML document with its decoded object, to which it dereferences.
+///
+/// Edit the object, then ask for the document or for a JSON patch. Whatever was not edited stays as it was given:
+/// unknown fields, explicit zeros, and the spelling of numbers and quantities. Serializing an editor writes the edited
+/// document, and `Debug` shows nothing of it.
+///
+/// ```
+/// use k8s_types::api::core::v1::Service;
+/// use k8s_types::patch::edit::Editor;
+/// use serde_json::json;
+///
+/// let text = br#"{"spec": {"publishNotReadyAddresses": false, "ports": [{"port": 80}]}}"#;
+/// let mut service = Editor::<Service>::from_slice(text)?;
+/// service.spec.ports[0].port = 8080;
+///
+/// assert_eq!(service.to_json()?, br#"{"spec": {"publishNotReadyAddresses": false, "ports": [{"port": 8080}]}}"#);
+/// assert_eq!(*service.to_patch()?.as_value(), json!([{"op": "replace", "path": "/spec/ports/0/port", "value": 8080}]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Editor<T> {
+    object: T,
+    original: Vec<u8>,
+    /// The object's encoding before any edit.
+    before: Vec<u8>,
+}
+
+/// Why an edit could not be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// The edited document would not decode to the edited object.
+    #[error("{}the edit would be lost, because the type does not read back what it writes", prefix(path))]
+    #[non_exhaustive]
+    Lost {
+        /// The first field that would differ.
+        path: String,
+    },
+    /// The edited object could not be encoded, or the edited document decoded.
+    #[error(transparent)]
+    Codec(#[from] Error),
+}
+
+fn prefix(path: &str) -> String {
+    if path.is_empty() { String::new() } else { format!("{path}: ") }
+}
+
+impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
+    /// Decodes JSON text.
+    ///
+    /// # Errors
+    /// Those of [`json::from_slice`].
+    pub fn from_slice(input: &[u8]) -> Result<Self, Error> {
+        let object = json::from_slice(input)?;
+        Ok(Self { before: encode(&object, Style::Go)?, object, original: input.to_vec() })
+    }
+
+    /// Decodes a JSON value.
+    ///
+    /// # Errors
+    /// Those of [`json::from_slice`].
+    pub fn from_value(value: &Value) -> Result<Self, Error> {
+        // Unlike Go's writer, serde_json's keeps `1.0` a float.
+        Self::from_slice(value.to_string().as_bytes()).map_err(without_position)
+    }
+
+    /// Decodes one document of a YAML stream. The stream's options to skip fields do not apply.
+    ///
+    /// # Errors
+    /// Those of [`Document::decode`](crate::yaml::Document::decode).
+    #[cfg(feature = "yaml")]
+    pub fn from_document(document: &crate::yaml::Document) -> Result<Self, Error> {
+        // This one is for strict mode, and for errors with lines in the YAML.
+        document.decode::<T>()?;
+        Self::from_slice(document.as_json()).map_err(without_position)
+    }
+
+    /// The edited document as JSON. Text that was not edited keeps its order and indentation.
+    pub fn to_json(&self) -> Result<Vec<u8>, EditError> {
+        Ok(self.merge()?.0)
+    }
+
+    /// The edited document as a JSON value.
+    pub fn to_value(&self) -> Result<Value, EditError> {
+        Ok(json::from_slice(&self.to_json()?)?)
+    }
+
+    /// The edited document as [`yaml::to_string`](crate::yaml::to_string) writes it.
+    ///
+    /// Values are kept. Comments, key order, anchors and quoting are not.
+    #[cfg(feature = "yaml")]
+    pub fn to_yaml(&self) -> Result<String, EditError> {
+        Ok(crate::yaml::to_string(&self.to_raw()?)?)
+    }
+
+    /// The JSON patch that turns the original document into the edited one. It is `[]` if nothing was edited.
+    pub fn to_patch(&self) -> Result<Patch, EditError> {
+        Ok(Patch::new(PatchType::Json, self.merge()?.1.into_value()?))
+    }
+
+    /// Whether the edited document differs from the original.
+    pub fn is_changed(&self) -> Result<bool, EditError> {
+        Ok(!self.merge()?.1.is_empty())
+    }
+
+    fn to_raw(&self) -> Result<RawExtension, EditError> {
+        Ok(RawExtension::from_bytes(without_bom(&self.to_json()?)))
+    }
+
+    fn merge(&self) -> Result<(Vec<u8>, Operations), EditError> {
+        let after = encode(&self.object, Style::Go)?;
+        if after == self.before {
+            return Ok((self.original.clone(), Operations::default()));
+        }
+        let reread = |text: &[u8]| encode(&json::from_slice::<T>(text)?, Style::Go);
+        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::Sparse)?], &reread)
+    }
+}
+
+impl<T> Editor<T> {
+    /// The JSON of the document as it was given.
+    pub fn original_json(&self) -> &[u8] {
+        &self.original
+    }
+
+    /// The edited object.
+    pub fn into_inner(self) -> T {
+        self.object
+    }
+}
+
+fn encode<T: Serialize + 'static>(object: &T, style: Style) -> Result<Vec<u8>, Error> {
+    let any = object as &dyn Any;
+    match any.downcast_ref().or_else(|| any.downcast_ref::<AnyObject>()?.downcast_ref()) {
+        Some(dynamic) => encode_dynamic(dynamic),
+        None => json::append(object, style, Vec::new()),
+    }
+}
+
+/// A dynamic object writes its metadata anew once that is edited, which would read as the removal of its explicit
+/// zeros. So it is written anew every time.
+fn encode_dynamic(object: &DynamicObject) -> Result<Vec<u8>, Error> {
+    let mut copy = object.clone();
+    copy.set("metadata", object.metadata())?;
+    json::to_vec(&copy)
+}
+
+/// Decodes a document as the editor's type and encodes it again.
+type Reread<'a> = &'a dyn Fn(&[u8]) -> Result<Vec<u8>, Error>;
+
+fn merge(document: &[u8], encodings: [&[u8]; 3], reread: Reread<'_>) -> Result<(Vec<u8>, Operations), EditError> {
+    let body = without_bom(document).trim_ascii_start();
+    let original = Node::parse(body)?;
+    let (head, tail) = (&document[..document.len() - body.len()], &body[original.text.len()..]);
+    let (api_version, kind) = json::members::type_meta(encodings[1], 0);
+    let [before, after, sparse] = encodings.map(|text| Node::parse(text).map_err(without_position));
+    let (before, after, sparse) = (before?, after?, sparse?);
+    let layout = Layout::of_kind(&api_version, &kind);
+    let versions = Versions { before: Some(&before), after: &after, sparse: Some(&sparse), layout };
+
+    // Only the type knows what it can do without, so each result is checked by decoding it.
+    let attempt = |detail, leniency| {
+        let mut merger = Merger::new(detail);
+        let text = [head, &merger.value(&original, versions), tail].concat();
+        let decoded = reread(&text).map_err(without_position)?;
+        match after.difference(&Node::parse(&decoded)?, leniency) {
+            None => Ok((text, merger.operations)),
+            Some(path) => Err(EditError::Lost { path }),
+        }
+    };
+    attempt(Detail::Least, Leniency::None).or_else(|_| attempt(Detail::Whole, Leniency::NullsAndOrder))
+}
+
+fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix(json::BOM).unwrap_or(text)
+}
+
+/// For an error in text that the caller never saw.
+fn without_position(error: Error) -> Error {
+    error.relocate(|place| (place.offset, place.line_and_column) = (None, None))
+}
+
+impl<T> Deref for Editor<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.object
+    }
+}
+
+impl<T> DerefMut for Editor<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.object
+    }
+}
+
+impl<T: Serialize + DeserializeOwned + 'static> Serialize for Editor<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_raw().map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<T> fmt::Debug for Editor<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Editor<{}>({} bytes)", std::any::type_name::<T>(), self.original.len())
+    }
+}
+
+#[cfg(all(doctest, feature = "admission", feature = "apps", feature = "yaml"))]
+#[doc = include_str!("../../../docs/editing.md")]
+struct Manual;

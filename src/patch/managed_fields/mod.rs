@@ -1,0 +1,238 @@
+//! Reading `metadata.managedFields`: who owns a field, and what one manager has applied.
+
+mod set;
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use self::set::{FieldSet, invalid};
+use super::apply::layout::Layout;
+use super::apply::path::{Path, Step};
+use super::apply::{ApplyConfiguration, PathError, PathProblem};
+use crate::api::meta::v1::ManagedFieldsEntry;
+use crate::schema::FieldInfo;
+use crate::{Error, Str, Time, json};
+
+/// The owners of an object's fields. It holds a copy of the object, which `Debug` does not show.
+///
+/// ```
+/// use k8s_types::api::core::v1::ConfigMap;
+/// use k8s_types::json;
+/// use k8s_types::patch::managed_fields::ManagedFields;
+///
+/// let map: ConfigMap = json::from_str(
+///     r#"{"data": {"mode": "fast", "size": "3"},
+///         "metadata": {"name": "app", "managedFields": [
+///           {"manager": "tuner", "operation": "Apply", "fieldsV1": {"f:data": {"f:mode": {}}}}]}}"#,
+/// )?;
+/// let managed = ManagedFields::new(&map)?;
+/// assert_eq!(managed.owners("data.mode")?[0].name, "tuner");
+/// assert!(managed.owners("data.size")?.is_empty());
+/// assert_eq!(managed.extract("tuner").as_value()["data"], serde_json::json!({"mode": "fast"}));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct ManagedFields {
+    object: Value,
+    managers: Vec<Manager>,
+    /// The fields of each manager.
+    sets: Vec<FieldSet>,
+}
+
+/// One entry of `managedFields`, less its fields.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Manager {
+    /// The name that it gave as its field manager.
+    pub name: Str,
+    /// `Apply` or `Update`.
+    pub operation: Str,
+    /// Such as `status` or `scale`; empty for the object itself.
+    pub subresource: Str,
+    /// The version in which its fields are named. They are not converted to the object's.
+    pub api_version: Str,
+    /// When it last changed a field.
+    pub time: Option<Time>,
+}
+
+/// A place in the object, with the parts of the sets that reach it.
+struct Cursor<'a> {
+    value: Option<&'a Value>,
+    layout: Layout,
+    field: Option<&'static FieldInfo>,
+    /// Each with the position of its manager.
+    sets: Vec<(usize, &'a FieldSet)>,
+}
+
+impl<'a> Cursor<'a> {
+    fn member(&self, key: &str) -> Self {
+        Self {
+            value: self.value.and_then(|value| value.get(key)),
+            layout: self.layout.member(key),
+            field: self.layout.field(key),
+            sets: self.sets.iter().filter_map(|(at, set)| Some((*at, set.fields.get(key)?))).collect(),
+        }
+    }
+
+    fn item(&self, index: usize, item: &'a Value) -> Self {
+        let sets = self.sets.iter().filter_map(|(at, set)| Some((*at, set.item(index, item, self.layout)?)));
+        Self { value: Some(item), layout: self.layout.item(), field: None, sets: sets.collect() }
+    }
+
+    fn step(&self, step: &Step) -> Result<Self, PathProblem> {
+        match step {
+            Step::Member(key) => {
+                let next = self.member(key);
+                let is_typo = self.layout.lacks_member(key) && next.value.is_none() && next.sets.is_empty();
+                if is_typo { Err(PathProblem::UnknownField) } else { Ok(next) }
+            }
+            Step::Item(selector) => {
+                let items = match self.value {
+                    Some(Value::Array(items)) => items.as_slice(),
+                    None | Some(Value::Null) if !self.layout.lacks_items() => &[],
+                    _ => return Err(PathProblem::NotAList),
+                };
+                selector.find(items, self.layout.item()).map(|index| self.item(index, &items[index]))
+            }
+        }
+    }
+
+    /// FieldsV1 writes an atomic value like an empty one. Without a table, it is atomic if nobody owns a part of it.
+    fn is_atomic(&self) -> bool {
+        self.sets.iter().all(|(_, set)| set.is_leaf()) && self.layout.is_atomic(self.field).unwrap_or(true)
+    }
+
+    fn members(&self) -> impl Iterator<Item = usize> {
+        self.sets.iter().filter(|(_, set)| set.is_member).map(|(at, _)| *at)
+    }
+
+    /// The part of the value that one manager owns.
+    fn extract(&self, manager: usize, is_item: bool) -> Option<Value> {
+        let (value, (_, set)) = (self.value?, self.sets.iter().find(|(at, _)| *at == manager)?);
+        match value {
+            Value::Null => None,
+            _ if set.is_leaf() => {
+                let has_parts = value.as_object().is_some_and(|members| !members.is_empty())
+                    || value.as_array().is_some_and(|items| !items.is_empty());
+                (set.is_member && (is_item || !has_parts || self.is_atomic())).then(|| value.clone())
+            }
+            Value::Object(members) => {
+                let owned = members.keys().filter(|key| set.fields.contains_key(*key));
+                let owned: Map<_, _> =
+                    owned.filter_map(|key| Some((key.clone(), self.member(key).extract(manager, false)?))).collect();
+                (!owned.is_empty() || members.is_empty()).then(|| owned.into())
+            }
+            Value::Array(items) => {
+                let owned =
+                    items.iter().enumerate().filter_map(|(at, item)| self.item(at, item).extract(manager, true));
+                let owned: Vec<_> = owned.collect();
+                (!owned.is_empty() || items.is_empty()).then(|| owned.into())
+            }
+            _ => Some(value.clone()),
+        }
+    }
+}
+
+impl ManagedFields {
+    /// Reads the `managedFields` of an object of any type. An object without them has no owners.
+    ///
+    /// # Errors
+    /// If the object cannot be encoded, or an entry is malformed or nested over 128 levels deep in the object.
+    pub fn new<T: Serialize + ?Sized>(object: &T) -> Result<Self, Error> {
+        Self::from_json(&json::to_vec(object)?)
+    }
+
+    fn from_json(text: &[u8]) -> Result<Self, Error> {
+        // The text is not the caller's, so only a path means anything. FieldsV1 has values in its keys.
+        let locate = |error: Error, outer: &str| {
+            error.relocate(|place| {
+                let end = place.path.find(".fieldsV1[").map_or(place.path.len(), |at| at + ".fieldsV1".len());
+                place.path = crate::path::join(outer, &place.path[..end]);
+                (place.offset, place.line_and_column) = (None, None);
+            })
+        };
+        let mut object: Value = json::from_slice(text).map_err(|error| locate(error, ""))?;
+        let entries = object.pointer_mut("/metadata/managedFields").map(Value::take).unwrap_or_default();
+        let entries: Option<Vec<ManagedFieldsEntry>> =
+            json::from_slice(&json::to_vec(&entries)?).map_err(|error| locate(error, "metadata.managedFields"))?;
+        let (mut managers, mut sets) = (Vec::new(), Vec::new());
+        for (index, entry) in entries.into_iter().flatten().enumerate() {
+            let at = format!("metadata.managedFields[{index}]");
+            if !["", "FieldsV1"].contains(&entry.fields_type.as_str()) {
+                return Err(invalid(&format!("{at}.fieldsType"), "expected `FieldsV1`"));
+            }
+            let mut set = match &entry.fields_v1 {
+                Some(fields) => FieldSet::parse(&fields.parse()?, &mut format!("{at}.fieldsV1"))?,
+                None => FieldSet::default(),
+            };
+            // `{}` at the top is the empty set, not the whole object.
+            set.is_member = false;
+            sets.push(set);
+            let ManagedFieldsEntry { manager: name, operation, subresource, api_version, time, .. } = entry;
+            managers.push(Manager { name, operation, subresource, api_version, time });
+        }
+        Ok(Self { object, managers, sets })
+    }
+
+    fn root(&self) -> Cursor<'_> {
+        let sets = self.sets.iter().enumerate().collect();
+        Cursor { value: Some(&self.object), layout: Layout::of_object(&self.object), field: None, sets }
+    }
+
+    /// Every entry, in the object's order.
+    pub fn managers(&self) -> &[Manager] {
+        &self.managers
+    }
+
+    /// The managers that own the field at a [path](super::apply#paths), or an atomic value that holds it.
+    ///
+    /// Owning a list's item or an object that is not atomic says nothing about the fields in it, or the reverse.
+    ///
+    /// # Errors
+    /// For a field that a built-in kind does not have, and for an item that the object does not have.
+    pub fn owners(&self, path: &str) -> Result<Vec<&Manager>, PathError> {
+        let path = Path::parse(path)?;
+        let (mut cursor, mut owners) = (self.root(), Vec::new());
+        for (at, step) in path.steps.iter().enumerate() {
+            if cursor.is_atomic() {
+                owners.extend(cursor.members());
+            }
+            cursor = cursor.step(step).map_err(|problem| path.error(at, problem))?;
+        }
+        owners.extend(cursor.members());
+        Ok(owners.into_iter().map(|at| &self.managers[at]).collect())
+    }
+
+    /// The fields that a manager owns through server-side apply, with their current values.
+    ///
+    /// The kind, name and namespace are always there, and are all there is if the manager has applied nothing. What
+    /// it owns through updates is left out, as client-go does. So is a claimed zero that the object omits.
+    pub fn extract(&self, manager: &str) -> ApplyConfiguration {
+        self.extract_subresource(manager, "")
+    }
+
+    /// [`Self::extract`] for what was applied to a subresource that has the object's shape, such as `status`.
+    pub fn extract_subresource(&self, manager: &str, subresource: &str) -> ApplyConfiguration {
+        let is_wanted = |it: &Manager| it.name == manager && it.operation == "Apply" && it.subresource == subresource;
+        let mut body = match self.managers.iter().position(is_wanted).and_then(|at| self.root().extract(at, false)) {
+            Some(Value::Object(members)) => members,
+            _ => Map::new(),
+        };
+        let copy = |from: &Value, keys: [&str; 2], to: &mut Map<String, Value>| {
+            to.extend(keys.into_iter().filter_map(|key| Some((key.into(), from.get(key)?.clone()))));
+        };
+        copy(&self.object, ["apiVersion", "kind"], &mut body);
+        if let Value::Object(metadata) = body.entry("metadata").or_insert_with(|| Map::new().into()) {
+            copy(&self.object["metadata"], ["name", "namespace"], metadata);
+        }
+        ApplyConfiguration::extracted(body.into(), subresource == "status")
+    }
+}
+
+impl fmt::Debug for ManagedFields {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ManagedFields").field("managers", &self.managers).finish_non_exhaustive()
+    }
+}
