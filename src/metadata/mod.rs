@@ -38,8 +38,8 @@ pub enum MetadataError {
 ///
 /// let mut config = ConfigMap::default();
 /// // `|` runs every edit; `||` would stop at the first change.
-/// let changed = config.set_label("app", "shop") | config.set_annotation("note", "hi") | config.add_finalizer("a.io/b");
-/// assert!(changed);
+/// let changed = config.set_label("app", "shop") | config.set_annotation("note", "hi");
+/// assert!(changed && config.add_finalizer("a.io/b"));
 /// assert_eq!((config.label("app"), config.annotation("note")), (Some("shop"), Some("hi")));
 /// assert!(!config.set_label("app", "shop"));
 /// assert!(config.has_finalizer("a.io/b") && !config.is_being_deleted());

@@ -168,7 +168,7 @@ fn check_key(key: &str, prefix_syntax: &Syntax) -> Result<(), NameError> {
     }
 }
 
-/// Checks a label value: up to 63 letters, digits, `-`, `_` and `.`, with no punctuation at either end. It may be empty.
+/// Checks a label value: empty, or up to 63 letters, digits, `-`, `_` and `.`, with no punctuation at either end.
 ///
 /// ```
 /// let error = k8s_types::metadata::check_label_value("v1.2-").unwrap_err();

@@ -25,7 +25,8 @@ impl Pod {
     /// ```
     /// use k8s_types::api::core::v1::{Pod, ServicePort};
     ///
-    /// let pod: Pod = k8s_types::json::from_str(r#"{"spec":{"containers":[{"ports":[{"name":"http","containerPort":8080}]}]}}"#)?;
+    /// let text = r#"{"spec":{"containers":[{"ports":[{"name":"http","containerPort":8080}]}]}}"#;
+    /// let pod: Pod = k8s_types::json::from_str(text)?;
     /// assert_eq!(pod.resolve_port(&"http".into(), "TCP"), Ok(8080));
     ///
     /// let port = ServicePort { port: 80, target_port: "http".into(), ..Default::default() };

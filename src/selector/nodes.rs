@@ -13,7 +13,8 @@ impl NodeSelectorTerm {
     /// use k8s_types::api::core::v1::{Node, NodeSelectorTerm};
     /// use k8s_types::{json, prelude::*};
     ///
-    /// let term: NodeSelectorTerm = json::from_str(r#"{"matchExpressions":[{"key":"gpus","operator":"Gt","values":["2"]}]}"#)?;
+    /// let text = r#"{"matchExpressions":[{"key":"gpus","operator":"Gt","values":["2"]}]}"#;
+    /// let term: NodeSelectorTerm = json::from_str(text)?;
     /// let mut node = Node::default();
     /// node.set_label("gpus", "4");
     /// assert!(term.matches(&node)?);

@@ -12,7 +12,7 @@ impl Toleration {
     /// use k8s_types::api::core::v1::{Taint, Toleration};
     ///
     /// let taint = Taint { key: "sla".into(), value: "950".into(), effect: "NoSchedule".into(), ..Default::default() };
-    /// let toleration = Toleration { key: "sla".into(), operator: "Gt".into(), value: "900".into(), ..Default::default() };
+    /// let toleration = Toleration { operator: "Gt".into(), value: "900".into(), ..Default::default() };
     /// assert!(toleration.tolerates(&taint));
     /// ```
     pub fn tolerates(&self, taint: &Taint) -> bool {

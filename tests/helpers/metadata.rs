@@ -39,7 +39,8 @@ fn there_is_one_controller() {
         json!(pod.metadata.owner_references),
         json!([
             {"apiVersion": "apps/v1", "kind": "Deployment", "name": "api", "uid": "2"},
-            {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web", "uid": "1", "controller": true, "blockOwnerDeletion": true},
+            {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web", "uid": "1",
+             "controller": true, "blockOwnerDeletion": true},
         ])
     );
     assert!(pod.is_owned_by(&api) && !pod.is_controlled_by(&api));
@@ -73,7 +74,10 @@ fn an_owner_must_be_stored_and_in_reach() {
 fn an_object_reference_names_one_version_of_the_object() {
     assert_eq!(
         json!(object::<Deployment>("shop", "web", "1").to_object_reference()),
-        json!({"apiVersion": "apps/v1", "kind": "Deployment", "namespace": "shop", "name": "web", "uid": "1", "resourceVersion": "9"})
+        json!({
+            "apiVersion": "apps/v1", "kind": "Deployment",
+            "namespace": "shop", "name": "web", "uid": "1", "resourceVersion": "9",
+        })
     );
 }
 

@@ -62,7 +62,7 @@ fn request(rng: &mut Rng) -> Value {
     let conditions: Value = several(
         rng,
         2,
-        |rng| json!({"type": pick(rng, &["PodResizePending", "Ready"]), "reason": pick(rng, &["Infeasible", "Deferred"])}),
+        |rng| json!({"type": pick(rng, &["PodResizePending", "Ready"]), "reason": pick(rng, &["Infeasible", ""])}),
     );
     let pod = json!({
         "spec": {
