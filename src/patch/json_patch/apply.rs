@@ -1,0 +1,225 @@
+//! Carrying out a JSON patch's operations.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::patch::PatchError;
+use crate::patch::tree::{MAX_DEPTH, Node, Scalar, Shape};
+use crate::{DecodeOptions, Limit};
+
+/// About what one value, and one object's table of members, take in a `serde_json::Value`.
+const VALUE_SIZE: usize = 32;
+const TABLE_SIZE: usize = 640;
+
+pub(in crate::patch) fn apply<'a>(document: Node<'a>, patch: &'a Value) -> Result<Node<'a>, PatchError> {
+    let Value::Array(operations) = patch else {
+        return Err(PatchError::Invalid {
+            path: String::new(),
+            message: "a JSON patch is a list of operations".into(),
+        });
+    };
+    let mut budget = Budget { inputs: [document.clone(), Node::Value(patch)], limit: None, spent: 0 };
+    let mut document = document;
+    for (position, body) in operations.iter().enumerate() {
+        Operation { position, body }.run(&mut document, &mut budget)?;
+    }
+    Ok(document)
+}
+
+/// Bounds what `copy` adds, and with it the time spent on measuring what `move` takes deeper.
+struct Budget<'a> {
+    inputs: [Node<'a>; 2],
+    limit: Option<usize>,
+    spent: usize,
+}
+
+impl Budget<'_> {
+    fn spend(&mut self, size: usize, at: &Pointer<'_>) -> Result<(), PatchError> {
+        let options = DecodeOptions::new();
+        self.spent = self.spent.saturating_add(size);
+        if self.spent <= options.size_limit(0) {
+            return Ok(());
+        }
+        let input_len = || self.inputs.iter().map(|input| input.to_text(0).len()).sum();
+        let limit = *self.limit.get_or_insert_with(|| options.size_limit(input_len()));
+        if self.spent > limit { Err(PatchError::over_limit(Limit::DecodedSize, limit, at.path())) } else { Ok(()) }
+    }
+}
+
+/// The levels in a value, and its size once decoded.
+fn measure(node: &Node<'_>) -> (usize, usize) {
+    let add = |(levels, size): (usize, usize), child: &Node<'_>| {
+        let inner = measure(child);
+        (levels.max(inner.0 + 1), size + inner.1)
+    };
+    match (node.shape(), node.scalar()) {
+        (Shape::Object, _) => {
+            let members = node.members();
+            let keys: usize = members.keys().map(|key| VALUE_SIZE + key.len()).sum();
+            members.values().fold((1, VALUE_SIZE + keys + if keys == 0 { 0 } else { TABLE_SIZE }), add)
+        }
+        (Shape::List, _) => node.items().iter().fold((1, VALUE_SIZE), add),
+        (_, Some(Scalar::String(text))) => (0, VALUE_SIZE + text.len()),
+        (_, Some(Scalar::Float(_))) => (0, VALUE_SIZE + node.to_text(0).len()),
+        _ => (0, VALUE_SIZE),
+    }
+}
+
+/// RFC 6901.
+struct Pointer<'a> {
+    text: &'a str,
+    tokens: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Pointer<'a> {
+    fn parse(text: &'a str) -> Result<Self, &'static str> {
+        if !text.is_empty() && !text.starts_with('/') {
+            return Err("a JSON pointer starts with `/`");
+        }
+        if !text.split('~').skip(1).all(|rest| rest.starts_with(['0', '1'])) {
+            return Err("in a JSON pointer, `~` is written `~0` and `/` is written `~1`");
+        }
+        let unescape = |token: &'a str| match token.contains('~') {
+            true => Cow::Owned(token.replace("~1", "/").replace("~0", "~")),
+            false => Cow::Borrowed(token),
+        };
+        Ok(Self { text, tokens: text.split('/').skip(1).map(unescape).collect() })
+    }
+
+    fn path(&self) -> String {
+        self.text.escape_debug().to_string()
+    }
+}
+
+fn index(token: &str) -> Option<usize> {
+    let is_plain = token.bytes().all(|byte| byte.is_ascii_digit()) && (token == "0" || !token.starts_with('0'));
+    token.parse().ok().filter(|_| is_plain)
+}
+
+fn find<'n, 'a>(root: &'n mut Node<'a>, tokens: &[Cow<'a, str>]) -> Option<&'n mut Node<'a>> {
+    tokens.iter().try_fold(root, |node, token| match node.open() {
+        Node::Object(members) => members.get_mut(&**token),
+        Node::List(items) => items.get_mut(index(token)?),
+        _ => None,
+    })
+}
+
+struct Operation<'a> {
+    position: usize,
+    body: &'a Value,
+}
+
+impl<'a> Operation<'a> {
+    fn run(&self, document: &mut Node<'a>, budget: &mut Budget<'a>) -> Result<(), PatchError> {
+        let name = self.field("op")?.as_str().unwrap_or_default();
+        let to = self.pointer("path")?;
+        match name {
+            "add" => self.add(document, &to, self.value_for(&to)?),
+            "remove" => self.remove(document, &to).map(drop),
+            "replace" => {
+                let value = self.value_for(&to)?;
+                *find(document, &to.tokens).ok_or_else(|| self.missing(&to))? = value;
+                Ok(())
+            }
+            "move" => self.relocate(document, &self.pointer("from")?, &to, budget),
+            "copy" => {
+                let from = self.pointer("from")?;
+                let source = find(document, &from.tokens).ok_or_else(|| self.missing(&from))?;
+                budget.spend(fit(source, &to)?, &to)?;
+                let copy = source.clone();
+                self.add(document, &to, copy)
+            }
+            "test" => {
+                let expected = Node::Value(self.field("value")?);
+                match find(document, &to.tokens) {
+                    Some(found) if found.equals_by(&expected, Scalar::has_same_worth) => Ok(()),
+                    _ => Err(PatchError::TestFailed { path: to.path(), operation: self.position }),
+                }
+            }
+            _ => Err(self.malformed("op", "expected add, remove, replace, move, copy or test")),
+        }
+    }
+
+    fn add(&self, document: &mut Node<'a>, to: &Pointer<'a>, value: Node<'a>) -> Result<(), PatchError> {
+        let Some((last, parent)) = to.tokens.split_last() else {
+            *document = value;
+            return Ok(());
+        };
+        match find(document, parent).map(Node::open) {
+            Some(Node::Object(members)) => {
+                members.insert(last.clone(), value);
+                Ok(())
+            }
+            Some(Node::List(items)) => {
+                let at = if last == "-" { Some(items.len()) } else { index(last) };
+                at.and_then(|at| items.insert(at, value)).ok_or_else(|| self.fails(to, "the list has no such position"))
+            }
+            _ => Err(self.fails(to, "there is no object or list to add to")),
+        }
+    }
+
+    fn remove(&self, document: &mut Node<'a>, at: &Pointer<'a>) -> Result<Node<'a>, PatchError> {
+        let (last, parent) = at.tokens.split_last().ok_or_else(|| self.fails(at, "the document cannot be removed"))?;
+        let removed = match find(document, parent).map(Node::open) {
+            Some(Node::Object(members)) => members.remove(&**last),
+            Some(Node::List(items)) => index(last).and_then(|at| items.remove(at)),
+            _ => None,
+        };
+        removed.ok_or_else(|| self.missing(at))
+    }
+
+    fn relocate(
+        &self,
+        document: &mut Node<'a>,
+        from: &Pointer<'a>,
+        to: &Pointer<'a>,
+        budget: &mut Budget<'a>,
+    ) -> Result<(), PatchError> {
+        if to.tokens == from.tokens {
+            return find(document, &from.tokens).map(drop).ok_or_else(|| self.missing(from));
+        }
+        if to.tokens.starts_with(&from.tokens) {
+            return Err(self.fails(to, "a value cannot be moved into itself"));
+        }
+        let value = self.remove(document, from)?;
+        if to.tokens.len() > from.tokens.len() {
+            budget.spend(fit(&value, to)?, to)?;
+        }
+        self.add(document, to, value)
+    }
+
+    fn value_for(&self, to: &Pointer<'a>) -> Result<Node<'a>, PatchError> {
+        let value = Node::Value(self.field("value")?);
+        fit(&value, to).map(|_| value)
+    }
+
+    fn field(&self, name: &str) -> Result<&'a Value, PatchError> {
+        self.body.get(name).ok_or_else(|| self.malformed(name, "the operation needs this field"))
+    }
+
+    fn pointer(&self, name: &str) -> Result<Pointer<'a>, PatchError> {
+        let text = self.field(name)?.as_str().ok_or("expected a string");
+        text.and_then(Pointer::parse).map_err(|message| self.malformed(name, message))
+    }
+
+    fn malformed(&self, field: &str, message: &str) -> PatchError {
+        PatchError::Invalid { path: format!("[{}].{field}", self.position), message: message.into() }
+    }
+
+    fn fails(&self, at: &Pointer<'_>, message: &str) -> PatchError {
+        PatchError::Invalid { path: at.path(), message: format!("operation {}: {message}", self.position) }
+    }
+
+    fn missing(&self, at: &Pointer<'_>) -> PatchError {
+        self.fails(at, "there is no such value")
+    }
+}
+
+/// Checks that a value is not too deep for a place, and gives its size.
+fn fit(value: &Node<'_>, to: &Pointer<'_>) -> Result<usize, PatchError> {
+    match measure(value) {
+        (levels, size) if to.tokens.len() + levels <= MAX_DEPTH => Ok(size),
+        _ => Err(PatchError::over_limit(Limit::Depth, MAX_DEPTH, to.path())),
+    }
+}

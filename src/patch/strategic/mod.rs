@@ -1,0 +1,146 @@
+//! Strategic merge for documents that do not say their kind, and the three-way patch of `kubectl apply`.
+//!
+//! For documents that do say it, see [`patch::diff`](super::diff) and [`Patch::apply_to`].
+//!
+//! ```
+//! use k8s_types::KindInfo;
+//! use k8s_types::patch::strategic;
+//! use serde_json::json;
+//!
+//! let pod = KindInfo::find("v1", "Pod").unwrap();
+//! let mut live = json!({"spec": {"containers": [{"name": "web", "image": "web:1"}, {"name": "log"}]}});
+//! strategic::apply_to_value(pod, &mut live, &json!({"spec": {"containers": [{"name": "log", "$patch": "delete"}]}}))?;
+//! assert_eq!(live, json!({"spec": {"containers": [{"name": "web", "image": "web:1"}]}}));
+//! # Ok::<(), k8s_types::patch::PatchError>(())
+//! ```
+
+mod apply;
+mod apply_list;
+mod diff;
+mod diff_list;
+mod lookup;
+mod order;
+mod reconcile;
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub(super) use self::apply::apply as apply_to_tree;
+use super::tree::{Change, Node, Scalar, Trail};
+use super::typed::Document;
+use super::{Patch, PatchError, PatchType};
+use crate::json::members;
+use crate::visit::Style;
+use crate::{Error, KindInfo, Location, TypeName};
+
+/// [`patch::diff_values`](super::diff_values) for a given kind.
+pub fn diff_values(kind: &KindInfo, original: &Value, modified: &Value) -> Result<Patch, PatchError> {
+    diff_trees(kind, &Node::from_value(original)?, &Node::from_value(modified)?, Trail::default())
+}
+
+/// [`patch::diff_slices`](super::diff_slices) for a given kind.
+pub fn diff_slices(kind: &KindInfo, original: &[u8], modified: &[u8]) -> Result<Patch, PatchError> {
+    diff_trees(kind, &Node::from_text(original)?, &Node::from_text(modified)?, Trail::default())
+}
+
+/// [`Patch::apply_to_value`] for a given kind.
+pub fn apply_to_value(kind: &KindInfo, target: &mut Value, patch: &Value) -> Result<bool, PatchError> {
+    Node::from_value(patch)?;
+    let change = Change::between(target, &apply_to_tree(kind, Node::from_value(target)?, patch)?)?;
+    Ok(Change::commit(change, target))
+}
+
+/// [`Patch::apply_to_slice`] for a given kind.
+pub fn apply_to_slice(kind: &KindInfo, target: &[u8], patch: &Value) -> Result<Vec<u8>, PatchError> {
+    Node::from_value(patch)?;
+    Ok(apply_to_tree(kind, Node::from_text(target)?, patch)?.to_text(target.len() + 256))
+}
+
+/// The patch that `kubectl apply` sends. It brings `current` in line with `modified`, deletes what `original` had and
+/// `modified` has not, and leaves everything else alone.
+///
+/// `original` is the configuration that was applied last. In it and in `modified`, a struct's zero fields count as not
+/// set. `T` may be [`Value`].
+///
+/// ```
+/// use k8s_types::api::core::v1::ConfigMap;
+/// use k8s_types::patch::strategic;
+/// use serde_json::json;
+///
+/// let original = ConfigMap { data: [("mode", "a"), ("old", "x")].into(), ..Default::default() };
+/// let modified = ConfigMap { data: [("mode", "b")].into(), ..Default::default() };
+/// let current = ConfigMap { data: [("mode", "a"), ("old", "x"), ("theirs", "y")].into(), ..Default::default() };
+/// let patch = strategic::three_way(&original, &modified, &current, false)?;
+/// assert_eq!(patch.as_value(), &json!({"data": {"mode": "b", "old": null}}));
+/// # Ok::<(), k8s_types::patch::PatchError>(())
+/// ```
+///
+/// # Errors
+/// Without `overwrite`, [`PatchError::Conflict`] lists the fields that the patch changes and that differ between
+/// `original` and `current` in another way.
+pub fn three_way<T: Serialize + 'static>(
+    original: &T,
+    modified: &T,
+    current: &T,
+    overwrite: bool,
+) -> Result<Patch, PatchError> {
+    let (original, modified) = (Document::of(original, Style::Tidy)?, Document::of(modified, Style::Tidy)?);
+    let current = Document::of(current, Style::Go)?;
+    let trees = [original.tree()?, modified.tree()?, current.tree()?];
+    three_way_of_trees(kind_of(&trees)?, trees, overwrite)
+}
+
+/// [`three_way`] for a given kind. An `original` of null stands for an object that was never applied.
+pub fn three_way_values(
+    kind: &KindInfo,
+    original: &Value,
+    modified: &Value,
+    current: &Value,
+    overwrite: bool,
+) -> Result<Patch, PatchError> {
+    let trees = [Node::from_value(original)?, Node::from_value(modified)?, Node::from_value(current)?];
+    three_way_of_trees(kind, trees, overwrite)
+}
+
+fn three_way_of_trees(kind: &KindInfo, trees: [Node<'_>; 3], overwrite: bool) -> Result<Patch, PatchError> {
+    Ok(Patch::new(PatchType::Strategic, reconcile::three_way(kind, trees, overwrite)?.into()))
+}
+
+pub(super) fn diff_trees<'a>(
+    kind: &KindInfo,
+    old: &Node<'a>,
+    new: &Node<'a>,
+    trail: Trail<'a>,
+) -> Result<Patch, PatchError> {
+    Ok(Patch::new(PatchType::Strategic, diff::diff(kind, old, new, diff::Mode::TwoWay, trail)?.into()))
+}
+
+fn type_name(document: &Node<'_>) -> TypeName {
+    if let Node::Text(text) = document {
+        let (api_version, kind) = members::type_meta(text, 0);
+        return TypeName::new(&api_version, &kind);
+    }
+    let text = |key| match document.member(key).and_then(|member| member.scalar()) {
+        Some(Scalar::String(text)) => text,
+        _ => "".into(),
+    };
+    TypeName::new(&text("apiVersion"), &text("kind"))
+}
+
+/// The kind of some documents. Those that say it must agree.
+pub(super) fn kind_of(documents: &[Node<'_>]) -> Result<&'static KindInfo, PatchError> {
+    let missing = |field| Error::MissingKind { field, location: Location::default() };
+    let mut names = documents.iter().map(type_name).filter(|name| !name.kind().is_empty());
+    let name = names.next().ok_or_else(|| missing("kind"))?;
+    let Some(kind) = KindInfo::find(name.api_version(), name.kind()) else {
+        return Err(match KindInfo::not_found(name.api_version(), name.kind()) {
+            _ if name.api_version().is_empty() => missing("apiVersion").into(),
+            absent @ Error::UnknownKind { features: [_, ..], .. } => absent.into(),
+            _ => PatchError::CustomResource(name),
+        });
+    };
+    match names.find(|other| !kind.accepts(other.api_version(), other.kind())) {
+        Some(found) => Err(Error::WrongKind { expected: name, found, location: Location::default() }.into()),
+        None => Ok(kind),
+    }
+}

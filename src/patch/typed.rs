@@ -1,0 +1,104 @@
+//! Patching typed objects by way of their JSON.
+
+use std::any::Any;
+use std::cell::OnceCell;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::tree::{Node, Trail};
+use super::{Patch, PatchError, PatchType, carry, merge};
+use crate::visit::Style;
+use crate::{Error, json};
+
+/// The JSON of a typed object.
+pub(super) enum Document<'a> {
+    Text(Vec<u8>),
+    /// Encoding a value would recurse before its depth is checked.
+    Value(&'a Value),
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn of<T: Serialize + 'static>(object: &'a T, style: Style) -> Result<Self, Error> {
+        match (object as &dyn Any).downcast_ref() {
+            Some(value) => Ok(Self::Value(value)),
+            None => encode(object, style).map(Self::Text),
+        }
+    }
+
+    pub(super) fn tree(&self) -> Result<Node<'_>, PatchError> {
+        match self {
+            Self::Text(text) => checked(text),
+            Self::Value(value) => Node::from_value(value),
+        }
+    }
+}
+
+fn encode<T: Serialize>(object: &T, style: Style) -> Result<Vec<u8>, Error> {
+    json::append(object, style, Vec::with_capacity(4096))
+}
+
+fn checked(text: &[u8]) -> Result<Node<'_>, PatchError> {
+    Node::from_text(text).map_err(|error| match error {
+        PatchError::Codec(error) => PatchError::without_position(error),
+        other => other,
+    })
+}
+
+pub(super) fn diff<T: Serialize + DeserializeOwned + 'static>(
+    patch_type: PatchType,
+    original: &T,
+    modified: &T,
+) -> Result<Patch, PatchError> {
+    match (Document::of(original, Style::Go)?, Document::of(modified, Style::Go)?) {
+        (Document::Text(old), Document::Text(new)) => {
+            let recode = |text: &[u8]| encode(&json::from_slice::<T>(text)?, Style::Go);
+            diff_texts(patch_type, &old, &new, &|| encode(modified, Style::Tidy), recode)
+        }
+        (old, new) => super::diff_trees(patch_type, &old.tree()?, &new.tree()?, Trail::default()),
+    }
+}
+
+/// Compares what a server would write, since that is what it patches, but copies additions from the tidy form.
+fn diff_texts(
+    patch_type: PatchType,
+    old: &[u8],
+    new: &[u8],
+    encode_tidy: &dyn Fn() -> Result<Vec<u8>, Error>,
+    recode: fn(&[u8]) -> Result<Vec<u8>, Error>,
+) -> Result<Patch, PatchError> {
+    let tidy = OnceCell::new();
+    let tidy_text = || encode_tidy().map(|text| tidy.get_or_init(|| text).as_slice()).map_err(PatchError::from);
+    let (old, new, trail) = (checked(old)?, checked(new)?, Trail::with_tidy(&tidy_text));
+    if patch_type != PatchType::Merge {
+        return super::diff_trees(patch_type, &old, &new, trail);
+    }
+    let merge::Diff { patch, lost_null } = merge::diff(&old, &new, trail)?;
+    if let Some(error) = lost_null {
+        // To most fields null and absent are the same, but only the type knows.
+        let outcome = recode(&merge::apply(Some(old), &patch).to_text(0));
+        if !outcome.is_ok_and(|outcome| Node::Text(&outcome).equals(&new)) {
+            return Err(error);
+        }
+    }
+    Ok(Patch::new(patch_type, patch))
+}
+
+pub(super) fn apply<T: Serialize + DeserializeOwned + 'static>(
+    patch: &Patch,
+    target: &mut T,
+) -> Result<bool, PatchError> {
+    if let Some(value) = (target as &mut dyn Any).downcast_mut() {
+        return patch.apply_to_value(value);
+    }
+    let old = encode(target, Style::Go)?;
+    let patched = patch.apply_to_tree(checked(&old)?)?.to_text(old.len() + 256);
+    let mut patched: T = json::from_slice(&patched).map_err(PatchError::without_position)?;
+    if checked(&encode(&patched, Style::Go)?)?.equals(&Node::Text(&old)) {
+        return Ok(false);
+    }
+    carry::unknown_fields(target, &mut patched, &old, patch.patch_type())?;
+    *target = patched;
+    Ok(true)
+}
