@@ -66,3 +66,14 @@ fn zero_fields_do_not_undo_defaults_and_shared_keys_pair_in_order() {
     let udp_only = service(r#"{"port":53,"protocol":"UDP"}"#);
     assert_eq!(inexpressible_at(strategic::three_way(&config, &udp_only, &live, true).unwrap_err()), "spec.ports");
 }
+
+#[test]
+fn empty_lists_and_items_without_a_key_are_no_obstacle_if_unchanged() {
+    let pod = |term: Value| {
+        let affinity = json!({"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}});
+        json!({"spec": {"imagePullSecrets": [{}], "affinity": affinity}})
+    };
+    let (config, live) = (pod(json!({"namespaces": [], "topologyKey": "a"})), pod(json!({"namespaces": []})));
+    let patch = strategic::three_way_values(kind("Pod"), &config, &config, &live, false).unwrap();
+    assert_eq!(patch.as_value(), &json!({"spec": {"affinity": config["spec"]["affinity"]}}));
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"hash/fnv"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+
+	"k8s-types/reference/apis"
+	"k8s-types/reference/internal/filling"
+)
+
+// Go walks a patch's keys in random order, which shows when a list is both added to and deleted from.
+const triesOfRandomOutcome = 100
+
+type testCase struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	// Operation is "apply", "two-way" or "three-way".
+	Operation string          `json:"operation"`
+	Original  json.RawMessage `json:"original"`
+	Patch     json.RawMessage `json:"patch,omitempty"`
+	Modified  json.RawMessage `json:"modified,omitempty"`
+	Current   json.RawMessage `json:"current,omitempty"`
+	Overwrite bool            `json:"overwrite"`
+	// Outcomes has every outcome that Go was seen to have.
+	Outcomes []outcome `json:"outcomes"`
+	// Applied is what Go makes of its own diff, on the original or the current object.
+	Applied outcome `json:"applied"`
+	// Traits name what is unusual about the inputs; see noteTraits.
+	Traits []string `json:"traits"`
+}
+
+func writeCases(lines *json.Encoder, count int) {
+	filler := must(filling.New(apis.Scheme(), apis.Kinds()))
+	for _, kind := range apis.Kinds() {
+		// A watch event wraps an object and is never patched.
+		if kind.Kind == "WatchEvent" {
+			continue
+		}
+		seed := fnv.New64a()
+		seed.Write([]byte(kind.String()))
+		root := place{meta: metaOf(kind), sample: decode(filler.All(kind))}
+		// Kinds with more lists that merge get more cases.
+		for index := range count * (1 + min(root.mergeLists()/8, 4)) {
+			for number, operation := range []string{"apply", "two-way", "three-way"} {
+				g := newGenerator(rand.New(rand.NewPCG(seed.Sum64(), uint64(3*index+number))))
+				original := g.grow(root)
+				if index%4 == 0 {
+					original = decode(filler.Random(kind, 1, 3*index+number))
+				}
+				line := g.makeCase(operation, root, original)
+				line.APIVersion, line.Kind = kind.ToAPIVersionAndKind()
+				check(lines.Encode(line))
+			}
+		}
+	}
+}
+
+func (g *generator) makeCase(operation string, root place, original any) testCase {
+	line := testCase{Operation: operation, Original: must(json.Marshal(original))}
+	encode := func(document any) json.RawMessage {
+		noteTraits(g.traits, root, document)
+		return must(json.Marshal(document))
+	}
+	noteTraits(g.traits, root, original)
+	switch operation {
+	case "apply":
+		line.Patch = must(json.Marshal(g.patchObject(root, original)))
+		// The more outcomes there are, the rarer the rarest is.
+		for try := 0; try == 0 || g.traits[addsAndDeletes] && try < triesOfRandomOutcome<<min(len(line.Outcomes), 6); try++ {
+			next := apply(root.meta, line.Original, line.Patch)
+			if !slices.ContainsFunc(line.Outcomes, func(seen outcome) bool { return bytes.Equal(seen.Result, next.Result) }) {
+				line.Outcomes = append(line.Outcomes, next)
+			}
+		}
+	case "two-way":
+		line.Modified = encode(g.edit(root, original))
+		line.recordDiff(root, line.Original, func() ([]byte, error) {
+			return strategicpatch.CreateTwoWayMergePatchUsingLookupPatchMeta(line.Original, line.Modified, root.meta)
+		})
+	default:
+		line.Modified, line.Current = encode(g.edit(root, original)), encode(g.edit(root, original))
+		line.Overwrite = g.chance(0.5)
+		line.recordDiff(root, line.Current, func() ([]byte, error) {
+			return strategicpatch.CreateThreeWayMergePatch(line.Original, line.Modified, line.Current, root.meta, line.Overwrite)
+		})
+	}
+	line.Traits = append([]string{}, slices.Sorted(maps.Keys(g.traits))...)
+	return line
+}
+
+func (c *testCase) recordDiff(root place, target []byte, diff func() ([]byte, error)) {
+	patch := attempt(diff)
+	c.Outcomes = []outcome{patch}
+	if patch.Result != nil {
+		c.Applied = apply(root.meta, target, patch.Result)
+	}
+}
+
+func decode(object runtime.Object) any {
+	var document map[string]any
+	check(kubejson.Unmarshal(must(json.Marshal(object)), &document))
+	return document
+}
