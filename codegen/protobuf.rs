@@ -78,7 +78,7 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
 
 pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {
     let body = write_scope(schema, message, 0);
-    quote!(fn write_protobuf_fields(&self, w: &mut Writer) { #body })
+    quote!(fn write_protobuf_fields<'a>(&'a self, w: &mut Writer<'a>) { #body })
 }
 
 fn write_scope(schema: &Schema, message: &Message, scope: u8) -> TokenStream {

@@ -123,21 +123,21 @@ fn kept_bytes<'a>(envelope: &Envelope<'a>, options: &DecodeOptions) -> Result<Co
     if !options.skip_managed_fields && !options.skip_last_applied {
         return Ok(body.into());
     }
-    let mut writer = Writer::new(Vec::with_capacity(body.len()));
-    writer.message(10, &envelope.metadata(options)?);
+    let (metadata, mut writer) = (envelope.metadata(options)?, Writer::new());
+    writer.message(10, &metadata);
     let (mut records, mut start) = (Records::new(body), 0);
     while let Some(Ok(record)) = records.next() {
         if record.number != 1 {
-            writer.out.extend_from_slice(&body[start..records.offset()]);
+            writer.raw(&body[start..records.offset()]);
         }
         start = records.offset();
     }
-    Ok(writer.out.into())
+    Ok(writer.finish().into())
 }
 
 impl<T: Kind> sealed::Encode for Packed<T> {
-    fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error> {
-        envelope::seal(writer, T::API_VERSION, T::KIND, |writer| writer.out.extend_from_slice(&self.bytes));
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+        envelope::seal(writer, T::API_VERSION, T::KIND, |writer| writer.raw(&self.bytes));
         Ok(())
     }
 }

@@ -37,7 +37,7 @@ impl sealed::Decode for AnyObject {
 }
 
 impl sealed::Encode for AnyObject {
-    fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error> {
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
         match &self.0 {
             Inner::Typed(message, info) if info.has_protobuf => envelope::seal_message(writer, &**message),
             _ => {

@@ -25,6 +25,7 @@ pub(crate) mod scan;
 mod ser;
 mod suggest;
 mod watch;
+mod window;
 pub(crate) mod writer;
 
 use std::marker::PhantomData;

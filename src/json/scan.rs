@@ -2,41 +2,22 @@
 
 use std::borrow::Cow;
 
+use super::window::{WINDOW, first_stop, is_string_stop};
 use crate::Limit;
 use crate::fault::Fault;
 use crate::string::lossy;
 
-const ONES: u64 = 0x0101_0101_0101_0101;
-const HIGH_BITS: u64 = ONES * 0x80;
-
-/// Sets the high bit of the bytes of `word` that are below `bound`. Only the lowest such bit is reliable.
-#[inline(always)]
-pub(super) const fn bytes_below(word: u64, bound: u8) -> u64 {
-    word.wrapping_sub(ONES * bound as u64) & !word & HIGH_BITS
-}
-
-#[inline(always)]
-pub(super) const fn bytes_equal(word: u64, byte: u8) -> u64 {
-    bytes_below(word ^ (ONES * byte as u64), 1)
-}
-
-/// Marks quotes, backslashes and control characters. Flipping bit 1 puts the quote just above the controls.
-#[inline(always)]
-pub(super) const fn string_stops(word: u64) -> u64 {
-    bytes_below(word ^ (ONES * 2), 0x21) | bytes_equal(word, b'\\')
-}
-
 /// The first quote, backslash or control character from `at`, or the end of the input.
 #[inline(always)]
 pub(crate) fn plain_run(input: &[u8], mut at: usize) -> usize {
-    while let Some(word) = input.get(at..).and_then(<[u8]>::first_chunk) {
-        let stops = string_stops(u64::from_le_bytes(*word));
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
+    while let Some(window) = input.get(at..at + WINDOW).and_then(<[u8]>::first_chunk) {
+        let plain = first_stop::<false>(window);
+        if plain < WINDOW {
+            return at + plain;
         }
-        at += 8;
+        at += WINDOW;
     }
-    while input.get(at).is_some_and(|&byte| byte != b'"' && byte != b'\\' && byte >= 0x20) {
+    while input.get(at).is_some_and(|&byte| !is_string_stop(byte)) {
         at += 1;
     }
     at
@@ -73,9 +54,9 @@ fn template(at: usize) -> Fault {
 pub(crate) fn skip_string(input: &[u8], mut at: usize) -> Result<usize, Fault> {
     loop {
         at = plain_run(input, at);
-        match input.get(at..) {
-            Some([b'"', ..]) => return Ok(at + 1),
-            Some([b'\\', b'"', ..]) => at += 2,
+        match input.get(at) {
+            Some(b'"') => return Ok(at + 1),
+            Some(b'\\') if input.get(at + 1) == Some(&b'"') => at += 2,
             _ => at = escape(input, at)?.1,
         }
     }
@@ -236,7 +217,7 @@ pub(crate) fn skip_value(input: &[u8], mut at: usize, depth: Depth) -> Result<Sk
             }
             at = skip_string(input, at + 1)?;
             // managedFields consist of little else.
-            if input.get(at..).and_then(<[u8]>::first_chunk) == Some(b":{},") && nest.depth < depth.left {
+            if input.get(at..at + 4) == Some(b":{},") && nest.depth < depth.left {
                 at += 4;
                 continue;
             }

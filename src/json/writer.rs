@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use super::scan::{bytes_equal, string_stops};
+use super::window::{WINDOW, first_stop};
 use crate::error::Place;
 use crate::fault::Fault;
 use crate::reflect::{self, Entries, List, Ref, Reflect, Value};
@@ -31,38 +31,6 @@ pub(super) fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
         [0xe2, 0x80, 0xa9, ..] => Some((b"\\u2029", 3)),
         _ => None,
     }
-}
-
-/// Marks the bytes that may start something to escape.
-#[inline(always)]
-fn suspects(word: &[u8; 8]) -> u64 {
-    let word = u64::from_le_bytes(*word);
-    // `<` and `>` differ in one bit.
-    string_stops(word)
-        | bytes_equal(word | 0x0202_0202_0202_0202, b'>')
-        | bytes_equal(word, b'&')
-        | bytes_equal(word, 0xe2)
-}
-
-#[inline(always)]
-fn is_suspect(byte: u8) -> bool {
-    (byte < 0x20) | (byte | 4 == b'&') | (byte | 2 == b'>') | (byte == b'\\') | (byte == 0xe2)
-}
-
-/// The length of the start of `text` that needs no escape.
-#[inline(always)]
-fn clean_prefix(text: &[u8]) -> usize {
-    let Some(last) = text.last_chunk() else {
-        return text.iter().position(|&byte| is_suspect(byte)).unwrap_or(text.len());
-    };
-    let mut at = 0;
-    while let Some(word) = text[at..].first_chunk() {
-        if let marks @ 1.. = suspects(word) {
-            return at + marks.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    text.len() - 8 + suspects(last).trailing_zeros() as usize / 8
 }
 
 impl Writer {
@@ -115,20 +83,35 @@ impl Writer {
     #[inline(never)]
     pub(crate) fn str(&mut self, text: &str) {
         let mut rest = text.as_bytes();
-        self.out.reserve(rest.len() + 3);
+        self.out.reserve(rest.len() + WINDOW);
         self.out.push(b'"');
-        loop {
-            let (clean, tail) = rest.split_at(clean_prefix(rest));
-            self.out.extend_from_slice(clean);
-            if tail.is_empty() {
-                return self.literal("\",");
+        // A whole window is copied before it is looked at, and cut back if it has something to escape.
+        while let Some(window) = rest.first_chunk() {
+            let (start, clean) = (self.out.len(), first_stop::<true>(window));
+            self.out.extend_from_slice(window);
+            rest = &rest[clean..];
+            if clean < WINDOW {
+                self.out.truncate(start + clean);
+                rest = &rest[self.escape(rest)..];
             }
-            rest = &tail[self.escape(tail)..];
         }
+        match text.as_bytes().last_chunk() {
+            // The last window overlaps what is written, and unless an escape reaches into it they are the same bytes.
+            Some(last) if last[0].is_ascii() && first_stop::<true>(last) == WINDOW => {
+                self.out.truncate(self.out.len() - (WINDOW - rest.len()));
+                self.out.extend_from_slice(last);
+                rest = &[];
+            }
+            _ => {}
+        }
+        while !rest.is_empty() {
+            rest = &rest[self.escape(rest)..];
+        }
+        self.literal("\",");
     }
 
     /// Writes the start of `text`, and returns how many bytes that took care of.
-    #[inline]
+    #[inline(always)]
     fn escape(&mut self, text: &[u8]) -> usize {
         match text[0] {
             b'\n' => self.literal("\\n"),
@@ -152,18 +135,17 @@ impl Writer {
 
     #[inline(always)]
     fn string(&mut self, text: &Str) {
-        if let Some((bytes, len)) = text.as_padded() {
-            let mut quoted = [b'"'; 32];
-            quoted[1..=bytes.len()].copy_from_slice(bytes);
-            // The padding is zeros, so a clean string's first suspect is right after it.
-            if clean_prefix(bytes) == len {
-                let end = self.out.len() + 1 + len;
+        // An inline string is followed by bytes below 0x20, so a clean one's first suspect is right after it.
+        match text.as_window() {
+            Some((window, len)) if first_stop::<true>(window) == len => {
+                let (mut quoted, end) = ([b'"'; WINDOW + 1], self.out.len() + 1 + len);
+                quoted[1..].copy_from_slice(window);
                 self.out.extend_from_slice(&quoted);
                 self.out.truncate(end);
-                return self.literal("\",");
+                self.literal("\",");
             }
+            _ => self.str(text),
         }
-        self.str(text);
     }
 
     pub(crate) fn integer(&mut self, value: impl itoa::Integer) {

@@ -121,8 +121,13 @@ impl<'a> Envelope<'a> {
 }
 
 /// Appends an envelope around what `write_body` writes.
-pub(crate) fn seal(writer: &mut Writer, api_version: &str, kind: &str, write_body: impl FnOnce(&mut Writer)) {
-    writer.out.extend_from_slice(MAGIC);
+pub(crate) fn seal<'a>(
+    writer: &mut Writer<'a>,
+    api_version: &'a str,
+    kind: &'a str,
+    write_body: impl FnOnce(&mut Writer<'a>),
+) {
+    writer.raw(MAGIC);
     let type_meta = writer.open(10);
     writer.bytes(10, api_version.as_bytes());
     writer.bytes(18, kind.as_bytes());
@@ -131,10 +136,10 @@ pub(crate) fn seal(writer: &mut Writer, api_version: &str, kind: &str, write_bod
     write_body(writer);
     writer.close(body);
     // Go always writes the empty contentEncoding and contentType.
-    writer.out.extend_from_slice(b"\x1a\x00\x22\x00");
+    writer.raw(b"\x1a\x00\x22\x00");
 }
 
-pub(crate) fn seal_message(writer: &mut Writer, message: &dyn Reflect) {
+pub(crate) fn seal_message<'a>(writer: &mut Writer<'a>, message: &'a dyn Reflect) {
     let (api_version, kind) =
         message.message_info().kind.map_or(("", ""), |kind| (kind.written_version(message), kind.kind));
     seal(writer, api_version, kind, |writer| message.write_protobuf_fields(writer));

@@ -31,8 +31,6 @@ use crate::{ApiMessage, DecodeOptions, Error, Finding, Format, Kind, KindInfo, P
 use envelope::Envelope;
 use writer::Writer;
 
-const FIRST_CAPACITY: usize = 1024;
-
 /// Pairs for prost-build's `extern_path`, so that your own `.proto` files can import Kubernetes types.
 ///
 /// ```no_run
@@ -64,7 +62,7 @@ pub(crate) mod sealed {
     }
 
     pub trait Encode {
-        fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error>;
+        fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error>;
     }
 }
 
@@ -84,7 +82,7 @@ impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
 }
 
 impl<T: Kind + ApiMessage + prost::Message> sealed::Encode for T {
-    fn write_enveloped(&self, writer: &mut Writer) -> Result<(), Error> {
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
         envelope::seal_message(writer, self);
         Ok(())
     }
@@ -105,9 +103,9 @@ pub fn from_slice_with<T: Decode>(input: &[u8], options: &DecodeOptions) -> Resu
 
 /// Encodes a kind, as Go does. Unknown fields that came from JSON are left out.
 pub fn to_vec<T: Kind + ApiMessage + prost::Message>(object: &T) -> Vec<u8> {
-    let mut writer = Writer::new(Vec::with_capacity(FIRST_CAPACITY));
+    let mut writer = Writer::new();
     envelope::seal_message(&mut writer, object);
-    writer.out
+    writer.finish()
 }
 
 /// [`to_vec`] for an object whose kind may have no protobuf form.
@@ -115,9 +113,9 @@ pub fn to_vec<T: Kind + ApiMessage + prost::Message>(object: &T) -> Vec<u8> {
 /// # Errors
 /// [`Error::NoProtobuf`] for a custom resource or a Table.
 pub fn try_to_vec<T: Encode>(object: &T) -> Result<Vec<u8>, Error> {
-    let mut writer = Writer::new(Vec::with_capacity(FIRST_CAPACITY));
+    let mut writer = Writer::new();
     object.write_enveloped(&mut writer)?;
-    Ok(writer.out)
+    Ok(writer.finish())
 }
 
 pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {

@@ -10,14 +10,14 @@ use super::writer::Writer;
 use crate::reflect::{Mut, Ref};
 use crate::{DecodeOptions, Duration, IntOrString, MicroTime, Quantity, Time};
 
-pub(crate) fn encode(value: Ref<'_>) -> Vec<u8> {
-    let mut writer = Writer::new(Vec::with_capacity(super::FIRST_CAPACITY));
+pub(crate) fn encode(value: Ref<'_>) -> Writer<'_> {
+    let mut writer = Writer::new();
     writer.fields(value);
-    writer.out
+    writer
 }
 
 pub(crate) fn encode_raw(value: Ref<'_>, buffer: &mut dyn BufMut) {
-    buffer.put_slice(&encode(value));
+    encode(value).for_each_piece(|piece| buffer.put_slice(piece));
 }
 
 #[allow(deprecated, reason = "prost has no other way to make an error")]
@@ -131,7 +131,7 @@ macro_rules! prost_impls {
 
                 #[inline]
                 fn encode_to_vec(&self) -> Vec<u8> {
-                    glue::encode(Value::as_reflected(self))
+                    glue::encode(Value::as_reflected(self)).finish()
                 }
 
                 fn merge(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {

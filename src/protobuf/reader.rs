@@ -7,7 +7,7 @@ use super::wire::{self, CUT_SHORT, DELIMITED, FIXED64, VARINT, WRONG_WIRE_TYPE};
 use crate::fault::Fault;
 use crate::raw::RawJson;
 use crate::reflect::{List, Mut, Pointer, Reflect, Value};
-use crate::string::{INLINE_CAPACITY, WINDOW, lossy};
+use crate::string::{INLINE_CAPACITY, Strings, WINDOW, from_utf8, lossy};
 use crate::unknown::Kept;
 use crate::{
     DecodeOptions, Duration, IntOrString, LAST_APPLIED_ANNOTATION, Limit, Map, MicroTime, Quantity, Str, Time,
@@ -25,13 +25,24 @@ pub struct Reader<'a> {
     levels_left: usize,
     bytes_left: usize,
     options: DecodeOptions,
+    strings: Strings,
     fault: Option<Fault>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(input: &'a [u8], options: &DecodeOptions) -> Self {
         let (levels_left, bytes_left) = (options.max_depth, options.size_limit(input.len()));
-        Self { input, at: 0, end: input.len(), key_at: 0, levels_left, bytes_left, options: *options, fault: None }
+        Self {
+            input,
+            at: 0,
+            end: input.len(),
+            key_at: 0,
+            levels_left,
+            bytes_left,
+            options: *options,
+            strings: Strings::default(),
+            fault: None,
+        }
     }
 
     /// Reads the whole input as the fields of one message.
@@ -68,12 +79,13 @@ impl<'a> Reader<'a> {
             return 0;
         }
         self.key_at = self.at;
-        match self.input.get(self.at..) {
-            Some(&[first @ 8..0x80, ..]) => {
-                self.at += 1;
-                first.into()
-            }
-            Some(&[first @ 0x80..=0xff, second @ 1..0x80, ..]) => {
+        let first = self.input.get(self.at).copied().unwrap_or(0);
+        if (8..0x80).contains(&first) {
+            self.at += 1;
+            return first.into();
+        }
+        match self.input.get(self.at + 1) {
+            Some(&second @ 1..0x80) if first >= 0x80 => {
                 self.at += 2;
                 u32::from(first & 0x7f) | u32::from(second) << 7
             }
@@ -119,7 +131,7 @@ impl<'a> Reader<'a> {
         bytes
     }
 
-    #[inline]
+    #[inline(always)]
     fn delimited(&mut self) -> &'a [u8] {
         let len = self.length();
         self.take(len)
@@ -173,9 +185,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline(never)]
+    /// Go writes every string field, so most are empty.
+    #[inline]
     pub fn string(&mut self, slot: &mut Str) {
-        if let Some([len, window @ ..]) = self.input.get(self.at..).and_then(<[u8]>::first_chunk::<{ WINDOW + 1 }>)
+        if self.input.get(self.at) == Some(&0) && self.at < self.end && slot.is_empty() {
+            self.at += 1;
+        } else {
+            self.short_string(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn short_string(&mut self, slot: &mut Str) {
+        if let Some([len, window @ ..]) =
+            self.input.get(self.at..self.at + WINDOW + 1).and_then(<[u8]>::first_chunk::<{ WINDOW + 1 }>)
             && let next = self.at + 1 + usize::from(*len)
             && next <= self.end
             && let Some(text) = Str::from_ascii_window(window, usize::from(*len))
@@ -191,7 +214,10 @@ impl<'a> Reader<'a> {
     fn other_string(&mut self, slot: &mut Str) {
         let bytes = self.delimited();
         if bytes.len() <= INLINE_CAPACITY || self.charge(bytes.len()) {
-            *slot = lossy(bytes).into();
+            *slot = match from_utf8(bytes) {
+                Some(text) => self.strings.make(text, self.input.len().saturating_sub(self.at)),
+                None => lossy(bytes).into(),
+            };
         }
     }
 

@@ -122,24 +122,24 @@ fn decode_frame<T: Decode>(
 /// # Errors
 /// For an object that has no protobuf form. `out` is then as it was.
 pub fn encode_watch_event<T: Encode>(event: &WatchEvent<T>, out: &mut Vec<u8>) -> Result<(), Error> {
-    let start = out.len();
-    let mut writer = Writer::new(std::mem::take(out));
-    writer.out.extend_from_slice(&[0; HEADER_LEN]);
+    let hollow;
+    let mut writer = Writer::new();
     writer.bytes(10, event.type_name().as_bytes());
     let (extension, raw) = (writer.open(18), writer.open(10));
-    let written = match event {
+    match event {
         WatchEvent::Added(object) | WatchEvent::Modified(object) | WatchEvent::Deleted(object) => {
-            object.write_enveloped(&mut writer)
+            object.write_enveloped(&mut writer)?;
         }
-        WatchEvent::Bookmark(bookmark) => sealed::Encode::write_enveloped(&bookmark.to_object(), &mut writer),
-        WatchEvent::Error(status) => sealed::Encode::write_enveloped(&**status, &mut writer),
-    };
+        WatchEvent::Bookmark(bookmark) => {
+            hollow = bookmark.to_object();
+            sealed::Encode::write_enveloped(&hollow, &mut writer)?;
+        }
+        WatchEvent::Error(status) => sealed::Encode::write_enveloped(&**status, &mut writer)?,
+    }
     writer.close(raw);
     writer.close(extension);
-    *out = writer.out;
     let too_long = |_| Error::Limit { limit: Limit::FrameSize, max: u32::MAX as usize, location: Location::default() };
-    let len = written.and_then(|()| u32::try_from(out.len() - start - HEADER_LEN).map_err(too_long));
-    let len = len.inspect_err(|_| out.truncate(start))?;
-    out[start..start + HEADER_LEN].copy_from_slice(&len.to_be_bytes());
+    out.extend_from_slice(&u32::try_from(writer.len()).map_err(too_long)?.to_be_bytes());
+    writer.for_each_piece(|piece| out.extend_from_slice(piece));
     Ok(())
 }

@@ -16,21 +16,19 @@ pub(crate) type Malformed = &'static str;
 /// Reads the varint at `*at` and moves past it.
 #[inline(always)]
 pub(crate) fn varint(bytes: &[u8], at: &mut usize) -> Result<u64, Malformed> {
-    match bytes.get(*at..) {
-        Some(&[first, ..]) if first < 0x80 => {
+    if let Some(&first) = bytes.get(*at) {
+        if first < 0x80 {
             *at += 1;
-            Ok(first.into())
+            return Ok(first.into());
         }
-        Some(&[first, second, ..]) if second < 0x80 => {
+        if let Some(&second @ ..0x80) = bytes.get(*at + 1) {
             *at += 2;
-            Ok(u64::from(first & 0x7f) | u64::from(second) << 7)
-        }
-        _ => {
-            let (value, next) = long_varint(bytes, *at)?;
-            *at = next;
-            Ok(value)
+            return Ok(u64::from(first & 0x7f) | u64::from(second) << 7);
         }
     }
+    let (value, next) = long_varint(bytes, *at)?;
+    *at = next;
+    Ok(value)
 }
 
 fn long_varint(bytes: &[u8], start: usize) -> Result<(u64, usize), Malformed> {
@@ -142,6 +140,31 @@ impl<'a> Iterator for Records<'a> {
         }
         Some(self.read().inspect_err(|_| self.at = self.bytes.len()))
     }
+}
+
+/// Where the key of the last record with a number ends, its wire type, and how many such records there are.
+#[cfg(feature = "views")]
+#[inline(always)]
+pub(crate) fn find_last(bytes: &[u8], number: u32) -> Result<(usize, u8, usize), Malformed> {
+    let (mut at, mut found) = (0, (0, 0, 0));
+    while at < bytes.len() {
+        let key = varint(bytes, &mut at)?;
+        if key >> 3 == u64::from(number) {
+            found = (at, key as u8 & 7, found.2 + 1);
+        }
+        if key & 5 != 0 {
+            at += rare_value_len(bytes, at, key as u8 & 7)?;
+        } else if bytes.get(at) == Some(&0) {
+            // Most records are a zero or an empty string. On this branch, the next one need not wait for a load.
+            at += 1;
+        } else {
+            let value = varint(bytes, &mut at)?;
+            if key & 2 != 0 {
+                at = at.saturating_add(value.try_into().unwrap_or(usize::MAX));
+            }
+        }
+    }
+    if at == bytes.len() { Ok(found) } else { Err(CUT_SHORT) }
 }
 
 /// Where `part`, a subslice of `whole`, starts in it.

@@ -1,20 +1,66 @@
 //! What the generated protobuf encoders call.
 //!
 //! Encoding is one pass. A message's length is given one byte and filled in afterwards; only a message of 128 bytes
-//! or more has to move up to make room.
+//! or more has to move up to make room. Long strings would make that costly, so they are put in last.
 
 use super::wire::{DELIMITED, FIXED64, VARINT};
 use crate::reflect::{List, Ref, Reflect, Value};
 use crate::{IntOrString, Map, Str, UnknownFields};
 
-#[derive(Default)]
-pub struct Writer {
-    pub(crate) out: Vec<u8>,
+const SHORTEST_DEFERRED: usize = 1024;
+
+pub struct Writer<'a> {
+    out: Vec<u8>,
+    /// Long strings, each with the position in `out` where it belongs.
+    deferred: Vec<(usize, &'a [u8])>,
+    deferred_len: usize,
 }
 
-impl Writer {
-    pub(crate) fn new(out: Vec<u8>) -> Self {
-        Self { out }
+/// Where a length-delimited value starts.
+#[derive(Clone, Copy)]
+pub struct Start {
+    at: usize,
+    deferred_len: usize,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new() -> Self {
+        Self { out: Vec::with_capacity(1024), deferred: Vec::new(), deferred_len: 0 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.out.len() + self.deferred_len
+    }
+
+    /// Hands over everything that was written, in order.
+    pub(crate) fn for_each_piece(&self, mut take: impl FnMut(&[u8])) {
+        let mut from = 0;
+        for &(at, bytes) in &self.deferred {
+            take(&self.out[from..at]);
+            take(bytes);
+            from = at;
+        }
+        take(&self.out[from..]);
+    }
+
+    pub(crate) fn finish(self) -> Vec<u8> {
+        if self.deferred.is_empty() {
+            return self.out;
+        }
+        let mut whole = Vec::with_capacity(self.len());
+        self.for_each_piece(|piece| whole.extend_from_slice(piece));
+        whole
+    }
+
+    /// Appends bytes as they are.
+    #[inline]
+    pub(crate) fn raw(&mut self, bytes: &'a [u8]) {
+        if bytes.len() < SHORTEST_DEFERRED {
+            self.out.extend_from_slice(bytes);
+        } else {
+            self.deferred.push((self.out.len(), bytes));
+            self.deferred_len += bytes.len();
+        }
     }
 
     #[inline(always)]
@@ -64,9 +110,14 @@ impl Writer {
         self.long_varint(value);
     }
 
+    #[inline]
+    pub fn string(&mut self, key: u32, text: &'a Str) {
+        if text.is_empty() { self.key_and_byte(key, 0) } else { self.filled_string(key, text) }
+    }
+
     #[inline(never)]
-    pub fn string(&mut self, key: u32, text: &Str) {
-        match text.as_padded() {
+    fn filled_string(&mut self, key: u32, text: &'a Str) {
+        match text.as_window() {
             Some((bytes, len)) => {
                 self.key_and_byte(key, len as u8);
                 self.push_first(bytes, len);
@@ -76,38 +127,42 @@ impl Writer {
     }
 
     #[inline(never)]
-    pub(crate) fn bytes(&mut self, key: u32, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, key: u32, bytes: &'a [u8]) {
         self.varint(key, bytes.len() as u64);
-        self.out.extend_from_slice(bytes);
+        self.raw(bytes);
     }
 
     /// Starts a length-delimited value. Returns what [`Self::close`] needs.
     #[inline]
-    pub fn open(&mut self, key: u32) -> usize {
+    pub fn open(&mut self, key: u32) -> Start {
         self.key_and_byte(key, 0);
-        self.out.len()
+        Start { at: self.out.len(), deferred_len: self.deferred_len }
     }
 
     #[inline]
-    pub fn close(&mut self, start: usize) {
-        match self.out.len() - start {
-            len @ ..0x80 => self.out[start - 1] = len as u8,
-            len => self.close_long(start, len),
+    pub fn close(&mut self, start: Start) {
+        match self.out.len() - start.at + self.deferred_len - start.deferred_len {
+            len @ ..0x80 => self.out[start.at - 1] = len as u8,
+            len => self.close_long(start.at, len),
         }
     }
 
     #[inline(never)]
     fn close_long(&mut self, start: usize, len: usize) {
+        let end = self.out.len();
         let (prefix, prefix_len) = encode_varint(len as u64);
         self.push_first(&prefix, prefix_len - 1);
-        self.out.copy_within(start..start + len, start + prefix_len - 1);
+        self.out.copy_within(start..end, start + prefix_len - 1);
+        for (at, _) in self.deferred.iter_mut().rev().take_while(|(at, _)| *at >= start) {
+            *at += prefix_len - 1;
+        }
         for (place, byte) in self.out[start - 1..].iter_mut().zip(prefix).take(prefix_len) {
             *place = byte;
         }
     }
 
     #[inline(never)]
-    pub fn message(&mut self, key: u32, message: &dyn Reflect) {
+    pub fn message(&mut self, key: u32, message: &'a dyn Reflect) {
         let start = self.open(key);
         message.write_protobuf_fields(self);
         self.close(start);
@@ -115,7 +170,7 @@ impl Writer {
 
     /// Writes one value of any type.
     #[inline(never)]
-    pub fn value(&mut self, key: u32, value: Ref<'_>) {
+    pub fn value(&mut self, key: u32, value: Ref<'a>) {
         match value {
             Ref::Bool(value) => self.varint(key, u64::from(*value)),
             Ref::Int32(value) => self.varint(key, *value as u64),
@@ -136,7 +191,7 @@ impl Writer {
 
     /// Writes the fields of a message or of a value type.
     #[inline(always)]
-    pub(crate) fn fields(&mut self, value: Ref<'_>) {
+    pub(crate) fn fields(&mut self, value: Ref<'a>) {
         match value {
             Ref::Message(message) => message.write_protobuf_fields(self),
             Ref::Time(time) if !time.is_zero() => self.timestamp(time.unix_seconds(), 0),
@@ -147,8 +202,8 @@ impl Writer {
                 quantity.write_to(&mut self.out);
                 self.close(start);
             }
-            Ref::IntOrString(IntOrString::Int(number)) => self.int_or_string(0, *number, &Str::new()),
-            Ref::IntOrString(IntOrString::String(text)) => self.int_or_string(1, 0, text),
+            Ref::IntOrString(IntOrString::Int(number)) => self.int_or_string(0, *number, b""),
+            Ref::IntOrString(IntOrString::String(text)) => self.int_or_string(1, 0, text.as_bytes()),
             Ref::Raw(raw) if !raw.0.is_empty() => self.bytes(10, &raw.0),
             _ => {}
         }
@@ -159,14 +214,14 @@ impl Writer {
         self.varint(16, nanos.into());
     }
 
-    fn int_or_string(&mut self, arm: u64, number: i32, text: &Str) {
+    fn int_or_string(&mut self, arm: u64, number: i32, text: &'a [u8]) {
         self.varint(8, arm);
         self.varint(16, number as u64);
-        self.string(26, text);
+        self.bytes(26, text);
     }
 
     #[inline(never)]
-    pub fn list(&mut self, key: u32, list: &dyn List) {
+    pub fn list(&mut self, key: u32, list: &'a dyn List) {
         for at in 0..list.count() {
             match list.item(at) {
                 Ref::Message(message) => self.message(key, message),
@@ -176,7 +231,7 @@ impl Writer {
     }
 
     #[inline(never)]
-    pub fn map<V: Value>(&mut self, key: u32, map: &Map<V>) {
+    pub fn map<V: Value>(&mut self, key: u32, map: &'a Map<V>) {
         for (name, value) in map {
             let start = self.open(key);
             self.string(10, name);

@@ -21,7 +21,7 @@ pub trait Reflect: Any + Send + Sync {
     fn kept_fields(&self) -> &UnknownFields;
     fn kept_fields_mut(&mut self) -> &mut UnknownFields;
     fn read_protobuf_fields(&mut self, reader: &mut protobuf::reader::Reader<'_>);
-    fn write_protobuf_fields(&self, writer: &mut protobuf::writer::Writer);
+    fn write_protobuf_fields<'a>(&'a self, writer: &mut protobuf::writer::Writer<'a>);
     fn write_json_fields(&self, writer: &mut json::writer::Writer);
 }
 
@@ -182,7 +182,7 @@ macro_rules! unboxed_pointer {
 }
 pub(crate) use unboxed_pointer;
 
-// This and the list are compiled once per message, so they use `match` and indexing, not adapters.
+#[expect(clippy::manual_map, reason = "this is compiled once per message, and a closure would add to that")]
 impl<T: Reflect + Default> Pointer for Option<Box<T>> {
     fn target(&self) -> Option<Ref<'_>> {
         match self {

@@ -10,12 +10,13 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use repr::Repr;
+use repr::{Blocks, Repr};
 pub(crate) use repr::{INLINE_CAPACITY, WINDOW, from_utf8};
 
 /// A string that needs no allocation when it is short, as most in Kubernetes are.
 ///
-/// Use it like a `String`.
+/// Use it like a `String`. Longer strings that were decoded together share blocks of up to 512 bytes, so one that
+/// outlives its object keeps its block; `Str::from(text.as_str())` makes a copy that stands alone.
 ///
 /// ```
 /// use k8s_types::Str;
@@ -38,7 +39,7 @@ impl Str {
 
     /// Wraps a literal without copying it.
     pub const fn from_static(text: &'static str) -> Self {
-        Self(Repr::Static(text))
+        Self(Repr::from_static(text))
     }
 
     /// The text.
@@ -50,7 +51,7 @@ impl Str {
     /// Whether the text is empty.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.as_str().is_empty()
+        self.0.is_empty()
     }
 
     /// Appends text. No spare capacity is kept, so build long texts in a `String`.
@@ -77,8 +78,25 @@ impl Str {
     }
 
     #[inline(always)]
-    pub(crate) fn as_padded(&self) -> Option<(&[u8; INLINE_CAPACITY], usize)> {
-        self.0.as_padded()
+    pub(crate) fn as_window(&self) -> Option<(&[u8; WINDOW], usize)> {
+        self.0.as_window()
+    }
+}
+
+/// Makes the strings of one decode.
+#[derive(Default)]
+pub(crate) struct Strings(Blocks);
+
+impl Strings {
+    /// `more` bounds how much text may still follow.
+    #[inline(always)]
+    pub(crate) fn make(&mut self, text: &str, more: usize) -> Str {
+        Repr::inline(text).map_or_else(|| self.make_long(text, more), Str)
+    }
+
+    #[inline(never)]
+    fn make_long(&mut self, text: &str, more: usize) -> Str {
+        Str(well_known::find(text).map_or_else(|| self.0.store(text, more), Repr::from_static))
     }
 }
 
@@ -135,13 +153,13 @@ as_ref!(str, [u8], std::ffi::OsStr, std::path::Path);
 impl From<&str> for Str {
     #[inline]
     fn from(text: &str) -> Self {
-        Self(Repr::new(text))
+        Self(Repr::inline(text).unwrap_or_else(|| Repr::from_box(text.into())))
     }
 }
 
 impl From<String> for Str {
     fn from(text: String) -> Self {
-        if text.len() <= INLINE_CAPACITY { text.as_str().into() } else { Self(Repr::Heap(text.into())) }
+        Self(Repr::from_box(text.into()))
     }
 }
 
@@ -175,10 +193,7 @@ impl From<Cow<'_, str>> for Str {
 
 impl From<Str> for String {
     fn from(text: Str) -> Self {
-        match text.0 {
-            Repr::Heap(text) => text.into(),
-            other => other.as_str().to_owned(),
-        }
+        text.0.into_box().into()
     }
 }
 
@@ -211,8 +226,8 @@ impl FromIterator<char> for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Repr::Inline(left), Repr::Inline(right)) => left == right,
+        match (self.as_window(), other.as_window()) {
+            (Some((left, _)), Some((right, _))) => left == right,
             _ => self.as_str() == other.as_str(),
         }
     }
@@ -284,8 +299,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn is_three_words_even_when_optional() {
-        assert_eq!(size_of::<Option<Str>>(), 24);
+    fn is_two_words_even_when_optional() {
+        assert_eq!(size_of::<Option<Str>>(), 16);
     }
 
     #[test]
@@ -305,6 +320,21 @@ mod tests {
         let window = "abcé4567890123456789012".as_bytes().first_chunk().unwrap();
         assert_eq!(Str::from_ascii_window(window, 3).unwrap(), "abc");
         assert_eq!(Str::from_ascii_window(window, 4), None);
+    }
+
+    #[test]
+    fn shared_strings_outlive_their_maker_and_each_other_on_any_thread() {
+        let source = "0123456789é".repeat(20);
+        let texts: Vec<&str> = (0..source.len()).filter_map(|len| source.get(..len)).collect();
+        for more in [0, 40, usize::MAX] {
+            let mut strings = Strings::default();
+            let made: Vec<Str> = texts.iter().map(|text| strings.make(text, more)).collect();
+            let clones = made.clone();
+            let dropper = std::thread::spawn(move || drop(made));
+            drop(strings);
+            assert_eq!(clones.into_iter().map(String::from).collect::<Vec<_>>(), texts);
+            dropper.join().unwrap();
+        }
     }
 
     #[test]

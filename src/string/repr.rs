@@ -1,149 +1,314 @@
-//! The storage behind [`Str`](super::Str).
+//! The storage behind [`Str`](super::Str): two words, in one of four forms.
 //!
-//! Invariant: `Inline::bytes[..len]` is UTF-8 and the bytes after it are zero. Only this module
-//! builds an `Inline`, and it does so from a `&str` or from bytes that it found to be ASCII.
-//! `docs/performance.md` has what the unchecked conversions gain.
+//! Invariant, by the tag in the last byte:
+//! - `0..=15`: the first `tag` bytes of the struct itself are UTF-8, and the rest before the tag are zero.
+//! - `Static`, `Owned`, `Shared`: `pointer` and the length in `rest` are a live, non-empty `str`. `Owned` is a leaked `Box<str>`.
+//!   `Shared` lies in a [`Block`], starts the offset in `rest` after it, and holds one of its references.
+//!
+//! Bytes of a block that have been handed out are never written again. `docs/performance.md` has what this gains.
 #![allow(unsafe_code)]
 
-use super::well_known;
+use std::alloc::{self, Layout};
+use std::mem::ManuallyDrop;
+use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicUsize, Ordering, fence};
 
-pub(crate) const INLINE_CAPACITY: usize = 23;
-/// The bytes that one inline string is read or written with: a whole `Inline`.
+pub(crate) const INLINE_CAPACITY: usize = 15;
+/// The bytes that one inline string is read or written with: a whole `Repr`.
 pub(crate) const WINDOW: usize = INLINE_CAPACITY + 1;
+/// With the allocator's header, 512 bytes.
+const BLOCK_SIZE: usize = 504;
+/// A longer string would waste too much of a block's end.
+const LONGEST_SHARED: usize = 128;
 
-#[derive(Clone)]
-pub(super) enum Repr {
-    Inline(Inline),
-    Static(&'static str),
-    Heap(Box<str>),
+#[repr(C)]
+pub(super) struct Repr {
+    pointer: Word,
+    rest: [u8; 7],
+    tag: Tag,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// Eight bytes on every target.
+#[derive(Clone, Copy)]
 #[repr(C, align(8))]
-pub(super) struct Inline {
-    bytes: [u8; INLINE_CAPACITY],
-    len: Len,
+union Word {
+    pointer: *const u8,
+    bytes: [u8; 8],
 }
 
-/// An enum, so that `Repr` and `Option<Str>` keep their tags in its unused values.
-#[derive(Clone, Copy, PartialEq)]
+/// An enum, so that `Option<Str>` keeps its own tag in an unused value.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 #[repr(u8)]
-#[allow(dead_code, reason = "all but the first are made by transmuting")]
+#[allow(dead_code, reason = "the lengths are made by transmuting")]
 #[rustfmt::skip]
-enum Len {
-    L0, L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11,
-    L12, L13, L14, L15, L16, L17, L18, L19, L20, L21, L22, L23,
+enum Tag {
+    L0, L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11, L12, L13, L14, L15,
+    Static, Owned, Shared,
 }
+
+// SAFETY: the text is immutable, and a block's count is atomic.
+unsafe impl Send for Repr {}
+// SAFETY: as above.
+unsafe impl Sync for Repr {}
 
 /// For each length, the mask that keeps that many bytes of a window.
-static KEEP: [[u64; 3]; WINDOW] = {
-    let mut masks = [[0; 3]; WINDOW];
+static KEEP: [u128; WINDOW] = {
+    let mut masks = [0; WINDOW];
     let mut len = 1;
     while len < WINDOW {
-        masks[len] = masks[len - 1];
-        masks[len][(len - 1) / 8] |= 0xff << ((len - 1) % 8 * 8);
+        masks[len] = masks[len - 1] << 8 | 0xff;
         len += 1;
     }
     masks
 };
 
 impl Repr {
-    pub(super) const EMPTY: Self = Self::Inline(Inline { bytes: [0; INLINE_CAPACITY], len: Len::L0 });
+    pub(super) const EMPTY: Self = Self { pointer: Word { bytes: [0; 8] }, rest: [0; 7], tag: Tag::L0 };
 
-    #[inline]
-    pub(super) fn new(text: &str) -> Self {
-        if text.len() > INLINE_CAPACITY {
-            return Self::long(text);
-        }
-        let words = load_short(text.as_bytes());
-        // SAFETY: the words hold all of a `str` that fits, then zeros.
-        Self::Inline(unsafe { Inline::from_words(words, text.len()) })
+    /// `rest` is the length; for `Shared`, its low byte is the length and the next two are the offset.
+    #[inline(always)]
+    const fn outside(pointer: *const u8, rest: usize, tag: Tag) -> Self {
+        let [rest @ .., _] = (rest as u64).to_le_bytes();
+        Self { pointer: Word { pointer }, rest, tag }
     }
 
-    fn long(text: &str) -> Self {
-        match well_known::find(text) {
-            Some(shared) => Self::Static(shared),
-            None => Self::Heap(text.into()),
-        }
+    pub(super) const fn from_static(text: &'static str) -> Self {
+        if text.is_empty() { Self::EMPTY } else { Self::outside(text.as_ptr(), text.len(), Tag::Static) }
+    }
+
+    pub(super) fn from_box(text: Box<str>) -> Self {
+        let len = text.len();
+        Self::inline(&text).unwrap_or_else(|| Self::outside(Box::into_raw(text).cast(), len, Tag::Owned))
+    }
+
+    #[inline(always)]
+    pub(super) fn inline(text: &str) -> Option<Self> {
+        // SAFETY: the bits are all of a `str` that fits, then zeros.
+        (text.len() <= INLINE_CAPACITY).then(|| unsafe { Self::from_bits(load_short(text.as_bytes()), text.len()) })
     }
 
     /// The first `len` bytes of `window`, if they fit inline and are ASCII.
     #[inline(always)]
     pub(super) fn from_ascii_window(window: &[u8; WINDOW], len: usize) -> Option<Self> {
-        let keep = KEEP.get(len)?;
-        let words = [word(window, 0) & keep[0], word(window, 8) & keep[1], word(window, 16) & keep[2]];
-        if (words[0] | words[1] | words[2]) & 0x8080_8080_8080_8080 != 0 {
-            return None;
-        }
+        let bits = u128::from_le_bytes(*window) & KEEP.get(len)?;
         // SAFETY: `KEEP` bounds `len`, the mask zeroed the rest, and ASCII is UTF-8.
-        Some(Self::Inline(unsafe { Inline::from_words(words, len) }))
+        (bits & u128::from_le_bytes([0x80; WINDOW]) == 0).then(|| unsafe { Self::from_bits(bits, len) })
     }
 
-    #[inline]
-    pub(super) fn as_str(&self) -> &str {
-        match self {
-            // SAFETY: the module's invariant.
-            Self::Inline(inline) => unsafe { str::from_utf8_unchecked(&inline.bytes[..inline.len as usize]) },
-            Self::Static(text) => text,
-            Self::Heap(text) => text,
+    /// # Safety
+    /// `len <= INLINE_CAPACITY`, and the little-endian bytes of `bits` are `len` bytes of UTF-8, then zeros.
+    #[inline(always)]
+    unsafe fn from_bits(bits: u128, len: usize) -> Self {
+        // SAFETY: `Repr` is 16 bytes in declaration order, and the last one is a valid `Tag`.
+        unsafe { std::mem::transmute::<[u8; WINDOW], Self>((bits | (len as u128) << 120).to_le_bytes()) }
+    }
+
+    /// An inline string's bytes, which end in its length, and that length: for copies of a fixed size.
+    #[inline(always)]
+    pub(super) fn as_window(&self) -> Option<(&[u8; WINDOW], usize)> {
+        // SAFETY: all 16 bytes of an inline string are initialised, and none is part of a pointer.
+        (self.tag < Tag::Static).then(|| (unsafe { &*ptr::from_ref(self).cast() }, self.tag as usize))
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> usize {
+        let [a, b, c, d, e, f, g] = self.rest;
+        u64::from_le_bytes([a, b, c, d, e, f, g, 0]) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.tag == Tag::L0
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        match self.tag {
+            Tag::Static | Tag::Owned => self.rest(),
+            Tag::Shared => self.rest[0].into(),
+            inline => inline as usize,
         }
     }
 
-    /// The zero-padded bytes and the length of an inline string, for copies of a fixed size.
     #[inline(always)]
-    pub(super) fn as_padded(&self) -> Option<(&[u8; INLINE_CAPACITY], usize)> {
-        match self {
-            Self::Inline(inline) => Some((&inline.bytes, inline.len as usize)),
-            _ => None,
+    pub(super) fn as_str(&self) -> &str {
+        // SAFETY: the module's invariant.
+        unsafe {
+            let start = if self.tag < Tag::Static { ptr::from_ref(self).cast() } else { self.pointer.pointer };
+            str::from_utf8_unchecked(std::slice::from_raw_parts(start, self.len()))
+        }
+    }
+
+    pub(super) fn into_box(self) -> Box<str> {
+        if self.tag != Tag::Owned {
+            return self.as_str().into();
+        }
+        // SAFETY: it is `Owned`, and is not dropped.
+        unsafe { ManuallyDrop::new(self).take_box() }
+    }
+
+    /// # Safety
+    /// The tag is `Owned`, and `self` is not used again.
+    unsafe fn take_box(&self) -> Box<str> {
+        // SAFETY: these are the parts of a leaked `Box<str>`.
+        unsafe {
+            Box::from_raw(ptr::slice_from_raw_parts_mut(self.pointer.pointer.cast_mut(), self.rest()) as *mut str)
+        }
+    }
+
+    /// # Safety
+    /// The tag is `Shared`.
+    unsafe fn block(&self) -> NonNull<Block> {
+        // SAFETY: the text starts that far into its block.
+        unsafe { NonNull::new_unchecked(self.pointer.pointer.sub(self.rest() >> 8).cast_mut().cast()) }
+    }
+
+    #[inline(never)]
+    fn release(&mut self) {
+        // SAFETY: the tag says which form it is, and `drop` is the only caller.
+        unsafe { if self.tag == Tag::Owned { drop(self.take_box()) } else { Block::release(self.block(), 1) } }
+    }
+}
+
+impl Clone for Repr {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self.tag {
+            Tag::Owned => return Self::from_box(self.as_str().into()),
+            // SAFETY: this string keeps its block alive.
+            Tag::Shared => unsafe { self.block().as_ref() }.retain(),
+            _ => {}
+        }
+        Self { pointer: self.pointer, rest: self.rest, tag: self.tag }
+    }
+}
+
+impl Drop for Repr {
+    #[inline]
+    fn drop(&mut self) {
+        if self.tag > Tag::Static {
+            self.release();
         }
     }
 }
 
-impl Inline {
+/// The start of an allocation of `size` bytes, whose rest is the text of strings that were decoded together.
+struct Block {
+    references: AtomicUsize,
+    size: usize,
+}
+
+impl Block {
+    fn layout(size: usize) -> Layout {
+        // SAFETY: a block is far smaller than `isize::MAX`, and the alignment is a type's.
+        unsafe { Layout::from_size_align_unchecked(size.min(BLOCK_SIZE), align_of::<Self>()) }
+    }
+
+    fn retain(&self) {
+        // Only leaked clones can get the count this high, and it must not wrap.
+        if self.references.fetch_add(1, Ordering::Relaxed) > usize::MAX / 2 {
+            std::process::abort();
+        }
+    }
+
     /// # Safety
-    /// `len <= INLINE_CAPACITY`, and the little-endian bytes of `words` are `len` bytes of UTF-8, then zeros.
-    #[inline(always)]
-    unsafe fn from_words(words: [u64; 3], len: usize) -> Self {
-        let words = [words[0].to_le(), words[1].to_le(), (words[2] | (len as u64) << 56).to_le()];
-        // SAFETY: `Inline` is 24 bytes in declaration order, and the last one is a valid `Len`.
-        unsafe { std::mem::transmute::<[u64; 3], Self>(words) }
+    /// The caller holds `count` references, and does not use them again.
+    unsafe fn release(block: NonNull<Self>, count: usize) {
+        // SAFETY: the block is live until its count reaches zero, which happens once. The orderings are `Arc`'s.
+        unsafe {
+            if (*block.as_ptr()).references.fetch_sub(count, Ordering::Release) == count {
+                fence(Ordering::Acquire);
+                alloc::dealloc(block.as_ptr().cast(), Self::layout((*block.as_ptr()).size));
+            }
+        }
+    }
+}
+
+/// Hands out the strings of one decode from shared blocks, instead of an allocation each.
+#[derive(Default)]
+pub(super) struct Blocks {
+    current: Option<NonNull<Block>>,
+    used: usize,
+    size: usize,
+    /// A block starts with more references than it can hold strings, so that handing one out is not atomic.
+    spare_references: usize,
+}
+
+impl Blocks {
+    /// `more` bounds how much text may still follow, so that a small object gets a small block.
+    #[inline]
+    pub(super) fn store(&mut self, text: &str, more: usize) -> Repr {
+        if text.len() > LONGEST_SHARED || text.is_empty() {
+            return Repr::from_box(text.into());
+        }
+        let block = match self.current {
+            Some(block) if text.len() <= self.size - self.used => block,
+            _ => self.start_block(text.len().saturating_add(more)),
+        };
+        let offset = self.used;
+        self.used += text.len();
+        self.spare_references -= 1;
+        // SAFETY: the range is inside the block, and has not been handed out.
+        let start = unsafe {
+            let start = block.as_ptr().cast::<u8>().add(offset);
+            ptr::copy_nonoverlapping(text.as_ptr(), start, text.len());
+            start
+        };
+        Repr::outside(start, offset << 8 | text.len(), Tag::Shared)
+    }
+
+    #[inline(never)]
+    fn start_block(&mut self, wanted: usize) -> NonNull<Block> {
+        let layout = Block::layout(wanted.saturating_add(size_of::<Block>()));
+        // SAFETY: the size is not zero.
+        let block =
+            NonNull::new(unsafe { alloc::alloc(layout) }).unwrap_or_else(|| alloc::handle_alloc_error(layout)).cast();
+        // SAFETY: the allocation is new, and has the size and alignment for it.
+        unsafe { block.write(Block { references: AtomicUsize::new(BLOCK_SIZE), size: layout.size() }) };
+        *self =
+            Self { current: Some(block), used: size_of::<Block>(), size: layout.size(), spare_references: BLOCK_SIZE };
+        block
+    }
+}
+
+impl Drop for Blocks {
+    fn drop(&mut self) {
+        if let Some(block) = self.current {
+            // SAFETY: these are the references that were not handed out; there is at least one.
+            unsafe { Block::release(block, self.spare_references) };
+        }
     }
 }
 
 /// `str::from_utf8` with a quicker way for ASCII, which nearly all Kubernetes text is.
-#[inline]
+#[inline(always)]
 pub(crate) fn from_utf8(bytes: &[u8]) -> Option<&str> {
-    if bytes.is_ascii() {
+    let high_bits = |seen: u128, window: &[u8; WINDOW]| seen | u128::from_le_bytes(*window);
+    let is_ascii = match bytes.last_chunk() {
+        Some(last) if bytes.len() <= LONGEST_SHARED => {
+            bytes.as_chunks().0.iter().fold(high_bits(0, last), high_bits) & u128::from_le_bytes([0x80; WINDOW]) == 0
+        }
+        _ => bytes.is_ascii(),
+    };
+    if is_ascii {
         // SAFETY: ASCII is UTF-8.
         return Some(unsafe { str::from_utf8_unchecked(bytes) });
     }
     str::from_utf8(bytes).ok()
 }
 
+/// Up to 15 bytes, padded with zeros. Overlapping loads avoid a call to `memcpy`.
 #[inline(always)]
-fn word(bytes: &[u8], at: usize) -> u64 {
-    let mut word = [0; 8];
-    word.copy_from_slice(&bytes[at..at + 8]);
-    u64::from_le_bytes(word)
-}
-
-/// Up to 23 bytes as zero-padded words. Overlapping loads avoid a call to `memcpy`.
-#[inline(always)]
-fn load_short(bytes: &[u8]) -> [u64; 3] {
+fn load_short(bytes: &[u8]) -> u128 {
     let len = bytes.len();
-    let tail = |from: usize| word(bytes, len - 8) >> 8 >> ((from + 7 - len) * 8);
-    match len {
-        16.. => [word(bytes, 0), word(bytes, 8), tail(16)],
-        8.. => [word(bytes, 0), tail(8), 0],
-        4.. => {
-            let half =
-                |at: usize| u64::from(u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]));
-            [half(0) | half(len - 4) << ((len - 4) * 8), 0, 0]
-        }
-        1.. => {
-            let byte = |at: usize| u64::from(bytes[at]) << (at * 8);
-            [byte(0) | byte(len / 2) | byte(len - 1), 0, 0]
-        }
-        0 => [0; 3],
+    if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        u128::from(u64::from_le_bytes(*first)) | u128::from(u64::from_le_bytes(*last) >> 8 >> ((15 - len) * 8)) << 64
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        (u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << ((len - 4) * 8)).into()
+    } else if len > 0 {
+        let byte = |at: usize| u64::from(bytes[at]) << (at * 8);
+        (byte(0) | byte(len / 2) | byte(len - 1)).into()
+    } else {
+        0
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Element, ListView, MapView};
 use crate::error::Place;
-use crate::protobuf::wire::{DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
+use crate::protobuf::wire::{self, DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
 use crate::schema::{FieldInfo, MessageInfo};
 use crate::{Error, Location};
 
@@ -61,21 +61,20 @@ impl<'a> Parts<'a> {
     }
 
     /// The last record with a number, and how many there are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn last(&self, number: u32, wire_type: u8) -> Result<Option<(Record<'a>, usize)>, Malformed> {
         let (mut last, mut count) = (None, 0);
         for piece in self.pieces() {
-            for record in Records::new(piece) {
-                let record = record?;
-                if record.number == number {
-                    (last, count) = (Some(record), count + 1);
+            let (mut at, found_type, found) = wire::find_last(piece, number)?;
+            if found > 0 {
+                if found_type != wire_type {
+                    return Err(WRONG_WIRE_TYPE);
                 }
+                let (varint, contents) = wire::value(piece, &mut at, wire_type)?;
+                (last, count) = (Some(Record { number, wire_type, varint, contents }), count + found);
             }
         }
-        match last {
-            Some(record) if record.wire_type != wire_type => Err(WRONG_WIRE_TYPE),
-            last => Ok(last.map(|record| (record, count))),
-        }
+        Ok(last.map(|record| (record, count)))
     }
 
     /// Every piece of a message field.

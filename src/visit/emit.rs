@@ -72,9 +72,9 @@ enum Presence {
 }
 
 fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, style: Style) -> Presence {
-    let is_array = field.message().is_some_and(|info| info.form == Form::Array);
-    let is_nil_when_zero = field.shape != Shape::Value || is_array || matches!(value, Ref::Bytes(_));
-    let is_list_items = field.json_name == "items" && message.message_info().kind.is_some();
+    let is_array = || field.message().is_some_and(|info| info.form == Form::Array);
+    let is_nil_when_zero = || field.shape != Shape::Value || is_array() || matches!(value, Ref::Bytes(_));
+    let is_list_items = || field.json_name == "items" && message.message_info().kind.is_some();
     let is_selector =
         || field.message().is_some_and(|info| info.name == "LabelSelector") && field.shape == Shape::Value;
     let points_to_null = || match value {
@@ -84,9 +84,9 @@ fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, style: Sty
         _ => false,
     };
     match style {
-        Style::Go if !(field.omit_empty || is_nil_when_zero) || !value.is_zero() => Presence::Present,
+        Style::Go if !(field.omit_empty || is_nil_when_zero()) || !value.is_zero() => Presence::Present,
         Style::Go if field.omit_empty => Presence::Absent,
-        Style::Go | Style::Tidy if is_list_items => Presence::Present,
+        Style::Go | Style::Tidy if is_list_items() => Presence::Present,
         Style::Go => Presence::Null,
         Style::Tidy if is_selector() => Presence::Present,
         Style::Tidy | Style::Sparse if value.is_zero() || points_to_null() => Presence::Absent,
@@ -100,23 +100,18 @@ impl<'a> Emit<'a> {
     }
 
     fn object<S: Serializer>(self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
-        let fields: Vec<_> = reflect::fields(message)
-            .filter_map(|(field, value)| match presence(message, field, value, self.style) {
-                Presence::Absent => None,
-                Presence::Null => Some((field.json_name, None)),
-                Presence::Present => Some((field.json_name, Some(self.inner(value)))),
-            })
-            .collect();
-        let (type_meta, unknown) = (type_meta(message, self.stands_alone), message.kept_fields().members());
-        // Some formats need the count first.
-        let mut object = serializer.serialize_map(Some(type_meta.clone().count() + fields.len() + unknown.len()))?;
-        for (key, text) in type_meta {
+        let mut object = serializer.serialize_map(None)?;
+        for (key, text) in type_meta(message, self.stands_alone) {
             object.serialize_entry(key, text)?;
         }
-        for (key, value) in &fields {
-            object.serialize_entry(key, value)?;
+        for (field, value) in reflect::fields(message) {
+            match presence(message, field, value, self.style) {
+                Presence::Absent => {}
+                Presence::Null => object.serialize_entry(field.json_name, &None::<()>)?,
+                Presence::Present => object.serialize_entry(field.json_name, &self.inner(value))?,
+            }
         }
-        for (key, raw) in unknown {
+        for (key, raw) in message.kept_fields().members() {
             object.serialize_entry(key.as_str(), &self.inner(Ref::Raw(raw)))?;
         }
         object.end()

@@ -58,10 +58,7 @@ serde_impls!(Quantity);
 serde_impls!(IntOrString);
 
 /// The `kind` and `apiVersion` members to write for a message.
-pub(crate) fn type_meta(
-    message: &dyn Reflect,
-    stands_alone: bool,
-) -> impl Iterator<Item = (&'static str, &str)> + Clone {
+pub(crate) fn type_meta(message: &dyn Reflect, stands_alone: bool) -> impl Iterator<Item = (&'static str, &str)> {
     let (kind, api_version) = match (message.message_info().kind, message.kept_fields().kept()) {
         (Some(info), _) if stands_alone => (info.kind, info.written_version(message)),
         (_, Some(kept)) => (kept.kind.as_str(), kept.api_version.as_str()),

@@ -1,17 +1,20 @@
 //! Raw JSON under codecs other than ours, which keep its value but not its exact bytes.
 
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde::ser::{self, Serialize, Serializer};
+use serde::ser::{self, Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use crate::json::members::{self, Members};
 use crate::json::scan::{self, Depth};
 use crate::json::writer::Writer;
 use crate::{DecodeOptions, Limit};
 
-/// Valid JSON text that serializes as the value that it spells.
-pub(super) struct Tree<'a>(&'a [u8]);
+/// Valid JSON text; each time it is serialized, it gives the next value that it spells.
+pub(super) struct Tree<'a> {
+    json: &'a [u8],
+    at: Cell<usize>,
+}
 
 impl Tree<'_> {
     pub(super) fn serialize_text<S: Serializer>(json: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
@@ -19,35 +22,66 @@ impl Tree<'_> {
         let max = DecodeOptions::new().max_depth;
         let checked = scan::skip_value(json, 0, Depth { left: max, max }).and_then(|value| scan::end(json, value.end));
         checked.map_err(|fault| ser::Error::custom(super::not_json(json, &fault)))?;
-        Tree(json.trim_ascii()).serialize(serializer)
+        Tree { json, at: Cell::new(0) }.serialize(serializer)
+    }
+
+    /// The first byte of the next token. The text is valid, so its commas and colons say nothing new.
+    fn peek(&self) -> u8 {
+        while let Some(b',' | b':' | ..=b' ') = self.json.get(self.at.get()) {
+            self.at.set(self.at.get() + 1);
+        }
+        self.json.get(self.at.get()).copied().unwrap_or(b']')
+    }
+
+    fn has_more(&self) -> bool {
+        let is_end = matches!(self.peek(), b'}' | b']');
+        self.at.set(self.at.get() + usize::from(is_end));
+        !is_end
     }
 }
 
 impl Serialize for Tree<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let json = self.0;
-        match json.first() {
-            Some(b'{') => {
-                let members: Vec<_> = Members::of_object(json, 0).collect();
-                serializer.collect_map(members.into_iter().map(|member| (member.key, Tree(&json[member.value]))))
-            }
-            Some(b'[') => {
-                let items: Vec<_> = Members::of_list(json, 0).map(|item| Tree(&json[item.value])).collect();
-                serializer.collect_seq(items)
-            }
-            Some(b'"') => serializer.serialize_str(&members::as_string(json).unwrap_or_default()),
-            Some(b't' | b'f') => serializer.serialize_bool(json == b"true"),
-            Some(b'n') | None => serializer.serialize_unit(),
-            Some(_) => {
-                let text = crate::string::lossy(json);
-                match (text.parse(), text.parse(), text.parse::<f64>()) {
-                    (Ok(signed), ..) if text != "-0" => serializer.serialize_i64(signed),
-                    (_, Ok(unsigned), _) => serializer.serialize_u64(unsigned),
-                    (.., Ok(float)) if float.is_finite() => serializer.serialize_f64(float),
-                    _ => Err(ser::Error::custom("a number in the raw JSON is too large")),
+        let (first, start) = (self.peek(), self.at.get());
+        self.at.set(start + 1);
+        match first {
+            b'{' => {
+                let mut members = serializer.serialize_map(None)?;
+                while self.has_more() {
+                    members.serialize_entry(self, self)?;
                 }
+                members.end()
+            }
+            b'[' => {
+                let mut items = serializer.serialize_seq(None)?;
+                while self.has_more() {
+                    items.serialize_element(self)?;
+                }
+                items.end()
+            }
+            b'"' => {
+                let (text, end) = scan::string(self.json, start + 1).map_err(ser::Error::custom)?;
+                self.at.set(end);
+                serializer.serialize_str(&text)
+            }
+            _ => {
+                self.at.set(scan::skip_value(self.json, start, Depth::UNLIMITED).map_err(ser::Error::custom)?.end);
+                bare(&crate::string::lossy(&self.json[start..self.at.get()]), serializer)
             }
         }
+    }
+}
+
+fn bare<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    match (text, text.parse(), text.parse()) {
+        ("null", ..) => serializer.serialize_unit(),
+        ("true" | "false", ..) => serializer.serialize_bool(text == "true"),
+        (_, Ok(signed), _) if text != "-0" => serializer.serialize_i64(signed),
+        (.., Ok(unsigned)) => serializer.serialize_u64(unsigned),
+        _ => match text.parse::<f64>() {
+            Ok(float) if float.is_finite() => serializer.serialize_f64(float),
+            _ => Err(ser::Error::custom("a number in the raw JSON is too large")),
+        },
     }
 }
 

@@ -1,18 +1,21 @@
 //! `cargo xtask`: the commands that need more than Rust.
 
+mod build_times;
 mod shell;
 
 use std::ffi::OsStr;
 
 use anyhow::{Result, bail, ensure};
-use shell::{cargo, go, root, run};
+use shell::{cargo, go, require, root, run};
 
 const USAGE: &str = "\
 usage: cargo xtask schema [--check]                 write proto/ from the pinned Go modules
        cargo xtask conformance [SUITE] [OPTIONS]    compare with Go; the objects suite takes
                                                     --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
-       cargo xtask bench [--corpus DIR] [PART...]   measure against the peers";
+       cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
+                                                    measure against the peers
+       cargo xtask build-times                      time debug builds against k8s-openapi";
 
 const SUITES: [&str; 5] = ["objects", "quantities", "helpers", "manifests", "patches"];
 
@@ -26,6 +29,9 @@ fn main() -> Result<()> {
         ["conformance", ref options @ ..] => {
             SUITES.iter().try_for_each(|&suite| conformance(suite, if suite == "objects" { options } else { &[] }))
         }
+        ["live", ref filter @ ..] => live(filter),
+        ["bench", ref options @ ..] => bench(options),
+        ["build-times"] => build_times::run(),
         _ => bail!("{USAGE}"),
     }
 }
@@ -48,5 +54,36 @@ fn conformance(suite: &str, options: &[impl AsRef<OsStr>]) -> Result<()> {
     go()?;
     run(cargo()
         .args(["run", "--quiet", "--package=k8s-types-conformance", "--features=all", "--bin", suite, "--"])
+        .args(options))
+}
+
+fn require_server() -> Result<()> {
+    let hint = "run `micromamba create -p DIR -c conda-forge kubernetes-server etcd openssl`, and put DIR/bin on PATH";
+    require("etcd", "--version", hint)?;
+    require("kube-apiserver", "--version", hint)?;
+    require("openssl", "version", hint)
+}
+
+fn live(filter: &[&str]) -> Result<()> {
+    require_server()?;
+    run(cargo().args(["run", "--quiet", "--package=k8s-types-live", "--features=tests", "--"]).args(filter))
+}
+
+fn bench(options: &[&str]) -> Result<()> {
+    let flags = options.iter().filter(|option| option.starts_with("--")).count();
+    let runs_every_part = options.len() == 2 * flags;
+    let mut options = options.to_vec();
+    if options.contains(&"reflector") {
+        require_server()?;
+    } else if let (true, Err(missing)) = (runs_every_part, require_server()) {
+        println!("The part `reflector` is NOT RUN: {missing}");
+        options.extend(["pods", "shapes", "scaling", "manifests", "patches"]);
+    }
+    let (workloads, timer) = (root().join("target/bench/workloads"), root().join("target/bench/timer"));
+    run(go()?.args(["build", "-o"]).arg(&timer).arg("./cmd/timer"))?;
+    run(go()?.args(["run", "./cmd/workloads"]).arg(&workloads))?;
+    run(cargo()
+        .args(["run", "--quiet", "--release", "--package=k8s-types-bench", "--"])
+        .args([workloads, timer])
         .args(options))
 }

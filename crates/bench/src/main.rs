@@ -7,6 +7,7 @@ mod manifests;
 mod measure;
 mod patches;
 mod pods;
+mod reflector;
 mod shapes;
 mod timer;
 
@@ -18,10 +19,14 @@ use timer::Timer;
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;
 
-const PARTS: [&str; 5] = ["pods", "shapes", "scaling", "manifests", "patches"];
+const PARTS: [&str; 6] = ["pods", "shapes", "scaling", "manifests", "patches", "reflector"];
 
 fn main() -> Result<()> {
-    let mut arguments = std::env::args().skip(1);
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == reflector::CHILD_FLAG) {
+        return reflector::child(&arguments[1..]);
+    }
+    let mut arguments = arguments.into_iter();
     let workloads = PathBuf::from(arguments.next().context("no folder of workloads")?);
     let timer = Timer::start(Path::new(&arguments.next().context("no Go timer")?))?;
     let (mut corpus, mut chart, mut parts) = (workloads.clone(), None, Vec::new());
@@ -42,6 +47,7 @@ fn main() -> Result<()> {
             "scaling" => pods::scaling(&corpus)?,
             "manifests" => manifests::run(&workloads, &timer)?,
             "patches" => patches::run(&corpus, &workloads, &timer)?,
+            "reflector" => reflector::run(&corpus)?,
             other => bail!("no part `{other}`; there are {PARTS:?}"),
         }
     }

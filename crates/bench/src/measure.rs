@@ -1,20 +1,21 @@
-//! Contestants take turns on one thread, and each one's best turn counts.
+//! Contestants take turns on one thread, and each one's best time counts.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 pub const US: &str = "k8s-types";
-const ROUNDS: usize = 15;
-/// A turn repeats its task for about this long.
-const TURN_NANOS: f64 = 30e6;
-/// Go's turn has to span several garbage collections, or its best one would have none.
-const GO_TURN_NANOS: f64 = 200e6;
+const ROUNDS: usize = 9;
+const TURN: Duration = Duration::from_millis(60);
+/// A task is repeated until one sample is long enough for the clock.
+const SAMPLE: Duration = Duration::from_micros(200);
+/// Go's one sample in a turn has to span several garbage collections, or its best would have none.
+const GO_SAMPLE: Duration = Duration::from_millis(200);
 
 pub struct Contestant<'a> {
     name: &'static str,
-    turn_nanos: f64,
+    sample: Duration,
     /// Runs the task some number of times, and returns the nanoseconds.
     run: Box<dyn FnMut(u64) -> Result<f64> + 'a>,
 }
@@ -29,11 +30,21 @@ impl<'a> Contestant<'a> {
             }
             Ok(start.elapsed().as_nanos() as f64)
         };
-        Self { name, turn_nanos: TURN_NANOS, run: Box::new(run) }
+        Self { name, sample: SAMPLE, run: Box::new(run) }
     }
 
     pub fn external(name: &'static str, run: impl FnMut(u64) -> Result<f64> + 'a) -> Self {
-        Self { name, turn_nanos: GO_TURN_NANOS, run: Box::new(run) }
+        Self { name, sample: GO_SAMPLE, run: Box::new(run) }
+    }
+
+    /// The best nanoseconds for one task in a turn, given about how long one takes.
+    fn take_turn(&mut self, estimate: f64) -> Result<f64> {
+        let (start, iterations) = (Instant::now(), (self.sample.as_nanos() as f64 / estimate).ceil().max(1.0));
+        let mut best = f64::INFINITY;
+        while best.is_infinite() || start.elapsed() < TURN {
+            best = best.min((self.run)(iterations as u64)? / iterations);
+        }
+        Ok(best)
     }
 }
 
@@ -49,9 +60,8 @@ pub fn race(title: impl Into<String>, items: usize, mut contestants: Vec<Contest
     let mut best = vec![f64::INFINITY; contestants.len()];
     for round in 0..=ROUNDS {
         for (contestant, best) in contestants.iter_mut().zip(&mut best) {
-            let iterations = (contestant.turn_nanos / *best).ceil().max(1.0);
-            let nanos = (contestant.run)(iterations as u64)? / iterations;
-            // The first round only finds out how many iterations fill a turn.
+            let nanos = contestant.take_turn(*best)?;
+            // The first round only finds out how many iterations fill a sample.
             *best = if round <= 1 { nanos } else { best.min(nanos) };
         }
     }

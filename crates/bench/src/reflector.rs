@@ -61,21 +61,27 @@ pub fn child(arguments: &[String]) -> Result<()> {
     runtime()?.block_on(async {
         let (client, config) = (k8s_types_live::client(port.parse()?, token)?, stock::Config::default());
         match name.as_str() {
-            STOCK => sync(kube::runtime::watcher(kube::Api::<k8s_openapi::api::core::v1::Pod>::all(client), config)).await,
+            STOCK => {
+                sync(kube::runtime::watcher(kube::Api::<k8s_openapi::api::core::v1::Pod>::all(client), config)).await
+            }
             PACKED => sync(packed_watcher(Api::<Pod>::all(client), config)).await,
             _ => sync(watcher(Api::<Pod>::all(client), config)).await,
         }
     })
 }
 
-async fn sync<K: Lookup<DynamicType = ()> + Clone + 'static>(events: impl Stream<Item = stock::Result<Event<K>>>) -> Result<()> {
+async fn sync<K: Lookup<DynamicType = ()> + Clone + 'static>(
+    events: impl Stream<Item = stock::Result<Event<K>>>,
+) -> Result<()> {
     let (store, writer) = reflector::store();
     let mut events = std::pin::pin!(reflector::reflector(writer, events));
     while !matches!(events.next().await.context("the watcher ended")??, Event::InitDone) {}
     ensure!(store.len() == PODS, "the store has {} Pods", store.len());
-    let first_number = |text: &str| Ok::<f64, anyhow::Error>(text.split_whitespace().next().unwrap_or_default().parse()?);
+    let first_number =
+        |text: &str| Ok::<f64, anyhow::Error>(text.split_whitespace().next().unwrap_or_default().parse()?);
     let nanos = first_number(&std::fs::read_to_string("/proc/self/schedstat")?)?;
-    let peak_kib = first_number(std::fs::read_to_string("/proc/self/status")?.split("VmHWM:").nth(1).unwrap_or_default())?;
+    let peak_kib =
+        first_number(std::fs::read_to_string("/proc/self/status")?.split("VmHWM:").nth(1).unwrap_or_default())?;
     println!("[{}, {}]", nanos / 1e6, peak_kib / 1024.0);
     Ok(())
 }

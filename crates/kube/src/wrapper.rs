@@ -140,7 +140,7 @@ impl<T: Resource<Scope: KubeScope> + Default> kube::Resource for Kube<T> {
             }
             self.awaiting_edits = Mutex::new(Some(Box::new(object)));
         }
-        filled(&mut self.copy, Box::default)
+        filled(&mut self.copy, Box::default).as_mut()
     }
 }
 

@@ -1,8 +1,9 @@
 use serde::de::Error;
 
 use crate::json::scan::Depth;
+use crate::string::{INLINE_CAPACITY, Strings};
 use crate::visit::ambient;
-use crate::{DecodeOptions, Limit};
+use crate::{DecodeOptions, Limit, Str};
 
 /// The options and limits while one value is filled.
 pub(crate) struct Context {
@@ -13,6 +14,7 @@ pub(crate) struct Context {
     size_limit: Option<usize>,
     /// A low estimate of the bytes of input so far.
     input_seen: usize,
+    strings: Strings,
 }
 
 impl Context {
@@ -24,6 +26,7 @@ impl Context {
             spent: settings.map_or(0, |settings| settings.spent),
             size_limit: settings.map(|settings| settings.size_limit),
             input_seen: 0,
+            strings: Strings::default(),
         }
     }
 
@@ -41,6 +44,16 @@ impl Context {
         self.spent += bytes;
         let limit = self.size_limit.unwrap_or_else(|| self.options.size_limit(self.input_seen));
         if self.spent > limit { Err(exceeded(Limit::DecodedSize, limit)) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn string<E: Error>(&mut self, text: &str) -> Result<Str, E> {
+        self.saw(text.len());
+        if text.len() > INLINE_CAPACITY {
+            self.charge(text.len())?;
+        }
+        // A string that stands alone has no others to share a block with.
+        Ok(self.strings.make(text, if self.is_at_root() { 0 } else { usize::MAX }))
     }
 
     /// Counts text that is kept as it is.

@@ -14,7 +14,6 @@ use crate::fault::mismatch;
 use crate::raw::RawJson;
 use crate::reflect::{List, Mut, Pointer, Reflect, Value};
 use crate::schema::Form;
-use crate::string::INLINE_CAPACITY;
 use crate::{ByteString, Duration, IntOrString, MicroTime, Quantity, Time};
 
 pub(crate) fn deserialize<'de, T: Value, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
@@ -110,6 +109,7 @@ impl<'a> Fill<'a> {
 
     #[inline(never)]
     fn parse<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.context.saw(text.len());
         match self.slot {
             Mut::Time(slot) => *slot = Time::parse(text.as_bytes()).map_err(E::custom)?,
             Mut::MicroTime(slot) => *slot = MicroTime::parse(text.as_bytes()).map_err(E::custom)?,
@@ -261,12 +261,8 @@ impl<'de> Visitor<'de> for Fill<'_> {
 
     #[inline(always)]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.context.saw(text.len());
         let Mut::Str(slot) = self.slot else { return self.parse(text) };
-        if text.len() > INLINE_CAPACITY {
-            self.context.charge(text.len())?;
-        }
-        *slot = text.into();
+        *slot = self.context.string(text)?;
         Ok(())
     }
 

@@ -9,7 +9,6 @@ use crate::api::meta::v1::ObjectMeta;
 use crate::raw::RawJson;
 use crate::reflect::{Entries, Mut, Reflect};
 use crate::schema::MessageInfo;
-use crate::string::INLINE_CAPACITY;
 use crate::unknown::Kept;
 use crate::visit::ambient;
 use crate::visit::transcode::RawText;
@@ -57,13 +56,13 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     context.descend()?;
     let entry_size = map.entry_size();
-    while let Some(key) = members.next_key_seed(Key(|key: &str| Str::from(key)))? {
-        context.saw(key.len() + 4);
+    while let Some(key) = members.next_key_seed(Key(|key: &str| context.string(key)))?.transpose()? {
+        context.saw(4);
         if skipped_key == Some(&key) {
             members.next_value::<IgnoredAny>()?;
             continue;
         }
-        context.charge(entry_size + if key.len() > INLINE_CAPACITY { key.len() } else { 0 })?;
+        context.charge(entry_size)?;
         members.next_value_seed(Fill { slot: map.reset(key), context })?;
     }
     context.ascend();
