@@ -63,6 +63,7 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
         (Shape::Value, Type::Int32) => quote!(r.int32(#slot)),
         (Shape::Value, Type::Int64) => quote!(r.int64(#slot)),
         (Shape::Value, Type::Str) => quote!(r.string(#slot)),
+        (Shape::Value, Type::Value("Time")) => quote!(r.time(#slot)),
         (Shape::Value, Type::Message(_)) => quote!(r.message(#slot)),
         (Shape::Value, ty) => {
             let slot = ty.reflected(&quote!(Mut), &quote!(&mut), &quote!(self.#name));

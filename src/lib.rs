@@ -67,3 +67,7 @@ pub use traits::{
 };
 pub use unknown::{UnknownField, UnknownFields};
 pub use watch::{Bookmark, WatchEvent};
+
+#[cfg(all(doctest, feature = "apps"))]
+#[doc = include_str!("../docs/controllers.md")]
+struct Manual;

@@ -93,6 +93,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Takes the next key if it is this one, which is below 0x80.
+    #[inline(always)]
+    fn next_key_is(&mut self, key: u8) -> bool {
+        let is_next = self.at < self.end && self.input.get(self.at) == Some(&key);
+        if is_next {
+            (self.key_at, self.at) = (self.at, self.at + 1);
+        }
+        is_next
+    }
+
     #[cold]
     fn long_key(&mut self) -> u32 {
         let key = self.varint();
@@ -252,11 +262,27 @@ impl<'a> Reader<'a> {
             Mut::Str(slot) => self.string(slot),
             Mut::Bytes(slot) => slot.0 = self.bytes_to_keep().to_vec(),
             Mut::Message(message) => self.message(message),
-            slot => {
-                let outer_end = self.enter();
-                self.fields(slot);
-                self.leave(outer_end);
+            Mut::Time(slot) => self.time(slot),
+            slot => self.value_type(slot),
+        }
+    }
+
+    #[inline(never)]
+    fn value_type(&mut self, slot: Mut<'_>) {
+        let outer_end = self.enter();
+        self.fields(slot);
+        self.leave(outer_end);
+    }
+
+    /// From 1978 to 3058, Go writes a time as five bytes of seconds and a zero for the nanoseconds.
+    pub fn time(&mut self, slot: &mut Time) {
+        match self.input.get(self.at..self.end) {
+            Some(&[8, 8, a, b, c, d, e, 16, 0, ..]) if a & b & c & d & !e >= 0x80 => {
+                let seconds = [e, d, c, b, a].into_iter().fold(0, |high, byte| high << 7 | i64::from(byte & 0x7f));
+                (*slot, self.at) = (Time::from_unix_seconds(seconds), self.at + 9);
             }
+            Some([0, ..]) => (*slot, self.at) = (Time::default(), self.at + 1),
+            _ => self.value_type(Mut::Time(slot)),
         }
     }
 
@@ -354,6 +380,16 @@ impl<'a> Reader<'a> {
     #[inline]
     fn run_length(&self, key: u32) -> usize {
         let (message, mut at, mut count) = (&self.input[..self.end], self.at, 1);
+        // Most items have one byte for their key and one for their length.
+        if key < 0x80 && key as u8 & 7 == DELIMITED {
+            while let Some(&len @ ..0x80) = message.get(at) {
+                at += 1 + usize::from(len);
+                match message.get(at) {
+                    Some(&next) if next == key as u8 => (at, count) = (at + 1, count + 1),
+                    _ => return count,
+                }
+            }
+        }
         while wire::value(message, &mut at, key as u8 & 7).is_ok()
             && at < message.len()
             && wire::varint(message, &mut at) == Ok(key.into())
@@ -435,6 +471,9 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn entry<V: Value>(&mut self, name: &mut Str, value: &mut V) {
         let value_key = 16 | u32::from(wire_type_of(&value.as_slot()));
+        if self.next_key_is(10) {
+            self.string(name);
+        }
         let mut has_value = false;
         loop {
             match self.key() {

@@ -44,6 +44,12 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
+/// glibc hands freed memory back to the kernel above a threshold, which it raises whenever the program frees a large
+/// buffer. Freeing the largest one that counts gives every contestant the same state, whatever ran before.
+pub fn settle() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+}
+
 pub struct Usage {
     /// Bytes that the result holds.
     pub kept: f64,

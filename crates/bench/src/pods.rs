@@ -18,6 +18,18 @@ use crate::{chart, heap};
 type PbPods = k8s_pb::api::core::v1::PodList;
 type OpenapiPods = k8s_openapi::List<k8s_openapi::api::core::v1::Pod>;
 
+/// Before [`heap::settle`], glibc may return a dropped list's pages to the kernel, to be faulted in again.
+pub fn in_a_new_process(corpus: &Path) -> Result<()> {
+    let pods = Workload::read(corpus, "pods")?;
+    let (bare, count) = (pods.bare()?, protobuf::from_slice::<PodList>(&pods.body)?.items.len());
+    let contestants = vec![
+        Contestant::new(US, || Ok(protobuf::from_slice::<PodList>(&pods.body)?)),
+        Contestant::new(PB, || Ok(PbPods::decode(&bare[..])?)),
+    ];
+    race("pods: protobuf decode, in a new process", count, contestants)?.print(&[(PB, 5.0)]);
+    Ok(())
+}
+
 pub fn run(corpus: &Path, timer: &Timer, chart_file: Option<&Path>) -> Result<()> {
     let pods = Workload::read(corpus, "pods")?;
     let count = protobuf::from_slice::<PodList>(&pods.body)?.items.len();
