@@ -76,10 +76,8 @@ async fn converge(
 }
 
 async fn clean_up(website: &Website, deployments: &Api<Deployment>) -> anyhow::Result<()> {
-    match deployments.delete(&website.name_any(), &DeleteParams::default()).await {
-        Err(kube::Error::Api(status)) if status.is_not_found() => Ok(()),
-        outcome => Ok(outcome.map(drop)?),
-    }
+    deployments.delete_opt(&website.name_any(), &DeleteParams::default()).await?;
+    Ok(())
 }
 
 async fn reconcile(website: Arc<Website>, client: Arc<Client>) -> Result<Action, finalizer::Error<Error>> {

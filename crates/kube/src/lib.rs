@@ -9,7 +9,7 @@ mod packed;
 mod watcher;
 mod wrapper;
 
-pub use api::{Api, ApiResource};
+pub use api::{Api, KubeResource};
 pub use convert::{from_openapi, to_openapi};
 pub use packed::KubePacked;
 pub use watcher::{packed_watcher, watcher};

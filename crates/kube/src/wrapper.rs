@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use k8s_types::patch::apply::Sparse;
 use k8s_types::{ApiMessage, ClusterScope, HasMetadata, NamespaceScope, Resource};
+use kube::Client;
 use kube::core::ObjectMeta;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -17,6 +19,9 @@ use crate::metadata;
 /// kube's `meta()` is a copy of the metadata, made on first use. **It has no managedFields**, which take twenty
 /// times the memory of the rest in that form; read them from `metadata.managed_fields`. `meta_mut()` does have them,
 /// and clearing them there works. An edit on either side shows on the other.
+///
+/// The wrapper's `Debug` hides a Secret's data. That of `meta()` is k8s-openapi's, and prints the last-applied
+/// annotation, in which `kubectl apply` keeps a copy of the data.
 ///
 /// It serializes without nulls and zero value fields, so a partial object is a safe `Patch::Merge` or `Patch::Apply`.
 ///
@@ -90,14 +95,36 @@ impl<T: HasMetadata + Default> DerefMut for Kube<T> {
 pub trait KubeScope: k8s_types::Scope {
     /// `NamespaceResourceScope` or `ClusterResourceScope`.
     type Kube;
+
+    #[doc(hidden)]
+    fn stock_api<K>(client: Client, namespace: Option<&str>) -> kube::Api<K>
+    where
+        K: kube::Resource<Scope = Self::Kube, DynamicType = ()>;
 }
 
 impl KubeScope for NamespaceScope {
     type Kube = kube::core::NamespaceResourceScope;
+
+    fn stock_api<K>(client: Client, namespace: Option<&str>) -> kube::Api<K>
+    where
+        K: kube::Resource<Scope = Self::Kube, DynamicType = ()>,
+    {
+        match namespace {
+            Some(namespace) => kube::Api::namespaced(client, namespace),
+            None => kube::Api::all(client),
+        }
+    }
 }
 
 impl KubeScope for ClusterScope {
     type Kube = kube::core::ClusterResourceScope;
+
+    fn stock_api<K>(client: Client, _: Option<&str>) -> kube::Api<K>
+    where
+        K: kube::Resource<Scope = Self::Kube, DynamicType = ()>,
+    {
+        kube::Api::all(client)
+    }
 }
 
 /// The four names of a resource, as `kube::Resource` and `Lookup` both ask for them.
@@ -169,6 +196,12 @@ impl<T: HasMetadata + Default + PartialEq> PartialEq for Kube<T> {
 }
 
 impl<T: HasMetadata + Default + Eq> Eq for Kube<T> {}
+
+impl<T: HasMetadata + Default + Hash> Hash for Kube<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        T::hash(self, state);
+    }
+}
 
 impl<T: HasMetadata + Default + fmt::Debug> fmt::Debug for Kube<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -118,7 +118,10 @@ impl Cluster {
 
     /// One transaction through etcd's JSON gateway.
     fn store(&self, values: &[(String, Vec<u8>)]) -> Result<()> {
-        let put = |(key, value): &(String, Vec<u8>)| serde_json::json!({"requestPut": {"key": ByteString::from(key.as_str()), "value": ByteString::from(&value[..])}});
+        let put = |(key, value): &(String, Vec<u8>)| {
+            let (key, value) = (ByteString::from(key.as_str()), ByteString::from(&value[..]));
+            serde_json::json!({"requestPut": {"key": key, "value": value}})
+        };
         let body = json::to_string(&serde_json::json!({"success": values.iter().map(put).collect::<Vec<_>>()}))?;
         let mut connection = TcpStream::connect(("127.0.0.1", self.etcd_port))?;
         connection.set_read_timeout(Some(PATIENCE))?;

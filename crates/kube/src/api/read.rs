@@ -1,16 +1,17 @@
 //! Get, list and watch.
 
 use futures::stream::{self, BoxStream, StreamExt};
+use http::header::ACCEPT_ENCODING;
 use k8s_types::api::autoscaling::v1::Scale;
 use k8s_types::api::meta::v1::{PartialObjectMetadata, PartialObjectMetadataList};
 use k8s_types::{ApiMessage, ListableResource, WatchEvent, prost};
 use kube::Result;
 use kube::api::{GetParams, ListParams, WatchParams};
 
-use super::transport::{Items, METADATA, METADATA_LIST, Readable, Setback, WHOLE};
-use super::{Api, ApiResource};
+use super::transport::{Accept, Events, Items, METADATA, METADATA_LIST, Readable, Setback, WHOLE, with_header};
+use super::{Api, KubeResource, if_found};
 
-impl<T: ApiResource> Api<T> {
+impl<T: KubeResource> Api<T> {
     /// Gets one object.
     pub async fn get(&self, name: &str) -> Result<T> {
         self.get_with(name, &GetParams::default()).await
@@ -18,30 +19,37 @@ impl<T: ApiResource> Api<T> {
 
     /// [`Self::get`] at a resource version.
     pub async fn get_with(&self, name: &str, params: &GetParams) -> Result<T> {
-        self.fetch(self.request(|url| url.get(name, params)), WHOLE).await
+        self.fetch(self.request("get", |url| url.get(name, params)), WHOLE).await
     }
 
     /// [`Self::get`], with `None` for an object that does not exist.
     pub async fn get_opt(&self, name: &str) -> Result<Option<T>> {
-        match self.get(name).await {
-            Err(kube::Error::Api(status)) if status.reason == "NotFound" => Ok(None),
-            other => other.map(Some),
-        }
+        if_found(self.get(name).await)
     }
 
     /// Gets the object through its `status` subresource.
     pub async fn get_status(&self, name: &str) -> Result<T> {
-        self.fetch(self.request(|url| url.get_subresource("status", name)), WHOLE).await
+        self.fetch(self.request("get_status", |url| url.get_subresource("status", name)), WHOLE).await
     }
 
     /// Gets the `scale` subresource.
     pub async fn get_scale(&self, name: &str) -> Result<Scale> {
-        self.fetch(self.request(|url| url.get_subresource("scale", name)), WHOLE).await
+        self.fetch(self.request("get_scale", |url| url.get_subresource("scale", name)), WHOLE).await
     }
 
     /// Gets only the metadata of one object.
     pub async fn get_metadata(&self, name: &str) -> Result<PartialObjectMetadata> {
-        self.fetch(self.request(|url| url.get(name, &GetParams::default())), METADATA).await
+        self.get_metadata_with(name, &GetParams::default()).await
+    }
+
+    /// [`Self::get_metadata`] at a resource version.
+    pub async fn get_metadata_with(&self, name: &str, params: &GetParams) -> Result<PartialObjectMetadata> {
+        self.fetch(self.request("get_metadata", |url| url.get(name, params)), METADATA).await
+    }
+
+    /// [`Self::get_metadata`], with `None` for an object that does not exist.
+    pub async fn get_metadata_opt(&self, name: &str) -> Result<Option<PartialObjectMetadata>> {
+        if_found(self.get_metadata(name).await)
     }
 
     /// Lists the objects; with a `limit`, one page of them.
@@ -49,15 +57,15 @@ impl<T: ApiResource> Api<T> {
     where
         T: ListableResource<List: ApiMessage + prost::Message>,
     {
-        self.fetch(self.request(|url| url.list(params)), WHOLE).await
+        self.fetch(self.request("list", |url| url.list(params)), WHOLE).await
     }
 
     /// [`Self::list`] for only the metadata.
     pub async fn list_metadata(&self, params: &ListParams) -> Result<PartialObjectMetadataList> {
-        self.fetch(self.request(|url| url.list(params)), METADATA_LIST).await
+        self.fetch(self.request("list_metadata", |url| url.list(params)), METADATA_LIST).await
     }
 
-    /// Every object, decoded as it arrives, in pages of the `limit`.
+    /// Every object, fetched in pages of the `limit` and decoded one at a time.
     ///
     /// An object that cannot be decoded is an error item, and the stream goes on. Any other error ends it.
     pub fn list_paged(&self, params: &ListParams) -> BoxStream<'static, Result<T>> {
@@ -89,10 +97,21 @@ impl<T: ApiResource> Api<T> {
         &self,
         params: &WatchParams,
         version: &str,
-        accept: &'static str,
+        accept: Accept,
     ) -> Result<BoxStream<'static, Result<WatchEvent<R>>>> {
-        let events = self.send(self.request(|url| url.watch(params, version)), accept).await?.events();
+        let events = self.events(params, version, accept).await?;
         Ok(until_broken(events, |mut events| async move { (events.next().await, events) }))
+    }
+
+    pub(crate) async fn events<R: Readable>(
+        &self,
+        params: &WatchParams,
+        version: &str,
+        accept: Accept,
+    ) -> Result<Events<R>> {
+        // Servers compress a watch event by event, and kube's `gzip` feature would read only the first.
+        let request = with_header(self.request("watch", |url| url.watch(params, version)), ACCEPT_ENCODING, "identity");
+        Ok(self.send(request, accept).await?.events())
     }
 }
 
@@ -115,7 +134,7 @@ pub(crate) struct Pages<T, R> {
     page: Option<Items<R>>,
 }
 
-impl<T: ApiResource, R: Readable> Pages<T, R> {
+impl<T: KubeResource, R: Readable> Pages<T, R> {
     pub(crate) fn new(api: Api<T>, params: ListParams) -> Self {
         Self { api, params, page: None }
     }
@@ -130,8 +149,14 @@ impl<T: ApiResource, R: Readable> Pages<T, R> {
                     item => return Ok(item),
                 }
             }
-            let reply = self.api.send(self.api.request(|url| url.list(&self.params)), WHOLE).await;
-            self.page = Some(reply.map_err(Setback::Stream)?.items());
+            let reply = self.api.send(self.api.request("list", |url| url.list(&self.params)), WHOLE).await;
+            let mut page = reply.map_err(Setback::Stream)?.items();
+            // A server gives a request a minute, which a slow consumer would use up. A list without pages may be
+            // of any size, so that is not held.
+            if self.params.limit.is_some_and(|limit| limit > 0) {
+                page.receive_all().await.map_err(Setback::Stream)?;
+            }
+            self.page = Some(page);
         }
     }
 

@@ -1,7 +1,11 @@
 //! Sending a request, and reading its reply in whichever encoding the server chose.
 
+use std::collections::VecDeque;
+use std::io;
+
+use bytes::Bytes;
 use http::header::{ACCEPT, CONTENT_TYPE};
-use http::{HeaderValue, Request, Response};
+use http::{HeaderName, HeaderValue, Request, Response};
 use http_body_util::BodyExt;
 use k8s_types::api::meta::v1::{ListMeta, ObjectMeta, Status};
 use k8s_types::{DecodeOptions, Error, Format, WatchEvent, json, protobuf};
@@ -10,24 +14,40 @@ use serde::de::DeserializeOwned;
 
 use crate::convert;
 
-/// Each asks for protobuf first, and takes JSON from a server that has none.
-pub(crate) const WHOLE: &str = "application/vnd.kubernetes.protobuf, application/json";
-pub(crate) const METADATA: &str = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadata;g=meta.k8s.io;v=v1, \
-    application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
-pub(crate) const METADATA_LIST: &str = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, \
-    application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+/// The values of `Accept` for one form of reply.
+#[derive(Clone, Copy)]
+pub(crate) struct Accept {
+    /// Protobuf, and JSON from a server that has none.
+    pub(super) either: &'static str,
+    pub(super) json: &'static str,
+}
+
+macro_rules! accept {
+    ($form:literal) => {
+        Accept {
+            either: concat!("application/vnd.kubernetes.protobuf", $form, ", application/json", $form),
+            json: concat!("application/json", $form),
+        }
+    };
+}
+
+pub(crate) const WHOLE: Accept = accept!("");
+pub(crate) const METADATA: Accept = accept!(";as=PartialObjectMetadata;g=meta.k8s.io;v=v1");
+pub(crate) const METADATA_LIST: Accept = accept!(";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1");
 
 /// What a proxy's error page may add to a message.
 const QUOTED_ERROR_LEN: usize = 200;
+/// The reason that kube gives such a page, which callers may match.
+const NOT_A_STATUS: &str = "Failed to parse error data";
 
 pub(crate) type Built = Result<Request<Vec<u8>>, kube::core::request::Error>;
 
 pub(crate) trait Readable: protobuf::Decode + DeserializeOwned + Send + 'static {}
 impl<T: protobuf::Decode + DeserializeOwned + Send + 'static> Readable for T {}
 
-pub(crate) fn with_content_type(request: Built, content_type: &'static str) -> Built {
+pub(crate) fn with_header(request: Built, name: HeaderName, value: &'static str) -> Built {
     request.map(|mut request| {
-        request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+        request.headers_mut().insert(name, HeaderValue::from_static(value));
         request
     })
 }
@@ -42,11 +62,10 @@ pub(crate) struct Reply {
 impl Reply {
     pub(crate) async fn to(
         client: &kube::Client,
-        request: Built,
+        mut request: Request<Vec<u8>>,
         accept: &'static str,
         options: DecodeOptions,
     ) -> kube::Result<Self> {
-        let mut request = request.map_err(kube::Error::BuildRequest)?;
         request.headers_mut().insert(ACCEPT, HeaderValue::from_static(accept));
         let response = client.send(request.map(Body::from)).await?;
         if !response.status().is_success() {
@@ -75,7 +94,7 @@ impl Reply {
             true => Decoder::Protobuf(protobuf::ListDecoder::with_options(&self.options)),
             false => Decoder::Json(json::ListDecoder::with_options(&self.options)),
         };
-        Items { body: self.body, decoder }
+        Items { received: VecDeque::new(), rest: Some(self.body), decoder }
     }
 }
 
@@ -89,13 +108,19 @@ fn decode<T: Readable>(body: &[u8], options: &DecodeOptions) -> Result<T, Error>
 async fn failure(response: Response<Body>) -> kube::Error {
     let code = response.status();
     let body = response.into_body().collect_bytes().await.unwrap_or_default();
-    let status = decode::<Status>(&body, &DecodeOptions::new()).ok().filter(|status| status.code != 0);
-    kube::Error::Api(status.map(|status| convert::status(&status)).unwrap_or_else(|| {
-        let text = String::from_utf8_lossy(&body[..body.len().min(QUOTED_ERROR_LEN)]);
-        kube::core::Status::failure(format!("{code}: {text}").trim_end_matches([':', ' ', '\n']), "")
-            .with_code(code.as_u16())
-            .boxed()
-    }))
+    let ours = decode::<Status>(&body, &DecodeOptions::new()).ok();
+    let mut status = match ours.filter(|status| status.code != 0 || status.status == "Failure") {
+        Some(status) => convert::status(&status),
+        None => {
+            let text = String::from_utf8_lossy(&body[..body.len().min(QUOTED_ERROR_LEN)]);
+            let message = format!("{code}: {text}");
+            kube::core::Status::failure(message.trim_end().trim_end_matches(':'), NOT_A_STATUS).boxed()
+        }
+    };
+    if status.code == 0 {
+        status.code = code.as_u16();
+    }
+    kube::Error::Api(status)
 }
 
 enum Decoder<P, J> {
@@ -122,6 +147,7 @@ pub(crate) enum Setback {
 
 impl Setback {
     fn object(error: Error, metadata: Option<&ObjectMeta>, was_deleted: bool) -> Self {
+        let metadata = metadata.filter(|metadata| !metadata.name.is_empty());
         let error = match metadata {
             Some(metadata) => {
                 let name = format!("{}/{}", metadata.namespace, metadata.name);
@@ -139,15 +165,12 @@ impl Setback {
     }
 }
 
-/// Hands over the next chunk, and says whether there was one.
-async fn read(body: &mut Body, push: impl FnOnce(&[u8])) -> Result<bool, Setback> {
-    let Some(frame) = body.frame().await.transpose().map_err(Setback::Stream)? else { return Ok(false) };
-    frame.data_ref().inspect(|chunk| push(chunk));
-    Ok(true)
+async fn next_chunk(body: &mut Body) -> kube::Result<Option<Bytes>> {
+    Ok(body.frame().await.transpose()?.map(|frame| frame.into_data().unwrap_or_default()))
 }
 
 fn cut_short(error: Error) -> Setback {
-    Setback::Stream(kube::Error::ReadEvents(std::io::Error::new(std::io::ErrorKind::UnexpectedEof, error)))
+    Setback::Stream(kube::Error::ReadEvents(io::Error::new(io::ErrorKind::UnexpectedEof, error)))
 }
 
 pub(crate) struct Events<T> {
@@ -163,19 +186,32 @@ impl<T: Readable> Events<T> {
                 Ok(event) => return Ok(event),
                 Err(error) => return Err(Setback::object(error, decoder.failed_object(), decoder.failed_object_was_deleted())),
             }
-            if !read(&mut self.body, |chunk| decoder.push(chunk)).await? {
-                return decoder.finish().map(|()| None).map_err(cut_short);
+            match next_chunk(&mut self.body).await {
+                Ok(Some(chunk)) => decoder.push(&chunk),
+                Ok(None) => return decoder.finish().map(|()| None).map_err(cut_short),
+                Err(error) => return Err(Setback::Stream(kube::Error::ReadEvents(io::Error::other(error)))),
             }
         })
     }
 }
 
 pub(crate) struct Items<T> {
-    body: Body,
+    received: VecDeque<Bytes>,
+    rest: Option<Body>,
     decoder: Decoder<protobuf::ListDecoder<T>, json::ListDecoder<T>>,
 }
 
 impl<T: Readable> Items<T> {
+    /// Takes the rest of the reply off the connection, without decoding it.
+    pub(crate) async fn receive_all(&mut self) -> kube::Result<()> {
+        if let Some(mut body) = self.rest.take() {
+            while let Some(chunk) = next_chunk(&mut body).await? {
+                self.received.push_back(chunk);
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) async fn next(&mut self) -> Result<Option<T>, Setback> {
         either_decoder!(&mut self.decoder, decoder => loop {
             match decoder.next_item() {
@@ -184,8 +220,13 @@ impl<T: Readable> Items<T> {
                 Err(error) if decoder.has_failed() => return Err(Setback::Stream(convert::error(error))),
                 Err(error) => return Err(Setback::object(error, decoder.failed_object(), false)),
             }
-            if !read(&mut self.body, |chunk| decoder.push(chunk)).await? {
-                return decoder.finish().map(|()| None).map_err(cut_short);
+            let chunk = match &mut self.rest {
+                Some(body) => next_chunk(body).await.map_err(Setback::Stream)?,
+                None => self.received.pop_front(),
+            };
+            match chunk {
+                Some(chunk) => decoder.push(&chunk),
+                None => return decoder.finish().map(|()| None).map_err(cut_short),
             }
         })
     }

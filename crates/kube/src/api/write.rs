@@ -3,8 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use either::Either;
+use http::StatusCode;
+use http::header::CONTENT_TYPE;
 use k8s_types::api::autoscaling::v1::Scale;
-use k8s_types::api::meta::v1::Status;
+use k8s_types::api::meta::v1::{PartialObjectMetadata, Status};
 use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::{ApiMessage, Error, Format, Kind, ListableResource, json, prost, protobuf};
@@ -12,46 +14,54 @@ use kube::Result;
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
 use kube::core::Request;
 
-use super::transport::{Built, Readable, WHOLE, with_content_type};
-use super::{Api, ApiResource};
+use super::transport::{Built, METADATA, Readable, WHOLE, with_header};
+use super::{Api, KubeResource, if_found};
 use crate::convert;
 
-const UNSUPPORTED_MEDIA_TYPE: u16 = 415;
-
-impl<T: ApiResource> Api<T> {
+impl<T: KubeResource> Api<T> {
     /// Creates an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
     pub async fn create(&self, params: &PostParams, object: &T) -> Result<T> {
-        self.write(object, |url, body| url.create(params, body)).await
+        self.write("create", object, |url, body| url.create(params, body)).await
     }
 
     /// Replaces an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
     pub async fn replace(&self, name: &str, params: &PostParams, object: &T) -> Result<T> {
-        self.write(object, |url, body| url.replace(name, params, body)).await
+        self.write("replace", object, |url, body| url.replace(name, params, body)).await
     }
 
     /// Replaces the `status` subresource.
     pub async fn replace_status(&self, name: &str, params: &PostParams, object: &T) -> Result<T> {
-        self.write(object, |url, body| url.replace_subresource("status", name, params, body)).await
+        self.write("replace_status", object, |url, body| url.replace_subresource("status", name, params, body)).await
     }
 
     /// Replaces the `scale` subresource.
     pub async fn replace_scale(&self, name: &str, params: &PostParams, scale: &Scale) -> Result<Scale> {
-        self.write(scale, |url, body| url.replace_subresource("scale", name, params, body)).await
+        self.write("replace_scale", scale, |url, body| url.replace_subresource("scale", name, params, body)).await
     }
 
     /// Sends a patch of any type.
     pub async fn patch(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<T> {
-        self.send_patch(None, name, params, patch).await
+        self.fetch(self.patch_request("patch", None, name, params, patch), WHOLE).await
+    }
+
+    /// [`Self::patch`], with only the metadata in the reply.
+    pub async fn patch_metadata(
+        &self,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch,
+    ) -> Result<PartialObjectMetadata> {
+        self.fetch(self.patch_request("patch_metadata", None, name, params, patch), METADATA).await
     }
 
     /// Patches the `status` subresource.
     pub async fn patch_status(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<T> {
-        self.send_patch(Some("status"), name, params, patch).await
+        self.fetch(self.patch_request("patch_status", Some("status"), name, params, patch), WHOLE).await
     }
 
     /// Patches the `scale` subresource.
     pub async fn patch_scale(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<Scale> {
-        self.send_patch(Some("scale"), name, params, patch).await
+        self.fetch(self.patch_request("patch_scale", Some("scale"), name, params, patch), WHOLE).await
     }
 
     /// Server-side apply of the fields that are set. To claim a zero, [`Self::patch`] with an [`ApplyConfiguration`].
@@ -68,7 +78,12 @@ impl<T: ApiResource> Api<T> {
 
     /// Deletes an object. The answer is the object while its deletion is under way, and else often a Status.
     pub async fn delete(&self, name: &str, params: &DeleteParams) -> Result<Either<T, Status>> {
-        self.object_or_status(self.request(|url| url.delete(name, params))).await
+        self.object_or_status(self.request("delete", |url| url.delete(name, params))).await
+    }
+
+    /// [`Self::delete`], with `None` for an object that does not exist.
+    pub async fn delete_opt(&self, name: &str, params: &DeleteParams) -> Result<Option<Either<T, Status>>> {
+        if_found(self.delete(name, params).await)
     }
 
     /// Deletes the objects that `selection` matches.
@@ -80,7 +95,7 @@ impl<T: ApiResource> Api<T> {
     where
         T: ListableResource<List: ApiMessage + prost::Message>,
     {
-        self.object_or_status(self.request(|url| url.delete_collection(params, selection))).await
+        self.object_or_status(self.request("delete_collection", |url| url.delete_collection(params, selection))).await
     }
 
     async fn object_or_status<R: Readable>(&self, request: Built) -> Result<Either<R, Status>> {
@@ -91,17 +106,17 @@ impl<T: ApiResource> Api<T> {
         }
     }
 
-    async fn write<B>(&self, object: &B, build: impl Fn(&Request, Vec<u8>) -> Built) -> Result<B>
+    async fn write<B>(&self, verb: &'static str, object: &B, build: impl Fn(&Request, Vec<u8>) -> Built) -> Result<B>
     where
         B: Kind + ApiMessage + prost::Message,
     {
         let unknown = object.list_unknown_fields();
         let first_from = |format| unknown.iter().find(|field| field.format == format);
-        if first_from(Format::Json).is_none() && !self.writes_json.load(Relaxed) {
-            let request = self.request(|url| build(url, protobuf::to_vec(object)));
-            match self.fetch(with_content_type(request, Format::Protobuf.content_type()), WHOLE).await {
-                Err(kube::Error::Api(status)) if status.code == UNSUPPORTED_MEDIA_TYPE => {
-                    self.writes_json.store(true, Relaxed)
+        if first_from(Format::Json).is_none() && !self.json_only.load(Relaxed) {
+            let request = self.request(verb, |url| build(url, protobuf::to_vec(object)));
+            match self.fetch(with_header(request, CONTENT_TYPE, Format::Protobuf.content_type()), WHOLE).await {
+                Err(kube::Error::Api(status)) if status.code == StatusCode::UNSUPPORTED_MEDIA_TYPE => {
+                    self.json_only.store(true, Relaxed)
                 }
                 outcome => return outcome,
             }
@@ -112,26 +127,27 @@ impl<T: ApiResource> Api<T> {
             )));
         }
         let body = json::to_vec(object).map_err(unwritable)?;
-        self.fetch(self.request(|url| build(url, body)), WHOLE).await
+        self.fetch(self.request(verb, |url| build(url, body)), WHOLE).await
     }
 
-    async fn send_patch<R: Readable>(
+    fn patch_request(
         &self,
+        verb: &'static str,
         subresource: Option<&str>,
         name: &str,
         params: &PatchParams,
         patch: &Patch,
-    ) -> Result<R> {
+    ) -> Built {
         // kube checks the parameters against these two sorts; the content type then says which patch it really is.
         let body = match patch.patch_type() {
             PatchType::Apply => kube::api::Patch::Apply(patch.as_value()),
             _ => kube::api::Patch::Merge(patch.as_value()),
         };
-        let request = self.request(|url| match subresource {
+        let request = self.request(verb, |url| match subresource {
             Some(subresource) => url.patch_subresource(subresource, name, params, &body),
             None => url.patch(name, params, &body),
         });
-        self.fetch(with_content_type(request, patch.content_type()), WHOLE).await
+        with_header(request, CONTENT_TYPE, patch.content_type())
     }
 }
 

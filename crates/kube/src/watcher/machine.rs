@@ -6,13 +6,14 @@ use std::time::Duration;
 use k8s_types::WatchEvent;
 use kube::api::{ListParams, VersionMatch, WatchParams};
 use kube::core::Status;
+use kube::runtime::utils::Backoff;
 use kube::runtime::watcher::{Config, DefaultBackoff, Error, Event, InitialListStrategy, ListSemantic, Result};
 use tokio::time::{Instant, sleep_until};
 
 use super::Watched;
 use crate::api::read::Pages;
 use crate::api::transport::{Events, Setback, WHOLE};
-use crate::{Api, ApiResource, convert};
+use crate::{Api, KubeResource, convert};
 
 /// What kube asks the server for when the configuration has no timeout.
 const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
@@ -44,7 +45,7 @@ pub(super) struct Machine<T, W: Watched<T>> {
     not_before: Option<Instant>,
 }
 
-impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
+impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
     pub(super) fn new(api: Api<T>, config: Config) -> Self {
         let (version, ready, backoff) = Default::default();
         Self { api, config, state: State::Empty, version, ready, backoff, not_before: None }
@@ -73,7 +74,8 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
     }
 
     async fn list(&mut self, mut pages: Box<Pages<T, W::Decoded>>) -> State<T, W::Decoded> {
-        match unless_idle(&self.config, pages.next()).await.unwrap_or_else(|idle| Err(Setback::Stream(idle))) {
+        // The configured timeout is for watches; a short one must not keep a slow list from ever finishing.
+        match unless_idle(None, pages.next()).await.unwrap_or_else(|idle| Err(Setback::Stream(idle))) {
             Ok(Some(object)) => self.emit_object(Event::InitApply, object, State::Listing(pages)),
             Ok(None) if pages.resource_version().is_empty() => self.fail(Error::NoResourceVersion, State::Empty),
             Ok(None) => {
@@ -89,11 +91,11 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
         // An empty version asks for the most recent state, and 0 for any.
         let initial_version = if self.config.list_semantic == ListSemantic::Any { "0" } else { "" };
         let version = if is_initial { initial_version } else { &self.version };
-        let request = self.api.request(|url| url.watch(&self.watch_params(is_initial), version));
-        match unless_idle(&self.config, self.api.send(request, WHOLE)).await.flatten() {
-            Ok(reply) => {
+        let params = self.watch_params(is_initial);
+        match unless_idle(self.config.timeout, self.api.events(&params, version, WHOLE)).await.flatten() {
+            Ok(events) => {
                 self.ready.extend(is_initial.then_some(Ok(Event::Init)));
-                State::Watching { events: Box::new(reply.events()), is_initial, since: Instant::now() }
+                State::Watching { events: Box::new(events), is_initial, since: Instant::now() }
             }
             Err(kube::Error::Api(status)) if is_initial && refuses_streaming(&status) => self.stop_streaming(),
             Err(error) => {
@@ -109,7 +111,7 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
         is_initial: bool,
         since: Instant,
     ) -> State<T, W::Decoded> {
-        let outcome = unless_idle(&self.config, events.next()).await;
+        let outcome = unless_idle(self.config.timeout, events.next()).await;
         let watching = |is_initial| State::Watching { events, is_initial, since };
         let broken = if is_initial { State::Empty } else { State::Disconnected };
         let event = match outcome {
@@ -119,17 +121,18 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
             Ok(Ok(None)) if since.elapsed() < SHORTEST_HEALTHY_WATCH => return self.wait(broken),
             Ok(Ok(None)) | Err(_) => return broken,
             Ok(Err(Setback::Stream(error))) => return self.fail(Error::WatchFailed(error), broken),
-            // It may have been a deletion, which only a new list can make up for.
-            Ok(Err(Setback::Object { error, metadata: None, .. })) if !is_initial => {
-                return self.fail(Error::WatchFailed(error), State::Empty);
+            Ok(Err(Setback::Object { error, .. })) if is_initial => {
+                return self.report(Error::WatchFailed(error), watching(true));
             }
             Ok(Err(Setback::Object { error, metadata, was_deleted })) => {
+                let Some(metadata) = metadata.filter(|metadata| !metadata.resource_version.is_empty()) else {
+                    // It may have been a deletion, which only a new list can make up for.
+                    return self.fail(Error::WatchFailed(error), State::Empty);
+                };
+                self.resume_from(&metadata.resource_version);
                 self.ready.push_back(Err(Error::WatchFailed(error)));
-                if let Some(metadata) = metadata.filter(|_| !is_initial) {
-                    self.version = metadata.resource_version.to_string();
-                    self.ready.extend(was_deleted.then(|| Ok(Event::Delete(W::hollow(*metadata)))));
-                }
-                return watching(is_initial);
+                self.ready.extend(was_deleted.then(|| Ok(Event::Delete(W::hollow(*metadata)))));
+                return watching(false);
             }
         };
         match event {
@@ -142,9 +145,12 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
             WatchEvent::Bookmark(bookmark) if bookmark.metadata.resource_version.is_empty() => {
                 self.fail(Error::NoResourceVersion, State::Empty)
             }
-            WatchEvent::Bookmark(bookmark) => {
+            WatchEvent::Bookmark(bookmark) if is_initial => {
                 self.version = bookmark.metadata.resource_version.to_string();
-                self.ready.extend(is_initial.then_some(Ok(Event::InitDone)));
+                self.emit(Event::InitDone, watching(false))
+            }
+            WatchEvent::Bookmark(bookmark) => {
+                self.resume_from(&bookmark.metadata.resource_version);
                 watching(false)
             }
             WatchEvent::Deleted(_) if is_initial => self.stop_streaming(),
@@ -164,12 +170,18 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
         object: W::Decoded,
         next: State<T, W::Decoded>,
     ) -> State<T, W::Decoded> {
-        self.version = W::identity(&object).1.into();
-        if self.version.is_empty() {
-            self.fail(Error::NoResourceVersion, State::Empty)
-        } else {
-            self.emit_object(event, object, next)
+        let (_, version) = W::identity(&object);
+        if version.is_empty() {
+            return self.fail(Error::NoResourceVersion, State::Empty);
         }
+        self.resume_from(&version);
+        self.emit_object(event, object, next)
+    }
+
+    /// Only a watch that gets ahead resets the backoff. If a list did, a failing watch would cause a list a second.
+    fn resume_from(&mut self, version: &str) {
+        version.clone_into(&mut self.version);
+        self.backoff.reset();
     }
 
     fn emit_object<S>(&mut self, event: fn(W) -> Event<W>, object: W::Decoded, next: S) -> S {
@@ -230,8 +242,8 @@ impl<T: ApiResource, W: Watched<T>> Machine<T, W> {
 }
 
 /// A server ends a watch at its timeout, so a longer silence means that the connection is dead.
-async fn unless_idle<R>(config: &Config, work: impl Future<Output = R>) -> kube::Result<R> {
-    let seconds = match config.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS) {
+async fn unless_idle<R>(timeout: Option<u32>, work: impl Future<Output = R>) -> kube::Result<R> {
+    let seconds = match timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS) {
         0 => return Ok(work.await),
         seconds => Duration::from_secs(seconds.into()),
     };

@@ -11,7 +11,7 @@ use kube::runtime::watcher::{Config, Event, Result};
 use machine::Machine;
 
 use crate::api::transport::Readable;
-use crate::{Api, ApiResource, Kube, KubePacked};
+use crate::{Api, Kube, KubePacked, KubeResource};
 
 /// Like kube's `watcher`: a first list and then every change, for `reflector` and `Controller::for_stream`.
 ///
@@ -21,7 +21,7 @@ use crate::{Api, ApiResource, Kube, KubePacked};
 /// |---|---|
 /// | The connection ended, broke, or was silent for the timeout and five seconds | Resumes from the last version |
 /// | The version has expired (410), or is ahead of the server | Lists again |
-/// | A request failed | Waits with kube's `DefaultBackoff`, so add no backoff of your own |
+/// | A request failed | Waits with kube's `DefaultBackoff`, until a watch gets ahead again; add no backoff of your own |
 /// | `Config::streaming_lists` is on, and the server has none | Lists in pages from then on |
 /// | One object cannot be decoded | Yields an error that names it, and goes on; its deletion still comes |
 ///
@@ -38,16 +38,19 @@ use crate::{Api, ApiResource, Kube, KubePacked};
 /// store.wait_until_ready().await.unwrap();
 /// # }
 /// ```
-pub fn watcher<T: ApiResource>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<Kube<T>>>> {
+pub fn watcher<T: KubeResource>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<Kube<T>>>> {
     run(Machine::new(api, config))
 }
 
 /// [`watcher`] for a cache that keeps each object as its bytes.
-pub fn packed_watcher<T: ApiResource>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<KubePacked<T>>>> {
+pub fn packed_watcher<T: KubeResource>(
+    api: Api<T>,
+    config: Config,
+) -> BoxStream<'static, Result<Event<KubePacked<T>>>> {
     run(Machine::new(api, config))
 }
 
-fn run<T: ApiResource, W: Watched<T>>(machine: Machine<T, W>) -> BoxStream<'static, Result<Event<W>>> {
+fn run<T: KubeResource, W: Watched<T>>(machine: Machine<T, W>) -> BoxStream<'static, Result<Event<W>>> {
     stream::unfold(machine, |mut machine| async move { Some((machine.next().await, machine)) }).boxed()
 }
 
@@ -62,7 +65,7 @@ trait Watched<T>: From<Self::Decoded> + Send + 'static {
     /// Stands in for a deleted object of which only the metadata could be read.
     fn hollow(metadata: ObjectMeta) -> Self
     where
-        T: ApiResource,
+        T: KubeResource,
     {
         let mut object = T::default();
         *object.metadata_mut() = metadata;
@@ -70,7 +73,7 @@ trait Watched<T>: From<Self::Decoded> + Send + 'static {
     }
 }
 
-impl<T: ApiResource> Watched<T> for Kube<T> {
+impl<T: KubeResource> Watched<T> for Kube<T> {
     type Decoded = T;
 
     fn identity(object: &T) -> (Cow<'_, str>, Cow<'_, str>) {
@@ -82,7 +85,7 @@ impl<T: ApiResource> Watched<T> for Kube<T> {
     }
 }
 
-impl<T: ApiResource> Watched<T> for KubePacked<T> {
+impl<T: KubeResource> Watched<T> for KubePacked<T> {
     type Decoded = Packed<T>;
 
     fn identity(object: &Packed<T>) -> (Cow<'_, str>, Cow<'_, str>) {

@@ -76,7 +76,7 @@ pub async fn the_operator_converges(cluster: &Cluster) -> Result<()> {
 /// kube's own `Controller`, `owns`, `finalizer`, `Recorder` and `entry`, on wrapped types.
 pub async fn stock_runtime_takes_the_wrapper(cluster: &Cluster) -> Result<()> {
     let client = cluster.client()?;
-    let maps = kube::Api::<Kube<ConfigMap>>::default_namespaced(client.clone());
+    let maps = Api::<ConfigMap>::default_namespaced(client.clone()).to_stock();
     let children = kube::Api::<Kube<Deployment>>::default_namespaced(client.clone());
     let reconcile = |map: Arc<Kube<ConfigMap>>, context: Arc<(kube::Api<Kube<ConfigMap>>, Recorder)>| async move {
         finalizer(&context.0, "example.com/stock", map, |event| async {

@@ -11,23 +11,38 @@ mod recovery;
 mod tap;
 mod verbs;
 
-use anyhow::{Result, ensure};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
 use k8s_types_live::Cluster;
+use tokio::signal::unix::{SignalKind, signal};
+
+/// Ends a test that hangs.
+const LONGEST_TEST: Duration = Duration::from_secs(400);
+
+/// Says whether it passed.
+async fn run_test(name: &str, test: impl Future<Output = Result<()>>) -> bool {
+    let start = Instant::now();
+    let outcome = tokio::time::timeout(LONGEST_TEST, Box::pin(test)).await.context("it hangs").flatten();
+    match &outcome {
+        Ok(()) => println!("{name} ... ok ({:.1?})", start.elapsed()),
+        Err(error) => println!("{name} ... FAILED: {error:#}"),
+    }
+    outcome.is_ok()
+}
 
 async fn run_tests(filter: &str) -> Result<()> {
     let cluster = &mut Cluster::start(&[]).await?;
+    kinds::seed(cluster).await.context("seeding")?;
     let (mut passed, mut failed) = (0, 0);
     macro_rules! tests {
         ($($test:path),* $(,)?) => {$(
             if stringify!($test).contains(filter) {
-                let outcome = $test(cluster).await;
-                println!("{} ... {}", stringify!($test), outcome.as_ref().map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into()));
-                *(if outcome.is_ok() { &mut passed } else { &mut failed }) += 1;
+                *(if run_test(stringify!($test), $test(cluster)).await { &mut passed } else { &mut failed }) += 1;
             }
         )*};
     }
     tests![
-        kinds::seed,
         verbs::seven_groups_over_protobuf,
         verbs::subresources,
         verbs::pages_metadata_and_collections,
@@ -50,11 +65,13 @@ async fn run_tests(filter: &str) -> Result<()> {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let filter = std::env::args().nth(1).unwrap_or_default();
-    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-    // Leaving the `select` drops the cluster, which stops both servers.
+    // These are caught before a server starts. Leaving the `select` drops the cluster, which stops both servers.
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut hang_up = signal(SignalKind::hangup())?;
     tokio::select! {
         outcome = run_tests(&filter) => outcome,
-        _ = tokio::signal::ctrl_c() => anyhow::bail!("interrupted"),
-        _ = terminate.recv() => anyhow::bail!("terminated"),
+        _ = interrupt.recv() => bail!("interrupted"),
+        _ = terminate.recv() => bail!("terminated"),
+        _ = hang_up.recv() => bail!("the terminal closed"),
     }
 }

@@ -12,7 +12,7 @@ use k8s_types::api::scheduling::v1::PriorityClass;
 use k8s_types::patch::{self, Patch, PatchType};
 use k8s_types::prelude::*;
 use k8s_types::{Format, WatchEvent};
-use k8s_types_kube::{Api, ApiResource};
+use k8s_types_kube::{Api, KubeResource};
 use k8s_types_live::{Cluster, eventually};
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams, WatchParams};
 use serde_json::json;
@@ -41,7 +41,7 @@ pub async fn seven_groups_over_protobuf(cluster: &Cluster) -> Result<()> {
     Ok(())
 }
 
-async fn life_cycle<T: ApiResource>(api: Api<T>) -> Result<()> {
+async fn life_cycle<T: KubeResource>(api: Api<T>) -> Result<()> {
     let created = api.create(&PostParams::default(), &sample("cycle")?).await.context(T::KIND)?;
     ensure!(!created.metadata().uid.is_empty());
     // The server itself updates a FlowSchema's status, so a replace may meet a conflict.
@@ -108,6 +108,9 @@ pub async fn pages_metadata_and_collections(cluster: &Cluster) -> Result<()> {
     ensure!(api.watch(&params, &start).await?.next().await.context("no event")?? == WatchEvent::Added(all[0].clone()));
     let first = api.watch_metadata(&params, &start).await?.next().await.context("no event")??;
     ensure!(first.object().is_some_and(|object| object.metadata == all[0].metadata));
+    let labelled = Patch::new(PatchType::Merge, json!({"metadata": {"labels": {"a": "b"}}}));
+    ensure!(api.patch_metadata("p1", &PatchParams::default(), &labelled).await?.metadata.labels["a"] == "b");
+    ensure!(api.get_metadata_opt("absent").await?.is_none());
     let deleted = api.delete_collection(&DeleteParams::default(), &selection).await?.left().context("no list")?;
     ensure!(deleted.items.len() == names.len() && api.list(&selection).await?.items.is_empty());
     Ok(())

@@ -1,0 +1,166 @@
+//! Listing, watching and recovering.
+
+use k8s_types::Format;
+use k8s_types::WatchEvent::{self, Added, Deleted, Modified};
+use k8s_types::api::meta::v1::StatusCause;
+use k8s_types_kube::{packed_watcher, watcher};
+use kube::runtime::reflector::{ObjectRef, reflector, store};
+use kube::runtime::watcher::Config;
+
+use crate::objects::*;
+use crate::server::{Reply, Server};
+
+#[tokio::test(start_paused = true)]
+async fn it_lists_in_pages_and_then_watches_from_the_lists_version() {
+    for format in FORMATS {
+        let server = Server::new([
+            page(format, "5", "x", &[pod("a", "1")]),
+            page(format, "5", "", &[pod("b", "2")]),
+            watch_in(format, &[Added(pod("c", "6")), Modified(pod("a", "7")), Deleted(pod("b", "8"))]),
+        ]);
+        let events = watcher(server.pods(), Config::default().page_size(1).labels("app").fields("x"));
+        expect(events, &["init", "has a", "has b", "done", "apply c", "apply a", "delete b"]).await;
+        assert_eq!(server.reads(), ["list", "list from x", "watch from 5"]);
+        let seen = server.seen();
+        assert!(
+            seen.iter()
+                .all(|seen| [seen.query("labelSelector"), seen.query("fieldSelector")] == [Some("app"), Some("x")])
+        );
+        assert_eq!((seen[1].query("limit"), seen[2].query("allowWatchBookmarks")), (Some("1"), Some("true")));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_resumes_from_the_last_event_or_bookmark() {
+    for format in FORMATS {
+        let server = Server::new([
+            list("5", &[]),
+            watch_in(format, &[Added(pod("a", "6"))]),
+            watch_in(format, &[bookmark("9")]).then_break(),
+            watch_in(format, &[Deleted(pod("a", "10"))]),
+        ]);
+        let events = watcher(server.pods(), Config::default());
+        expect(events, &["init", "done", "apply a", "watch failed: connection", "delete a"]).await;
+        assert_eq!(server.reads(), ["list", "watch from 5", "watch from 6", "watch from 9"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_event_cut_in_the_middle_is_asked_for_again() {
+    for format in FORMATS {
+        let changes = [Added(pod("a", "6")), Added(pod("b", "7"))];
+        let body = frames(format, &changes);
+        let cut = Reply::new(200, format, &body[..body.len() - 9]);
+        let server = Server::new([list("5", &[]), cut, watch(&changes[1..])]);
+        let events = watcher(server.pods(), Config::default());
+        expect(events, &["init", "done", "apply a", "watch failed: connection", "apply b"]).await;
+        assert_eq!(server.reads(), ["list", "watch from 5", "watch from 6"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_unusable_version_makes_it_list_again_and_the_store_drops_what_is_gone() {
+    let mut ahead = status(504, "Timeout");
+    let cause = StatusCause { reason: "ResourceVersionTooLarge".into(), ..Default::default() };
+    ahead.details.get_or_insert_default().causes.push(cause);
+    for (reply, error) in [
+        (refusal(410, "Expired"), "start failed: 410"),
+        (watch(&[error_event(410, "Expired")]), "error event: 410"),
+        (watch_in(Format::Json, &[error_event(410, "Gone")]), "error event: 410"),
+        (watch(&[WatchEvent::Error(Box::new(ahead))]), "error event: 504"),
+        (watch(&[Added(pod("c", ""))]), "no version"),
+    ] {
+        let server = Server::new([
+            list("5", &[pod("a", "1")]),
+            reply,
+            list("9", &[pod("b", "8")]),
+            watch(&[Added(pod("c", "10"))]),
+        ]);
+        let (store, writer) = store();
+        let events = reflector(writer, watcher(server.pods(), Config::default()));
+        expect(events, &["init", "has a", "done", error, "init", "has b", "done", "apply c"]).await;
+        assert_eq!(server.reads(), ["list", "watch from 5", "list", "watch from 9"]);
+        assert!(store.len() == 2 && store.get(&ObjectRef::new("a").within("shop")).is_none());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_other_failure_of_a_watch_keeps_the_version() {
+    let failures = [refusal(403, "Forbidden"), watch(&[error_event(500, "InternalError")])];
+    let server = Server::new([list("5", &[])].into_iter().chain(failures).chain([watch(&[Added(pod("a", "6"))])]));
+    let events = watcher(server.pods(), Config::default());
+    expect(events, &["init", "done", "start failed: 403", "error event: 500", "apply a"]).await;
+    assert_eq!(server.reads(), ["list", "watch from 5", "watch from 5", "watch from 5"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_expired_page_token_starts_the_list_over() {
+    let first = page(Format::Protobuf, "5", "x", &[pod("a", "1")]);
+    let server = Server::new([first, refusal(410, "Expired"), list("", &[]), list("9", &[pod("b", "8")])]);
+    let events = watcher(server.pods(), Config::default());
+    expect(events, &["init", "has a", "list failed: 410", "init", "no version", "init", "has b", "done"]).await;
+    assert_eq!(server.reads(), ["list", "list from x", "list", "list"]);
+}
+
+/// kube's backoff doubles from 0.8 seconds, and its jitter adds up to as much again.
+fn is_backoff(gap: f64, step: i32) -> bool {
+    let least = 0.8 * 2f64.powi(step);
+    (least - 0.01..least * 2.0 + 0.01).contains(&gap)
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_backoff_grows_until_a_watch_gets_ahead() {
+    let down = || refusal(503, "ServiceUnavailable");
+    let recovered = watch(&[bookmark("6")]).then_break();
+    let server = Server::new([down(), down(), list("5", &[]), down(), down(), recovered, down()]);
+    let (list_failed, start_failed) = ("list failed: 503", "start failed: 503");
+    let mut events = watcher(server.pods(), Config::default());
+    expect(&mut events, &["init", list_failed, "init", list_failed, "init", "done", start_failed, start_failed]).await;
+    expect(&mut events, &["watch failed: connection", start_failed]).await;
+    let mut gaps = server.gaps();
+    assert!(gaps.remove(2) < 0.01, "the watch follows the list at once");
+    assert!(gaps.len() == 5 && gaps.iter().zip([0, 1, 2, 3, 0]).all(|(gap, step)| is_backoff(*gap, step)), "{gaps:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn watches_that_end_at_once_cause_no_busy_loop() {
+    let server = Server::new([list("5", &[]), watch(&[]), watch(&[]), watch(&[Added(pod("a", "6"))])]);
+    expect(watcher(server.pods(), Config::default()), &["init", "done", "apply a"]).await;
+    let gaps = server.gaps();
+    assert!(is_backoff(gaps[1], 0) && is_backoff(gaps[2], 1), "{gaps:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_silent_watch_is_replaced_after_its_timeout() {
+    for (config, seconds) in [(Config::default(), 295.0), (Config::default().timeout(20), 25.0)] {
+        let server = Server::new([list("5", &[]), watch(&[bookmark("6")]).then_hang(), watch(&[Added(pod("a", "7"))])]);
+        expect(watcher(server.pods(), config), &["init", "done", "apply a"]).await;
+        assert_eq!((server.gaps()[1].round(), &*server.reads()[2]), (seconds, "watch from 6"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_request_that_is_never_answered_fails_and_a_slow_list_does_not() {
+    let script =
+        [list("4", &[]).after(9999), list("5", &[]).after(50), watch(&[]).after(9999), watch(&[Added(pod("a", "6"))])];
+    let events = watcher(Server::new(script).pods(), Config::default().timeout(1));
+    expect(events, &["init", "list failed: connection", "init", "done", "start failed: connection", "apply a"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn packed_objects_fill_a_real_store() {
+    for format in FORMATS {
+        let mut moved = pod("a", "6");
+        moved.spec.node_name = "node-2".into();
+        let server = Server::new([
+            page(format, "5", "", &[pod("a", "1"), pod("b", "2")]),
+            watch_in(format, &[Modified(moved.clone()), Deleted(pod("b", "7"))]),
+            watch_in(format, &[Added(pod("c", "8"))]),
+        ]);
+        let (store, writer) = store();
+        let events = reflector(writer, packed_watcher(server.pods(), Config::default()));
+        expect(events, &["init", "has a", "has b", "done", "apply a", "delete b", "apply c"]).await;
+        assert_eq!((store.len(), &*server.reads()[2]), (2, "watch from 7"));
+        assert_eq!(store.get(&ObjectRef::new("a").within("shop")).unwrap().decode().unwrap(), moved);
+    }
+}
