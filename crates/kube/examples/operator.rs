@@ -14,7 +14,7 @@ use k8s_types::conditions::{HasConditions, StatusCondition};
 use k8s_types::{Map, Time};
 use k8s_types_kube::{Api, from_openapi, watcher};
 use kube::api::{DeleteParams, Patch, PatchParams};
-use kube::runtime::controller::{Action, Controller};
+use kube::runtime::controller::{self, Action, Controller};
 use kube::runtime::{WatchStreamExt, finalizer};
 use kube::{Client, CustomResource, CustomResourceExt, Resource, ResourceExt};
 use schemars::JsonSchema;
@@ -101,8 +101,10 @@ pub async fn run(client: Client) {
         .owns_stream(deployments)
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(1)), Arc::new(client))
         .for_each(|outcome| async move {
-            if let Err(error) = outcome {
-                eprintln!("{:#}", anyhow::Error::new(error));
+            match outcome {
+                // A Deployment's last event may come after its Website is gone.
+                Ok(_) | Err(controller::Error::ObjectNotFound(_)) => {}
+                Err(error) => eprintln!("{:#}", anyhow::Error::new(error)),
             }
         })
         .await;

@@ -1,4 +1,4 @@
-# One object of most kinds that a new server has none of. The tests of the seven groups also start from these.
+# One object of each kind that a new server has none of. The other tests also start from these.
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}
 ---
 apiVersion: v1
@@ -81,3 +81,32 @@ items:
 - {apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: seed}, storageClassName: seed, capacity: 1Ti}
 - {apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: seed}, spec: {attacher: seed, nodeName: seed, source: {persistentVolumeName: seed}}}
 - {apiVersion: storage.k8s.io/v1, kind: VolumeAttributesClass, metadata: {name: seed}, driverName: seed, parameters: {a: b}}
+- apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: {name: seeds.example.com}
+  spec:
+    group: example.com
+    scope: Cluster
+    names: {kind: Seed, plural: seeds}
+    versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: number, maximum: 1.5, default: 1}}}}}]
+- apiVersion: certificates.k8s.io/v1
+  kind: CertificateSigningRequest
+  metadata: {name: seed}
+  spec:
+    signerName: example.com/seed
+    usages: [client auth]
+    request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHT01FSUNBUUF3RHpFTk1Bc0dBMVVFQXd3RWMyVmxaREFxTUFVR0F5dGxjQU1oQUlhRVdVbTIwV1NVWWdiUgpmQk5wTktoelk3eElCQTRKYWZDazNXMVBqWm4xb0FBd0JRWURLMlZ3QTBFQWRmcG43ZUJaaGRYUmpHbWZFTFhaCmtIcStETzhnclVmOUhPck1ReUhPSjU0dDdUYk01MHVWRVY0QlZrUS83ZVJ4K3lGMWMzelBJMERYS1d6OUVod0QKQlE9PQotLS0tLUVORCBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K
+- apiVersion: admissionregistration.k8s.io/v1beta1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: seed}
+  spec:
+    matchConstraints: {resourceRules: [{apiGroups: [none.example.com], apiVersions: [v1], operations: [CREATE], resources: [none]}]}
+    reinvocationPolicy: Never
+    mutations: [{patchType: JSONPatch, jsonPatch: {expression: '[JSONPatch{op: "remove", path: "/a"}]'}}]
+- {apiVersion: admissionregistration.k8s.io/v1beta1, kind: MutatingAdmissionPolicyBinding, metadata: {name: seed}, spec: {policyName: seed}}
+- apiVersion: coordination.k8s.io/v1beta1
+  kind: LeaseCandidate
+  metadata: {name: seed}
+  spec: {leaseName: seed, binaryVersion: 1.34.0, emulationVersion: 1.34.0, strategy: OldestEmulationVersion}
+- {apiVersion: resource.k8s.io/v1alpha3, kind: DeviceTaintRule, metadata: {name: seed}, spec: {taint: {key: a, effect: NoSchedule}}}
+- {apiVersion: internal.apiserver.k8s.io/v1alpha1, kind: StorageVersion, metadata: {name: example.com.seeds}}

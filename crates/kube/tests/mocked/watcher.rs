@@ -2,8 +2,10 @@
 
 use k8s_types::Format;
 use k8s_types::WatchEvent::{self, Added, Deleted, Modified};
+use k8s_types::api::core::v1::Pod;
 use k8s_types::api::meta::v1::StatusCause;
-use k8s_types_kube::{packed_watcher, watcher};
+use k8s_types_kube::{Kube, packed_watcher, watcher};
+use kube::core::PartialObjectMeta;
 use kube::runtime::reflector::{ObjectRef, reflector, store};
 use kube::runtime::watcher::Config;
 
@@ -163,4 +165,12 @@ async fn packed_objects_fill_a_real_store() {
         assert_eq!((store.len(), &*server.reads()[2]), (2, "watch from 7"));
         assert_eq!(store.get(&ObjectRef::new("a").within("shop")).unwrap().decode().unwrap(), moved);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn kubes_own_watcher_reads_only_the_metadata_of_a_wrapped_kind() {
+    let server = Server::new([page(Format::Json, "5", "", &[pod("a", "1")])]);
+    let api = kube::Api::<PartialObjectMeta<Kube<Pod>>>::all(server.client.clone());
+    expect(kube::runtime::watcher(api, Config::default()), &["init", "has a", "done"]).await;
+    assert!(server.seen()[0].header("accept").contains("as=PartialObjectMetadataList"));
 }

@@ -2,13 +2,16 @@
 
 use anyhow::{Result, ensure};
 use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
-use k8s_types::api::apps::v1::Deployment;
-use k8s_types::api::core::v1::PodTemplateSpec;
+use k8s_types::api::apps::v1::{Deployment, StatefulSet};
+use k8s_types::api::coordination::v1::Lease;
+use k8s_types::api::core::v1::{Node, Pod, PodTemplateSpec, Secret, Service};
 use k8s_types::api::meta::v1::Condition;
+use k8s_types::api::resource::v1::ResourceSlice;
 use k8s_types::api::runtime::RawExtension;
+use k8s_types::patch::{self, PatchType};
 use k8s_types::prelude::*;
-use k8s_types::{IntOrString, Quantity, Time};
-use k8s_types_kube::{Api, from_openapi};
+use k8s_types::{IntOrString, NamespaceScope, Quantity, Time};
+use k8s_types_kube::{Api, KubeResource, from_openapi};
 use k8s_types_live::{Cluster, eventually};
 use kube::api::PostParams;
 use kube::{CustomResource, CustomResourceExt};
@@ -30,6 +33,20 @@ struct EmbeddingSpec {
     conditions: Vec<Condition>,
 }
 
+/// Whole kinds, with metadata, statuses, bytes, times, raw JSON and a struct that holds itself.
+#[derive(CustomResource, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "Assortment", namespaced)]
+struct AssortmentSpec {
+    definition: Option<CustomResourceDefinition>,
+    lease: Lease,
+    node: Node,
+    pod: Pod,
+    secret: Secret,
+    service: Service,
+    set: StatefulSet,
+    slice: ResourceSlice,
+}
+
 pub async fn install<K: CustomResourceExt>(client: &kube::Client) -> Result<()> {
     let api = Api::<CustomResourceDefinition>::all(client.clone());
     api.create(&PostParams::default(), &from_openapi(&K::crd())?).await?;
@@ -45,7 +62,7 @@ pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {
     template.metadata.name = "named".into();
     let mut conditions = Vec::new();
     conditions.set_condition(Condition::new("Ready", true, "Fine", ""), Time::now());
-    let spec = EmbeddingSpec {
+    let mut spec = EmbeddingSpec {
         template,
         memory: "1536Mi".parse()?,
         limit: Some("100m".parse()?),
@@ -56,6 +73,8 @@ pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {
     let api = kube::Api::<Embedding>::default_namespaced(client);
     api.create(&PostParams::default(), &Embedding::new("whole", spec.clone())).await?;
     let stored = api.get("whole").await?.spec;
+    // The key of a list needs a default, and that is the only thing that the server adds.
+    spec.template.spec.containers[0].ports[1].protocol = "TCP".into();
     ensure!(stored == spec, "it came back as {stored:?}");
 
     let mut twice = Embedding::new("twice", spec);
@@ -65,5 +84,32 @@ pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {
         matches!(&refusal, Err(kube::Error::Api(status)) if status.is_invalid()),
         "two conditions of one type: {refusal:?}"
     );
+    Ok(())
+}
+
+async fn stored_seed<T: KubeResource<Scope = NamespaceScope>>(client: &kube::Client) -> Result<T> {
+    Ok(Api::default_namespaced(client.clone()).get("seed").await?)
+}
+
+pub async fn whole_objects_embed(cluster: &Cluster) -> Result<()> {
+    let client = cluster.client()?;
+    install::<Assortment>(&client).await?;
+    let spec = AssortmentSpec {
+        definition: Some(from_openapi(&Embedding::crd())?),
+        lease: stored_seed(&client).await?,
+        node: Api::all(client.clone()).get("seed").await?,
+        pod: stored_seed(&client).await?,
+        secret: stored_seed(&client).await?,
+        service: stored_seed(&client).await?,
+        set: stored_seed(&client).await?,
+        slice: Api::all(client.clone()).get("seed").await?,
+    };
+    let api = kube::Api::<Assortment>::default_namespaced(client);
+    for (name, spec) in [("filled", spec), ("zero", AssortmentSpec::default())] {
+        let stored = api.create(&PostParams::default(), &Assortment::new(name, spec.clone())).await?.spec;
+        let (sent, stored) = (serde_json::to_value(spec)?, serde_json::to_value(stored)?);
+        let changes = patch::diff_values(PatchType::Json, &sent, &stored)?;
+        ensure!(changes.is_empty(), "the server changed {name}: {}", changes.as_value());
+    }
     Ok(())
 }

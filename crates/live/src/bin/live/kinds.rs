@@ -51,7 +51,7 @@ pub async fn protobuf_and_json_read_the_same(cluster: &Cluster) -> Result<()> {
     let client = cluster.client()?;
     let groups: APIGroupList = protobuf::from_slice(&get(&client, "/apis", Format::Protobuf).await?)?;
     let versions = groups.groups.iter().filter(|group| group.name != "example.com").flat_map(|group| &group.versions);
-    let (mut kinds, mut with_objects) = (0, 0);
+    let (mut kinds, mut empty) = (0, Vec::new());
     for base in versions.map(|version| format!("/apis/{}", version.group_version)).chain(["/api/v1".into()]) {
         let resources: APIResourceList = protobuf::from_slice(&get(&client, &base, Format::Protobuf).await?)?;
         let listed = resources.resources.iter().filter(|resource| resource.verbs.contains(&"list".into()));
@@ -64,11 +64,14 @@ pub async fn protobuf_and_json_read_the_same(cluster: &Cluster) -> Result<()> {
             if outcome.is_err() {
                 outcome = compare(&client, &path).await;
             }
-            with_objects += usize::from(outcome.context(path)?);
+            if !outcome.context(path)? {
+                empty.push(format!("{} {}", resources.group_version, resource.kind));
+            }
             kinds += 1;
         }
     }
-    println!("  {kinds} kinds, {with_objects} of them with objects");
+    println!("  {kinds} kinds");
+    ensure!(empty.is_empty(), "an empty list shows nothing; add a seed of {empty:?}");
     ensure!(kinds >= 60, "too few kinds were listed");
     Ok(())
 }

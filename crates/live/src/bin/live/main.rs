@@ -51,6 +51,7 @@ async fn run_tests(filter: &str) -> Result<()> {
         patches::an_apply_owns_only_what_was_set,
         patches::stock_patches_with_a_partial_object,
         custom::nothing_is_pruned,
+        custom::whole_objects_embed,
         controllers::the_operator_converges,
         controllers::stock_runtime_takes_the_wrapper,
         kinds::protobuf_and_json_read_the_same,

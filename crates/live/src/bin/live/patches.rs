@@ -20,8 +20,11 @@ pub async fn strategic_merge_predicts_the_server(cluster: &Cluster) -> Result<()
     let in_web = |container: Value| in_pod(json!({"containers": [container]}));
     let edits: [fn(&mut Vec<Container>); 4] = [
         |containers| containers[0].env.insert(1, EnvVar { name: "C".into(), ..Default::default() }),
+        // The same merge key as its neighbour, which has TCP.
         |containers| {
-            containers[0].ports.push(ContainerPort { container_port: 53, protocol: "UDP".into(), ..Default::default() })
+            containers[0]
+                .ports
+                .insert(1, ContainerPort { container_port: 53, protocol: "UDP".into(), ..Default::default() })
         },
         |containers| containers.reverse(),
         |containers| containers.reverse(),
