@@ -104,7 +104,7 @@ pub async fn run(client: Client) {
             match outcome {
                 // A Deployment's last event may come after its Website is gone.
                 Ok(_) | Err(controller::Error::ObjectNotFound(_)) => {}
-                Err(error) => eprintln!("{:#}", anyhow::Error::new(error)),
+                Err(error) => eprintln!("{error}"),
             }
         })
         .await;
