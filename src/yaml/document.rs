@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::read::{Converted, Fault, FaultKind, Limits, Splitter};
 use crate::error::Place;
+use crate::json::locate;
 use crate::json::members::{self, Members};
 use crate::{DecodeOptions, Error, Finding, Limit, Location, Problem, TypeName, json, path};
 
@@ -71,7 +72,8 @@ impl<R: BufRead> Documents<R> {
 
     fn read(&mut self) -> Option<Result<Document, Error>> {
         loop {
-            let source = match self.splitter.as_mut()?.next()? {
+            let splitter = self.splitter.as_mut()?;
+            let source = match splitter.next()? {
                 Ok(source) => source,
                 Err(fault) => return Some(Err(to_error(fault, &self.options))),
             };
@@ -81,9 +83,15 @@ impl<R: BufRead> Documents<R> {
             match source.to_json(Limits { max_depth: options.max_depth, max_bytes }) {
                 Ok(None) => {}
                 Ok(Some(converted)) => {
-                    let (range, converted) = (0..converted.json.len(), Arc::new(converted));
-                    let number = source.document;
-                    return Some(Ok(Document { converted, range, typed: None, number, path: String::new(), options }));
+                    return Some(Ok(Document {
+                        range: 0..converted.json.len(),
+                        converted: Arc::new(converted),
+                        typed: None,
+                        number: source.document,
+                        path: String::new(),
+                        options,
+                        may_be_malformed: splitter.has_replaced_characters(),
+                    }));
                 }
                 Err(fault) => return Some(Err(to_error(fault, &options))),
             }
@@ -132,6 +140,8 @@ pub struct Document {
     number: usize,
     path: String,
     options: DecodeOptions,
+    /// The stream had bytes that became U+FFFD.
+    may_be_malformed: bool,
 }
 
 impl Document {
@@ -162,6 +172,23 @@ impl Document {
         self.options
     }
 
+    /// Fails if a key or a value had bytes that are not valid Unicode, as in a file saved as Windows-1252.
+    ///
+    /// kubectl reads those as U+FFFD, and so does [`Self::decode`] outside strict mode.
+    ///
+    /// ```
+    /// let document = k8s_types::yaml::Documents::new(&b"city: Orl\xe9ans"[..]).next().unwrap()?;
+    /// assert_eq!(document.check_encoding().unwrap_err().location().unwrap().path(), "city");
+    /// # Ok::<(), k8s_types::Error>(())
+    /// ```
+    pub fn check_encoding(&self) -> Result<(), Error> {
+        let replaced = self.may_be_malformed.then(|| memchr::memmem::find(self.as_json(), "\u{FFFD}".as_bytes()));
+        let Some(offset) = replaced.flatten() else { return Ok(()) };
+        let place = Place { path: locate::path_at(self.as_json(), offset), offset: Some(offset), ..Place::default() };
+        let message = "this text is not valid UTF-8, so characters are lost; save the file as UTF-8".into();
+        Err(Error::Syntax { message, location: self.locate(place).into() })
+    }
+
     /// Decodes it, for example as an [`AnyObject`](crate::AnyObject).
     ///
     /// # Errors
@@ -170,9 +197,14 @@ impl Document {
         self.decode_with(&self.options)
     }
 
-    /// [`Self::decode`] with other options than the stream's.
+    /// [`Self::decode`] with other options than the stream's. Unless they set a size limit, the document's holds.
     pub fn decode_with<T: DeserializeOwned>(&self, options: &DecodeOptions) -> Result<T, Error> {
-        let outcome = json::from_slice_with(self.as_json(), options);
+        if options.strict {
+            self.check_encoding()?;
+        }
+        // The default limit would follow the JSON, which aliases may have made far longer than the text.
+        let max_decoded_size = options.max_decoded_size.or(self.options.max_decoded_size);
+        let outcome = json::from_slice_with(self.as_json(), &DecodeOptions { max_decoded_size, ..*options });
         let outcome = outcome.map_err(|error| error.relocate(|place| *place = self.locate(std::mem::take(place))));
         let mut findings = if options.strict { self.duplicate_keys() } else { Vec::new() };
         match outcome {
@@ -203,6 +235,7 @@ impl Document {
             number: self.number,
             path: path::join(&self.path, &format!("items[{index}]")),
             options: self.options,
+            may_be_malformed: self.may_be_malformed,
         });
         Some(items.collect())
     }
@@ -220,7 +253,9 @@ impl Document {
 
     /// YAML's repeated keys, which the JSON no longer has.
     fn duplicate_keys(&self) -> Vec<Finding> {
-        let own = self.converted.duplicates.iter().filter(|duplicate| duplicate.path.starts_with(&self.path));
+        let all = &self.converted.duplicates;
+        let from_here = &all[all.partition_point(|duplicate| duplicate.path < self.path)..];
+        let own = from_here.iter().take_while(|duplicate| duplicate.path.starts_with(&self.path));
         own.map(|duplicate| {
             let (path, line_and_column) = (duplicate.path.clone(), Some((duplicate.line, duplicate.column)));
             let location = Place { path, offset: None, document: Some(self.number), line_and_column }.into();

@@ -66,17 +66,21 @@ pub fn to_string<T: Serialize + ?Sized>(value: &T) -> Result<String, Error> {
 
 /// [`to_string`], tidy.
 pub fn to_string_with<T: Serialize + ?Sized>(value: &T, options: &EncodeOptions) -> Result<String, Error> {
-    let mut text = String::new();
-    let json = json::to_vec_with(value, &options.pretty(false))?;
-    write::from_json(&json, &mut text).map_err(|fault| Error::InvalidValue {
-        message: fault.message,
-        location: crate::error::Place { path: fault.path, ..Default::default() }.into(),
-    })?;
-    Ok(text)
+    write::from_json(&json::to_vec_with(value, &options.pretty(false))?)
 }
 
 /// Encodes several documents, with `---` between them.
-pub fn stream_to_string<T: Serialize>(
+///
+/// ```
+/// assert_eq!(k8s_types::yaml::stream_to_string(["a", "no"])?, "a\n---\n\"no\"\n");
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+pub fn stream_to_string<T: Serialize>(documents: impl IntoIterator<Item = T>) -> Result<String, Error> {
+    stream_to_string_with(documents, &EncodeOptions::new())
+}
+
+/// [`stream_to_string`], tidy.
+pub fn stream_to_string_with<T: Serialize>(
     documents: impl IntoIterator<Item = T>,
     options: &EncodeOptions,
 ) -> Result<String, Error> {
@@ -89,3 +93,7 @@ fn refuse_binary(start: &[u8]) -> Option<Error> {
     let is_protobuf = Format::detect(start) == Format::Protobuf;
     Error::for_wrapped(start).or_else(|| is_protobuf.then(|| Error::syntax("this is protobuf, not YAML", 0)))
 }
+
+#[cfg(all(doctest, feature = "apps"))]
+#[doc = include_str!("../../docs/manifests.md")]
+struct Manual;

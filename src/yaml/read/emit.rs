@@ -12,7 +12,7 @@ pub(super) struct Output {
 
 pub(super) fn to_json(mut tree: Tree<'_>) -> Output {
     let mut duplicates = std::mem::take(&mut tree.duplicates);
-    duplicates.sort_unstable();
+    duplicates.sort_unstable_by(|a, b| (&a.1, a.0).cmp(&(&b.1, b.0)));
     let mut emitter = Emitter {
         tree: &tree,
         json: Vec::with_capacity(tree.root.map_or(0, |root| tree.nodes[root].size)),

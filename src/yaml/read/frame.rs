@@ -44,10 +44,3 @@ impl Framer {
         None
     }
 }
-
-/// The offset of the first bracket of valid JSON that opens a level past `max_depth`.
-pub(super) fn first_too_deep(json: &[u8], max_depth: usize) -> Option<usize> {
-    memchr::memchr2_iter(b'{', b'[', json).nth(max_depth)?;
-    let mut framer = Framer::default();
-    json.chunks(1).position(|byte| framer.feed(byte).is_none() && framer.depth > max_depth)
-}

@@ -24,6 +24,8 @@ pub(super) struct Input<R> {
     ended: bool,
     /// The line and column of the first pending character.
     pub place: (usize, usize),
+    /// Whether any malformed bytes have become U+FFFD so far.
+    pub has_replaced: bool,
 }
 
 impl<R: BufRead> Input<R> {
@@ -36,6 +38,7 @@ impl<R: BufRead> Input<R> {
             consumed: 0,
             ended: false,
             place: (1, 1),
+            has_replaced: false,
         }
     }
 
@@ -111,16 +114,21 @@ impl<R: BufRead> Input<R> {
             };
             self.undecoded.drain(..mark_length);
         }
+        let replacement = || {
+            self.has_replaced = true;
+            char::REPLACEMENT_CHARACTER
+        };
+        let (bytes, out) = (&self.undecoded, &mut self.window);
         let decoded = match self.encoding {
-            Encoding::Utf16(big_endian) => decode_utf16(&self.undecoded, big_endian, self.ended, &mut self.window),
-            _ => decode_utf8(&self.undecoded, self.ended, &mut self.window),
+            Encoding::Utf16(big_endian) => decode_utf16(bytes, big_endian, self.ended, out, replacement),
+            _ => decode_utf8(bytes, self.ended, out, replacement),
         };
         self.undecoded.drain(..decoded);
     }
 }
 
 /// Appends the complete characters of `bytes`, with U+FFFD for malformed ones, and returns how many bytes they took.
-fn decode_utf8(bytes: &[u8], ended: bool, out: &mut String) -> usize {
+fn decode_utf8(bytes: &[u8], ended: bool, out: &mut String, mut replacement: impl FnMut() -> char) -> usize {
     if let Ok(text) = std::str::from_utf8(bytes) {
         out.push_str(text);
         return bytes.len();
@@ -131,14 +139,20 @@ fn decode_utf8(bytes: &[u8], ended: bool, out: &mut String) -> usize {
         decoded += chunk.valid().len();
         let may_continue = !ended && decoded + chunk.invalid().len() == bytes.len();
         if !chunk.invalid().is_empty() && !may_continue {
-            out.push(char::REPLACEMENT_CHARACTER);
+            out.push(replacement());
             decoded += chunk.invalid().len();
         }
     }
     decoded
 }
 
-fn decode_utf16(bytes: &[u8], big_endian: bool, ended: bool, out: &mut String) -> usize {
+fn decode_utf16(
+    bytes: &[u8],
+    big_endian: bool,
+    ended: bool,
+    out: &mut String,
+    mut replacement: impl FnMut() -> char,
+) -> usize {
     let unit = |&pair: &[u8; 2]| if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) };
     let (mut pairs, odd) = bytes.as_chunks::<2>();
     if let [complete @ .., last] = pairs
@@ -147,9 +161,9 @@ fn decode_utf16(bytes: &[u8], big_endian: bool, ended: bool, out: &mut String) -
     {
         pairs = complete;
     }
-    out.extend(char::decode_utf16(pairs.iter().map(unit)).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)));
+    out.extend(char::decode_utf16(pairs.iter().map(unit)).map(|c| c.unwrap_or_else(|_| replacement())));
     if ended && !odd.is_empty() {
-        out.push(char::REPLACEMENT_CHARACTER);
+        out.push(replacement());
         return bytes.len();
     }
     2 * pairs.len()

@@ -10,6 +10,7 @@ mod emit;
 mod fault;
 mod frame;
 mod input;
+mod pasted;
 mod position;
 mod repair;
 pub(super) mod scalar;
@@ -26,16 +27,17 @@ mod tests;
 
 use fault::Problem;
 pub use fault::{Fault, FaultKind};
-pub(super) use position::advance;
-use position::{Lines, Positions};
+use position::{Lines, Positions, advance};
 pub use split::Splitter;
+
+use crate::json::scan::{self, Depth};
 
 /// Bounds on the JSON that one document may become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// How many mappings and sequences may be open at once, with aliases expanded.
     pub max_depth: usize,
-    /// The length of the JSON. It also bounds the memory spent on merged keys and on the paths of duplicates.
+    /// The length of the JSON. It also bounds what aliases, merged keys and the paths of duplicates cost in memory.
     pub max_bytes: usize,
 }
 
@@ -69,7 +71,7 @@ pub struct Duplicate {
 pub struct Converted {
     /// What `sigs.k8s.io/yaml` makes of a YAML source, or a JSON source unchanged.
     pub json: Vec<u8>,
-    /// The repeated keys of a YAML source, in the order of the text. The last value of each is the one in `json`.
+    /// The repeated keys of a YAML source, sorted by path. The last value of each is the one in `json`.
     pub duplicates: Vec<Duplicate>,
     positions: Positions,
 }
@@ -102,7 +104,11 @@ impl Source {
                 Ok(Some(Converted { json, duplicates, positions: Positions::Yaml { marks, lines } }))
             }
             Err(Problem { kind, message, at, path }) => {
-                Err(Fault { path, ..Fault::new(kind, message, self.document, lines.find(at)) })
+                let place = lines.find(at);
+                Err(match pasted::explain(&self.text, place.0 - self.line, message) {
+                    (message, Some(line)) => Fault::new(kind, message, self.document, (self.line + line, 1)),
+                    (message, None) => Fault { path, ..Fault::new(kind, message, self.document, place) },
+                })
             }
         }
     }
@@ -112,8 +118,9 @@ impl Source {
         if json.len() > limits.max_bytes {
             return Err(Fault::new(FaultKind::Size, advice::too_large(limits.max_bytes), self.document, start));
         }
-        if let Some(offset) = frame::first_too_deep(json, limits.max_depth) {
-            let place = advance(start, &json[..offset]);
+        // The syntax has been checked, so only the depth can fail.
+        if let Err(fault) = scan::skip_value(json, 0, Depth { left: limits.max_depth, max: limits.max_depth }) {
+            let place = advance(start, &json[..fault.offset()]);
             return Err(Fault::new(FaultKind::Depth, advice::too_deep(limits.max_depth), self.document, place));
         }
         let converted = || Converted { json: json.to_vec(), duplicates: Vec::new(), positions: Positions::json(start) };

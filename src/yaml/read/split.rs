@@ -51,6 +51,11 @@ impl<R: BufRead> Splitter<R> {
         }
     }
 
+    /// Whether the input has had malformed characters, up to the last document or a little past it.
+    pub fn has_replaced_characters(&self) -> bool {
+        self.input.has_replaced
+    }
+
     fn start(&mut self) -> io::Result<Option<Item>> {
         if let [0, 1..=0x7F, ..] | [1..=0x7F, 0, ..] = self.input.peek(2)?.as_bytes() {
             self.state = State::Ended;

@@ -99,7 +99,7 @@ fn faults_are_placed_say_what_to_do_and_quote_no_value() {
         ("a: {{ .hunter2 | quote }}-x\n", "unrendered", 1, 4, "a"),
         ("a: b\n  {{- if .hunter2 }}\n  c: d\n", "unrendered", 2, 3, ""),
         ("a: x{{ b }}\nc: @hunter2\n", "quote the value", 2, 4, "c"),
-        ("é: [1, .inf]\n", "infinity", 1, 8, "é[1]"),
+        ("é: [1, .inf]\n", "infinity", 1, 8, "[\"é\"][1]"),
         ("a: .nan\na: 1\n", "infinity", 1, 4, "a"),
         ("a:\n  [hunter2]: 1\n", "cannot be a key", 2, 3, "a"),
         ("~: hunter2\n", "null", 1, 1, ""),
@@ -140,7 +140,7 @@ fn repeated_keys_are_listed_once_and_merged_ones_are_not() {
     let converted = converted(text);
     assert_eq!(converted.json, br#"{"base":{"x":2},"spec":{"list":[{},{"name":"c","x":3}]}}"#);
     let found: Vec<_> = converted.duplicates.iter().map(|it| (&*it.path, it.line, it.column)).collect();
-    assert_eq!(found, [("base.x", 1, 17), ("spec.list[1].name", 8, 5), ("spec.list[1].name", 9, 5), ("base", 10, 1)]);
+    assert_eq!(found, [("base", 10, 1), ("base.x", 1, 17), ("spec.list[1].name", 8, 5), ("spec.list[1].name", 9, 5)]);
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn depth_counts_every_open_collection() {
 
 #[test]
 fn size_is_exact_and_known_before_expansion() {
-    let text = "a: &x [1.50, '<', {}]\nb: *x\n";
+    let text = &format!("a: &x [1.50, '<', {{}}, {}]\nb: *x\n", "x".repeat(100));
     let length = converted(text).json.len();
     assert!(convert(text, Limits { max_bytes: length, ..LIMITS }).is_ok());
     assert!(matches!(convert(text, Limits { max_bytes: length - 1, ..LIMITS }).unwrap_err().kind, FaultKind::Size));
@@ -213,7 +213,8 @@ fn size_is_exact_and_known_before_expansion() {
 #[test]
 fn large_mappings_and_many_aliases_pass() {
     let text: String = (0..20_000).rev().map(|key| format!("k{key}: &a{key} [1]\nc{key}: *a{key}\n")).collect();
-    let value: serde_json::Value = serde_json::from_slice(&converted(&text).json).unwrap();
+    let converted = convert(&text, Limits { max_bytes: 2 << 20, ..LIMITS }).unwrap().unwrap();
+    let value: serde_json::Value = serde_json::from_slice(&converted.json).unwrap();
     assert_eq!((value.as_object().unwrap().len(), &value["c7"][0]), (40_000, &1.into()));
 }
 

@@ -7,6 +7,9 @@ use super::fault::Problem;
 use super::scalar::Scalar;
 use super::{FaultKind, Limits, advice};
 
+/// What each value behind an alias is charged. Two bytes of JSON take this much once they are decoded into a tree.
+const ALIASED_NODE_BYTES: usize = 32;
+
 pub(super) enum Value<'a> {
     Scalar(Scalar<'a>),
     /// A range of [`Tree::items`].
@@ -21,7 +24,9 @@ pub(super) struct Node<'a> {
     /// The exact length of its JSON.
     pub size: usize,
     /// The levels of nesting in it; 0 for a scalar.
-    height: usize,
+    height: u32,
+    /// The keys and values in it, itself included and aliases expanded.
+    count: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -116,7 +121,7 @@ impl<'a> Builder<'a> {
 
     pub fn alias(&mut self, anchor: usize, at: usize) -> Result<(), Problem> {
         let node = self.anchors.get(anchor).copied().flatten().ok_or_else(|| Problem::syntax(advice::CYCLE, at))?;
-        let Node { ref value, size, height, .. } = self.tree.nodes[node];
+        let Node { ref value, size, height, count, .. } = self.tree.nodes[node];
         // Merged entries land in the mapping that has the `<<`.
         let levels_merged_away = match self.open[..] {
             [.., Open { expect: Expect::Merge, .. }] => 1,
@@ -126,13 +131,14 @@ impl<'a> Builder<'a> {
         if levels_merged_away > 0 && !matches!(value, Value::Mapping(_)) {
             return Err(Problem::syntax(advice::BAD_MERGE, at));
         }
-        self.check_depth(self.open.len() - levels_merged_away + height, at)?;
+        self.check_depth(self.open.len() - levels_merged_away + height as usize, at)?;
         if let (Some(Open { expect: Expect::Key, .. }), Value::Scalar(Scalar::Text(text))) = (self.open.last(), value) {
             // A node of its own, so that a duplicate is reported here and not at the anchor.
             let text = text.clone();
             self.spend(size, at)?;
             return self.scalar(Scalar::Text(text), at, 0);
         }
+        self.spend((count as usize).saturating_mul(ALIASED_NODE_BYTES), at)?;
         self.attach(node, at)
     }
 
@@ -150,10 +156,11 @@ impl<'a> Builder<'a> {
     pub fn close(&mut self) -> Result<(), Problem> {
         let Some(Open { expect, at, anchor, first }) = self.open.pop() else { return Ok(()) };
         // Each child is followed by a comma or the closing bracket.
-        let (mut size, mut height) = (1usize, 0);
+        let (mut size, mut height, mut count) = (1usize, 0, 1u32);
         let mut measure = |child: &Node| {
             size = size.saturating_add(child.size).saturating_add(1);
             height = height.max(child.height);
+            count = count.saturating_add(child.count);
         };
         let value = if expect == Expect::Item {
             let start = self.tree.items.len();
@@ -168,7 +175,7 @@ impl<'a> Builder<'a> {
             }
             Value::Mapping(range)
         };
-        let node = self.add(Node { value, at, size: size.max(2), height: height + 1 }, anchor)?;
+        let node = self.add(Node { value, at, size: size.max(2), height: height + 1, count }, anchor)?;
         self.attach(node, at)
     }
 
@@ -224,7 +231,7 @@ impl<'a> Builder<'a> {
     fn add_scalar(&mut self, scalar: Scalar<'a>, at: usize, anchor: usize) -> Result<usize, Problem> {
         let mut size = 0;
         scalar.write_json(|piece| size += piece.len());
-        self.add(Node { value: Value::Scalar(scalar), at, size, height: 0 }, anchor)
+        self.add(Node { value: Value::Scalar(scalar), at, size, height: 0, count: 1 }, anchor)
     }
 
     fn add(&mut self, node: Node<'a>, anchor: usize) -> Result<usize, Problem> {

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::order;
-use crate::float;
-use crate::yaml::read::{Fault, FaultKind, advance};
+use crate::fault::Fault;
+use crate::json::scan::{self, Depth};
+use crate::{float, string};
 
-/// Parsing, writing and dropping all recurse; this many levels fit a 2 MiB stack in a debug build.
+/// Building, writing and dropping all recurse; this many levels fit a 2 MiB stack in a debug build.
 const MAX_DEPTH: usize = 1000;
 
 pub(super) enum Value<'a> {
@@ -17,138 +18,75 @@ pub(super) enum Value<'a> {
     Mapping(Vec<(Cow<'a, str>, Value<'a>)>),
 }
 
-#[derive(Clone, Copy)]
-enum Failure {
-    Malformed,
-    OutOfRange,
-    TooDeep,
+pub(super) fn parse(json: &[u8]) -> Result<Value<'_>, Fault> {
+    let checked = scan::skip_value(json, 0, Depth { left: MAX_DEPTH, max: MAX_DEPTH })?;
+    scan::end(json, checked.end)?;
+    Builder { json, at: 0 }.value()
 }
 
-pub(super) fn parse(text: &str) -> Result<Value<'_>, Fault> {
-    let mut parser = Parser { rest: text };
-    let parsed = parser.value(0).and_then(|value| parser.peek().map_or(Ok(value), |_| Err(Failure::Malformed)));
-    parsed.map_err(|failure| {
-        let (kind, message) = match failure {
-            Failure::Malformed => (FaultKind::Syntax, "invalid JSON".to_owned()),
-            Failure::OutOfRange => (FaultKind::Syntax, "the number is too large for a 64-bit float".to_owned()),
-            Failure::TooDeep => (FaultKind::Depth, format!("the value is nested deeper than {MAX_DEPTH} levels")),
-        };
-        Fault::new(kind, message, 1, advance((1, 1), &text.as_bytes()[..text.len() - parser.rest.len()]))
-    })
+/// Walks JSON whose syntax and depth have been checked.
+struct Builder<'a> {
+    json: &'a [u8],
+    at: usize,
 }
 
-struct Parser<'a> {
-    rest: &'a str,
-}
-
-impl<'a> Parser<'a> {
-    fn value(&mut self, depth: usize) -> Result<Value<'a>, Failure> {
-        match self.peek() {
-            Some(b'{' | b'[') if depth == MAX_DEPTH => Err(Failure::TooDeep),
-            Some(b'{') => self.mapping(depth + 1),
-            Some(b'[') => self.sequence(depth + 1),
+impl<'a> Builder<'a> {
+    fn value(&mut self) -> Result<Value<'a>, Fault> {
+        match self.next_token() {
+            Some(b'{') => self.mapping(),
+            Some(b'[') => self.sequence(),
             Some(b'"') => self.string().map(Value::Text),
             _ => self.bare().map(Value::Bare),
         }
     }
 
-    fn mapping(&mut self, depth: usize) -> Result<Value<'a>, Failure> {
+    fn mapping(&mut self) -> Result<Value<'a>, Fault> {
         let mut entries = Vec::new();
-        while self.has_next(entries.is_empty(), b'{', b'}')? {
-            entries.push((self.key()?, self.value(depth)?));
+        self.at += 1;
+        while self.next_token() != Some(b'}') {
+            entries.push((self.string()?, self.value()?));
         }
+        self.at += 1;
         order::sort(&mut entries);
         Ok(Value::Mapping(entries))
     }
 
-    fn sequence(&mut self, depth: usize) -> Result<Value<'a>, Failure> {
+    fn sequence(&mut self) -> Result<Value<'a>, Fault> {
         let mut items = Vec::new();
-        while self.has_next(items.is_empty(), b'[', b']')? {
-            items.push(self.value(depth)?);
+        self.at += 1;
+        while self.next_token() != Some(b']') {
+            items.push(self.value()?);
         }
+        self.at += 1;
         Ok(Value::Sequence(items))
     }
 
-    /// Takes the punctuation before a collection's next child, or its end.
-    fn has_next(&mut self, is_first: bool, open: u8, close: u8) -> Result<bool, Failure> {
-        if is_first {
-            self.expect(open)?;
-        }
-        if self.expect(close).is_ok() {
-            return Ok(false);
-        }
-        if !is_first {
-            self.expect(b',')?;
-        }
-        Ok(true)
+    fn string(&mut self) -> Result<Cow<'a, str>, Fault> {
+        let text;
+        (text, self.at) = scan::string(self.json, self.at + 1)?;
+        Ok(text)
     }
 
-    fn key(&mut self) -> Result<Cow<'a, str>, Failure> {
-        let key = self.string()?;
-        self.expect(b':')?;
-        Ok(key)
-    }
-
-    fn bare(&mut self) -> Result<Cow<'a, str>, Failure> {
-        let length = self.rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
-        let (token, rest) = self.rest.split_at(length);
-        serde_json::from_str::<serde::de::IgnoredAny>(token).map_err(|_| Failure::Malformed)?;
-        let spelled = match token {
+    fn bare(&mut self) -> Result<Cow<'a, str>, Fault> {
+        let start = self.at;
+        self.at = scan::skip_value(self.json, start, Depth::UNLIMITED)?.end;
+        let token = string::lossy(&self.json[start..self.at]);
+        Ok(match &*token {
             "-0" => "0".into(),
-            "true" | "false" | "null" => token.into(),
-            _ if token.parse::<i64>().is_ok() || token.parse::<u64>().is_ok() => token.into(),
-            _ => float::yaml(token.parse().ok().filter(|n: &f64| n.is_finite()).ok_or(Failure::OutOfRange)?).into(),
-        };
-        self.rest = rest;
-        Ok(spelled)
+            "true" | "false" | "null" => token,
+            _ if token.parse::<i64>().is_ok() || token.parse::<u64>().is_ok() => token,
+            _ => match token.parse::<f64>() {
+                Ok(number) if number.is_finite() => float::yaml(number).into(),
+                _ => return Err(Fault::invalid("the number is too large for a 64-bit float").at(start)),
+            },
+        })
     }
 
-    fn string(&mut self) -> Result<Cow<'a, str>, Failure> {
-        self.expect(b'"')?;
-        let mut unescaped = String::new();
-        loop {
-            let end = memchr::memchr2(b'"', b'\\', self.rest.as_bytes()).ok_or(Failure::Malformed)?;
-            let (run, rest) = self.rest.split_at(end);
-            self.rest = &rest[1..];
-            if rest.starts_with('"') {
-                return Ok(if unescaped.is_empty() { run.into() } else { (unescaped + run).into() });
-            }
-            unescaped.push_str(run);
-            unescaped.push(self.escape().ok_or(Failure::Malformed)?);
+    /// Passes over whitespace, commas and colons.
+    fn next_token(&mut self) -> Option<u8> {
+        while let Some(..=b' ' | b',' | b':') = self.json.get(self.at) {
+            self.at += 1;
         }
+        self.json.get(self.at).copied()
     }
-
-    /// Reads what follows a backslash. A lone surrogate becomes U+FFFD, as in Go's JSON decoder.
-    fn escape(&mut self) -> Option<char> {
-        let (letter, rest) = self.rest.split_at_checked(1)?;
-        self.rest = rest;
-        if letter != "u" {
-            return Some(char::from(b"\"\\/\x08\x0c\n\r\t"["\"\\/bfnrt".find(letter)?]));
-        }
-        let first = code_unit(self.rest)?;
-        self.rest = &self.rest[4..];
-        let second = self.rest.strip_prefix("\\u").and_then(code_unit);
-        let c = char::decode_utf16(std::iter::once(first).chain(second)).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);
-        if c.len_utf16() == 2 {
-            self.rest = &self.rest[6..];
-        }
-        Some(c)
-    }
-
-    fn peek(&mut self) -> Option<u8> {
-        self.rest = self.rest.trim_ascii_start();
-        self.rest.bytes().next()
-    }
-
-    fn expect(&mut self, punctuation: u8) -> Result<(), Failure> {
-        if self.peek() != Some(punctuation) {
-            return Err(Failure::Malformed);
-        }
-        self.rest = &self.rest[1..];
-        Ok(())
-    }
-}
-
-fn code_unit(text: &str) -> Option<u16> {
-    u16::from_str_radix(text.get(..4).filter(|digits| !digits.starts_with('+'))?, 16).ok()
 }

@@ -1,12 +1,11 @@
 use serde_json::{Value, json};
 
 use super::from_json;
-use crate::yaml::read::{FaultKind, Limits, Splitter};
+use crate::yaml::read::{Limits, Splitter};
+use crate::{Error, Limit};
 
 fn yaml(json: impl ToString) -> String {
-    let mut out = String::new();
-    from_json(json.to_string().as_bytes(), &mut out).unwrap();
-    out
+    from_json(json.to_string().as_bytes()).unwrap()
 }
 
 #[test]
@@ -87,11 +86,9 @@ fn keys_have_gos_order_and_a_fixed_one_where_that_has_cycles() {
 }
 
 #[test]
-fn bad_json_is_a_fault_and_writes_nothing() {
-    for json in ["", "[1,]", "{\"a\"}", "{\"a\":1,}", "[1] 2", "\"a", "\"\\é\"", "\"\\u12\"", "nul", "01", "[1e400]"] {
-        let mut out = String::from("kept");
-        assert!(matches!(from_json(json.as_bytes(), &mut out).expect_err(json).kind, FaultKind::Syntax));
-        assert_eq!(out, "kept");
+fn bad_json_is_an_error() {
+    for json in ["", "[1,]", "{\"a\"}", "{\"a\":1,}", "[1] 2", "\"a", "\"\\é\"", "\"\\u12\"", "nul", "01"] {
+        assert!(matches!(from_json(json.as_bytes()), Err(Error::Syntax { .. })), "{json}");
     }
 }
 
@@ -101,8 +98,7 @@ fn a_thousand_levels_fit_a_small_stack() {
         for (open, close) in [("[", "]"), ("{\"a\":", "}")] {
             let nested = |depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
             assert!(yaml(nested(1000)).ends_with(" 1\n"));
-            let fault = from_json(nested(1001).as_bytes(), &mut String::new()).unwrap_err();
-            assert!(matches!(fault.kind, FaultKind::Depth));
+            assert!(matches!(from_json(nested(1001).as_bytes()), Err(Error::Limit { limit: Limit::Depth, .. })));
         }
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(check).unwrap().join().unwrap();

@@ -1,0 +1,91 @@
+//! Builds a Deployment and a Service, and prints them as YAML for `kubectl apply -f -`.
+//!
+//! `cargo run --example tidy_yaml --features yaml`
+
+use std::error::Error;
+
+use k8s_types::api::apps::v1::Deployment;
+use k8s_types::api::core::v1::{Container, ContainerPort, EnvVar, Service, ServicePort};
+use k8s_types::api::meta::v1::LabelSelector;
+use k8s_types::{AnyObject, EncodeOptions, IntOrString, yaml};
+
+fn deployment(name: &str, image: &str) -> Result<Deployment, Box<dyn Error>> {
+    let mut container = Container {
+        name: name.into(),
+        image: image.into(),
+        ports: vec![ContainerPort { name: "http".into(), container_port: 8080, ..Default::default() }],
+        env: vec![EnvVar { name: "CACHE".into(), value: "on".into(), ..Default::default() }],
+        ..Default::default()
+    };
+    container.resources.limits.insert("memory", "256Mi".parse()?);
+
+    let mut deployment = Deployment::default();
+    deployment.metadata.name = name.into();
+    deployment.spec.replicas = Some(2);
+    deployment.spec.selector =
+        Some(Box::new(LabelSelector { match_labels: [("app", name)].into(), ..Default::default() }));
+    deployment.spec.template.metadata.labels = [("app", name)].into();
+    deployment.spec.template.spec.containers = vec![container];
+    Ok(deployment)
+}
+
+fn service(name: &str) -> Service {
+    let mut service = Service::default();
+    service.metadata.name = name.into();
+    service.spec.selector = [("app", name)].into();
+    service.spec.ports = vec![ServicePort { port: 80, target_port: IntOrString::from("http"), ..Default::default() }];
+    service
+}
+
+fn bundle() -> Result<String, Box<dyn Error>> {
+    let objects: [AnyObject; 2] = [deployment("web", "example.com/shop:1.0")?.into(), service("web").into()];
+    Ok(yaml::stream_to_string_with(objects, &EncodeOptions::new().tidy(true))?)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    print!("{}", bundle()?);
+    Ok(())
+}
+
+#[test]
+fn the_bundle_has_only_what_was_set() {
+    let expected = r#"apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - env:
+        - name: CACHE
+          value: "on"
+        image: example.com/shop:1.0
+        name: web
+        ports:
+        - containerPort: 8080
+          name: http
+        resources:
+          limits:
+            memory: 256Mi
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - port: 80
+    targetPort: http
+  selector:
+    app: web
+"#;
+    assert_eq!(bundle().unwrap(), expected);
+}

@@ -1,0 +1,9 @@
+//! Manifests as people write them, through the public API.
+
+mod cases;
+mod errors;
+mod limits;
+mod reading;
+mod strict;
+mod support;
+mod writing;
