@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use k8s_types::Error;
 
+use crate::input::{self, Item};
 use crate::report::Report;
-use crate::{input, lifecycle};
+use crate::{lifecycle, strict};
 
 const MANIFEST_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
@@ -49,19 +50,23 @@ fn check_folder(folder: &Path, report: &mut Report) -> usize {
 
 fn check_file(path: &Path, report: &mut Report) {
     let file = input::name(path);
-    let Some(items) = report.check(&file, input::open(path, true)) else { return };
+    let Some(items) = report.check(&file, input::open(path)) else { return };
+    let mut items = items.peekable();
+    if items.peek().is_none() {
+        report.warning(&file, None, input::NO_DOCUMENT);
+    }
     for item in items {
-        let Some(item) = report.check(&file, item) else { continue };
-        let object = report.check(&file, item.decode(true));
-        let document = item.document();
-        let names = document.map(|document| document.type_name());
-        let names = match (&object, &names) {
-            (Some(object), _) => (object.api_version(), object.kind()),
-            (None, Some(names)) => (names.api_version(), names.kind()),
-            (None, None) => continue,
-        };
-        if let Some(warning) = lifecycle::warning(names.0, names.1) {
-            report.warning(&file, document.and_then(|document| document.location_of("apiVersion")).as_ref(), warning);
+        match report.check(&file, item) {
+            Some(Item::Text(document)) => strict::check(&document, &file, report, &|object, report| {
+                let (name, location) = (object.type_name(), object.location_of("apiVersion"));
+                lifecycle::warn_if_outdated(name.api_version(), name.kind(), &file, location.as_ref(), report);
+            }),
+            Some(body) => {
+                if let Some(object) = report.check(&file, body.decode(true)) {
+                    lifecycle::warn_if_outdated(object.api_version(), object.kind(), &file, None, report);
+                }
+            }
+            None => {}
         }
     }
 }

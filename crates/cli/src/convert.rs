@@ -4,10 +4,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use k8s_types::{AnyObject, EncodeOptions, Error, Format, json, yaml};
+use k8s_types::api::core::v1::List;
+use k8s_types::api::runtime::RawExtension;
+use k8s_types::yaml::Document;
+use k8s_types::{AnyObject, EncodeOptions, Error, json, yaml};
 
 use crate::input::{self, Item};
 use crate::report::Report;
+use crate::{lifecycle, strict};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,12 +19,12 @@ pub struct Arguments {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The format to write; JSON is one line for each document
-    #[arg(long)]
+    #[arg(long, value_name = "FORMAT")]
     to: Target,
     /// Indent JSON
     #[arg(long)]
     pretty: bool,
-    /// Leave out zero-valued noise such as `status: {}`
+    /// Leave zero-valued noise, such as `status: {}`, out of JSON and YAML
     #[arg(long)]
     tidy: bool,
     /// Make unknown and duplicate fields an error
@@ -40,52 +44,74 @@ enum Target {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
     let file = input::name(&arguments.file);
-    let Some(items) = report.check(&file, input::open(&arguments.file, false)) else { return Ok(()) };
-    let (mut items, mut written) = (items.peekable(), 0);
+    let Some(items) = report.check(&file, input::open(&arguments.file)) else { return Ok(()) };
+    let (mut items, mut separator) = (items.peekable(), "");
     if items.peek().is_none() {
-        report.error(&file, None, "the input has no document");
+        report.error(&file, None, input::NO_DOCUMENT);
     }
     while let Some(item) = items.next() {
         let Some(item) = report.check(&file, item) else { continue };
-        if arguments.to == Target::Protobuf && (items.peek().is_some() || report.has_errors()) {
+        if arguments.to == Target::Protobuf && (items.peek().is_some() || report.error_count() > 0) {
             report.error(&file, None, "several documents cannot become one protobuf body; convert them one at a time");
             break;
         }
         let Some(object) = decode(&item, arguments, &file, report) else { continue };
-        if let Some(bytes) = report.check(&file, encode(&object, arguments)) {
-            out.write_all(if arguments.to == Target::Yaml && written > 0 { b"---\n" } else { b"" })?;
-            out.write_all(&bytes)?;
-            written += 1;
+        match (encode(&object, arguments), &item) {
+            (Ok(bytes), _) => {
+                out.write_all(separator.as_bytes())?;
+                out.write_all(&bytes)?;
+                // The input may be a stream that stays open.
+                out.flush()?;
+                separator = if arguments.to == Target::Yaml { "---\n" } else { "" };
+            }
+            (Err(error), Item::Text(document)) => report.error(&file, Some(&document.location()), error),
+            (Err(error), Item::Protobuf(_)) => report.failure(&file, error),
         }
     }
     Ok(())
 }
 
 fn decode(item: &Item, arguments: &Arguments, file: &str, report: &mut Report) -> Option<AnyObject> {
-    let mut object = report.check(file, item.decode(arguments.strict))?;
-    // A `List` keeps its items as raw JSON, so strict mode has to look at them itself.
-    if arguments.strict && object.kind() == "List" {
-        let inner = item.document().and_then(|list| list.items()).unwrap_or_default();
-        let failures =
-            inner.into_iter().filter(|inner| report.check(file, Item::Text(inner.clone()).decode(true)).is_none());
-        if failures.count() > 0 {
-            return None;
+    let errors_before = report.error_count();
+    let mut object = match item {
+        Item::Protobuf(_) => report.check(file, item.decode(arguments.strict))?,
+        Item::Text(document) => {
+            if arguments.strict {
+                strict::check(document, file, report, &|_, _| {});
+            } else {
+                input::warn_of_encoding(document, file, report);
+                lifecycle::check_kind(document, false, file, report);
+            }
+            if report.error_count() > errors_before {
+                return None;
+            }
+            report.check(file, decode_text(document, arguments))?
         }
+    };
+    let crosses = matches!(item, Item::Protobuf(_)) != (arguments.to == Target::Protobuf);
+    if crosses && !arguments.drop_unknown {
+        item.warn_of_unknown_fields(&object, file, report);
     }
-    if arguments.drop_unknown {
+    if crosses || arguments.drop_unknown {
         object.drop_unknown_fields();
     }
-    let (kept, target) =
-        if arguments.to == Target::Protobuf { (Format::Protobuf, "protobuf") } else { (Format::Json, "JSON or YAML") };
-    let location = item.document().map(|document| document.location());
-    for field in object.list_unknown_fields().iter().filter(|field| field.format != kept) {
-        report.warning(
-            file,
-            location.as_ref(),
-            format_args!("the unknown field {field} cannot cross to {target}, and is left out"),
-        );
-    }
     Some(object)
+}
+
+/// A `List` keeps its items as raw JSON, which `--tidy` and `--drop-unknown` would not reach.
+fn decode_text(document: &Document, arguments: &Arguments) -> Result<AnyObject, Error> {
+    let mut object: AnyObject = document.decode()?;
+    if let Some(list) = object.downcast_mut::<List>().filter(|_| arguments.tidy || arguments.drop_unknown) {
+        let rewrite = |item: &Document| {
+            let mut item = decode_text(item, arguments)?;
+            if arguments.drop_unknown {
+                item.drop_unknown_fields();
+            }
+            json::to_vec_with(&item, &EncodeOptions::new().tidy(arguments.tidy)).map(RawExtension::from_bytes)
+        };
+        list.items = document.items().iter().flatten().map(rewrite).collect::<Result<_, _>>()?;
+    }
+    Ok(object)
 }
 
 fn encode(object: &AnyObject, arguments: &Arguments) -> Result<Vec<u8>, Error> {

@@ -6,6 +6,7 @@ mod input;
 mod lifecycle;
 mod patch;
 mod report;
+mod strict;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -34,8 +35,13 @@ enum Command {
     #[command(after_help = "Each line is `file:line:column: path: message`. Warnings alone exit with 0.")]
     Check(check::Arguments),
     /// Apply a patch to an object, and print the result as JSON
+    #[command(
+        after_help = "Examples:\n  k8s-types patch web.yaml change.yaml | k8s-types convert --to yaml --tidy\n  \
+        echo '{\"spec\":{\"replicas\":3}}' | k8s-types patch web.yaml -"
+    )]
     Patch(patch::PatchArguments),
     /// Print the patch that turns one object into another
+    #[command(after_help = "The exit code is 0 whether or not the objects differ; an empty patch is `{}` or `[]`.")]
     Diff(patch::DiffArguments),
 }
 

@@ -1,21 +1,24 @@
 //! `k8s-types patch` and `k8s-types diff`. They work on the documents as given, so no zero field appears.
 
-use std::io::{self, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use k8s_types::patch::{self, Patch, PatchType};
-use k8s_types::{Error, json};
+use k8s_types::patch::{self, Patch, PatchError, PatchType};
+use k8s_types::{DecodeOptions, Error, json};
 use serde_json::Value;
 
-use crate::input::{self, Item};
+use crate::input::{self, Item, Items};
 use crate::report::Report;
+
+/// A JSON patch's values are two levels down, and may be as deep as a document.
+const JSON_PATCH_OPTIONS: DecodeOptions = DecodeOptions::new().max_depth(128 + 2);
 
 #[derive(clap::Args)]
 pub struct PatchArguments {
-    /// The object
+    /// One object, in protobuf, JSON or YAML; `-` is standard input
     file: PathBuf,
-    /// A file with the patch, in JSON or YAML
+    /// A file with the patch, in JSON or YAML; `-` is standard input
     patch: PathBuf,
     #[command(flatten)]
     format: PatchFormat,
@@ -56,61 +59,101 @@ impl PatchFormat {
 }
 
 pub fn apply(arguments: &PatchArguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
-    let Some((mut object, body)) = read_both(&arguments.file, &arguments.patch, report) else { return Ok(()) };
-    let outcome = Patch::new(arguments.format.patch_type(), body).apply_to_value(&mut object);
-    print(outcome.map(|_| object), &arguments.patch, out, report)
-}
-
-pub fn diff(arguments: &DiffArguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
-    let Some((old, new)) = read_both(&arguments.old, &arguments.new, report) else { return Ok(()) };
-    let outcome = patch::diff_values(arguments.format.patch_type(), &old, &new);
-    print(outcome.map(Patch::into_value), &arguments.new, out, report)
-}
-
-fn print(
-    outcome: Result<Value, patch::PatchError>,
-    blamed: &Path,
-    out: &mut impl Write,
-    report: &mut Report,
-) -> io::Result<()> {
-    match outcome.and_then(|value| Ok(json::to_string(&value)?)) {
-        Ok(line) => writeln!(out, "{line}")?,
-        Err(error) => report.error(&input::name(blamed), None, error),
+    check_usage(&arguments.file, &arguments.patch);
+    let patch_type = arguments.format.patch_type();
+    let inputs = read_object(&arguments.file, report).zip(read_patch(&arguments.patch, patch_type, report));
+    let Some((mut object, patch)) = inputs else { return Ok(()) };
+    match patch.apply_to_value(&mut object) {
+        Ok(_) => return print(&object, &arguments.patch, out, report),
+        Err(error) => explain(error, &arguments.file, &arguments.patch, report),
     }
     Ok(())
 }
 
-fn read_both(first: &Path, second: &Path, report: &mut Report) -> Option<(Value, Value)> {
-    if input::is_stdin(first) && input::is_stdin(second) {
-        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "only one file can be standard input\n").exit();
+pub fn diff(arguments: &DiffArguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
+    check_usage(&arguments.old, &arguments.new);
+    let inputs = read_object(&arguments.old, report).zip(read_object(&arguments.new, report));
+    let Some((old, new)) = inputs else { return Ok(()) };
+    match patch::diff_values(arguments.format.patch_type(), &old, &new) {
+        Ok(patch) => return out.write_all(&patch.to_vec()).and_then(|()| writeln!(out)),
+        Err(error) => explain(error, &arguments.old, &arguments.new, report),
     }
-    read(first, report).zip(read(second, report))
+    Ok(())
 }
 
-fn read(path: &Path, report: &mut Report) -> Option<Value> {
+fn print(value: &Value, blamed: &Path, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
+    report.check(&input::name(blamed), json::to_string(value)).map_or(Ok(()), |line| writeln!(out, "{line}"))
+}
+
+/// The kind is the first file's business, and all else the second's.
+fn explain(error: PatchError, first: &Path, second: &Path, report: &mut Report) {
+    let (blamed, option) = match error {
+        PatchError::CustomResource(_) => (first, " (--type merge)"),
+        PatchError::Codec(Error::MissingKind { .. }) => (first, ""),
+        PatchError::Inexpressible { .. } => (second, " (--type json)"),
+        _ => (second, ""),
+    };
+    report.error(&input::name(blamed), None, format_args!("{error}{option}"));
+}
+
+fn check_usage(first: &Path, second: &Path) {
+    // kubectl takes a patch's text as an argument. It may hold a Secret's data, so it is not repeated as a file name.
+    let is_text = |path: &Path| matches!(path.as_os_str().as_encoded_bytes(), [b'{' | b'[', ..]) && !path.exists();
+    let problem = if input::is_stdin(first) && input::is_stdin(second) {
+        "only one file can be standard input\n"
+    } else if is_text(first) || is_text(second) {
+        "expected the name of a file, found JSON; pass `-` and send the text to standard input\n"
+    } else {
+        return;
+    };
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, problem).exit();
+}
+
+fn read_object(path: &Path, report: &mut Report) -> Option<Value> {
     let file = input::name(path);
-    let items = input::open(path, false).and_then(|items| items.take(2).collect::<Result<Vec<_>, Error>>());
-    match &report.check(&file, items)?[..] {
-        [Item::Text(document)] => report.check(&file, document.decode()),
-        [item] => {
-            let object = report.check(&file, item.decode(false))?;
-            for field in object.list_unknown_fields() {
-                report.warning(
-                    &file,
-                    None,
-                    format_args!("the unknown field {field} cannot cross to JSON, and is left out"),
-                );
-            }
-            let text = report.check(&file, json::to_vec(&object))?;
-            report.check(&file, json::from_slice(&text))
-        }
-        items => {
-            report.error(
-                &file,
-                None,
-                format_args!("expected one document, found {}", if items.is_empty() { "none" } else { "several" }),
-            );
-            None
-        }
+    let object = read_one(input::open(path), &file, report)?;
+    if !object.is_object() {
+        report.error(&file, None, "expected an object");
+        return None;
     }
+    Some(object)
+}
+
+fn read_patch(path: &Path, patch_type: PatchType, report: &mut Report) -> Option<Patch> {
+    let (file, mut text) = (input::name(path), Vec::new());
+    report
+        .check(&file, input::reader(path).and_then(|mut reader| reader.read_to_end(&mut text)).map_err(Error::from))?;
+    // A stream that starts with `[` is YAML, which lacks some of JSON's escapes.
+    let as_json = str::from_utf8(&text).ok().map(|text| json::from_str_with::<Vec<Value>>(text, &JSON_PATCH_OPTIONS));
+    let body = match as_json {
+        Some(Ok(operations)) => operations.into(),
+        _ => read_one(input::read(Cursor::new(text)), &file, report)?,
+    };
+    let problem = match (patch_type, &body) {
+        (PatchType::Json, Value::Array(_)) | (PatchType::Strategic | PatchType::Merge, Value::Object(_)) => {
+            return Some(Patch::new(patch_type, body));
+        }
+        (PatchType::Json, _) => "a JSON patch is a list of operations; for an object, use --type strategic or merge",
+        _ => "this type of patch is an object; for a list of operations, use --type json",
+    };
+    report.error(&file, None, problem);
+    None
+}
+
+fn read_one(items: Result<Items, Error>, file: &str, report: &mut Report) -> Option<Value> {
+    let items = items.and_then(|items| items.take(2).collect::<Result<Vec<_>, Error>>());
+    match &report.check(file, items)?[..] {
+        [] => report.error(file, None, input::NO_DOCUMENT),
+        [Item::Text(document)] => {
+            input::warn_of_encoding(document, file, report);
+            return report.check(file, document.decode());
+        }
+        [body] => {
+            let object = report.check(file, body.decode(false))?;
+            body.warn_of_unknown_fields(&object, file, report);
+            return report.check(file, json::to_vec(&object).and_then(|text| json::from_slice(&text)));
+        }
+        _ => report.error(file, None, "expected one document, found several"),
+    }
+    None
 }

@@ -23,22 +23,24 @@ impl Report {
 
     /// Passes a value on, or reports why there is none.
     pub fn check<T>(&mut self, file: &str, outcome: Result<T, Error>) -> Option<T> {
-        match outcome {
-            Ok(value) => return Some(value),
-            Err(Error::Strict(findings)) => {
-                findings.iter().for_each(|finding| self.error(file, Some(&finding.location), &finding.problem));
-            }
-            Err(error) => self.error(file, error.location(), error.message()),
-        }
-        None
+        outcome.map_err(|error| self.failure(file, error)).ok()
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.error_count > 0
+    pub fn failure(&mut self, file: &str, error: Error) {
+        match error {
+            Error::Strict(findings) => {
+                findings.iter().for_each(|finding| self.error(file, Some(&finding.location), &finding.problem));
+            }
+            error => self.error(file, error.location(), error.message()),
+        }
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.error_count
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        if self.has_errors() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+        if self.error_count > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
 }
 
@@ -52,6 +54,7 @@ fn print(file: &str, location: Option<&Location>, message: impl Display) {
     };
     let path = if location.path().is_empty() { String::new() } else { format!(" {}:", location.path()) };
     let document = location.document().filter(|number| *number > 1).map(|number| format!(" (document {number})"));
+    let line = format!("{file}{point}:{path} {message}{}\n", document.unwrap_or_default());
     // There is nowhere left to report a closed standard error.
-    let _ = writeln!(std::io::stderr(), "{file}{point}:{path} {message}{}", document.unwrap_or_default());
+    let _ = std::io::stderr().write_all(line.as_bytes());
 }
