@@ -24,7 +24,6 @@ pub const BAD_MERGE: &str =
 pub const CYCLE: &str = "this alias is inside the value that it names; refer to an anchor whose value has ended";
 pub const ANCHOR_NAME: &str =
     "an anchor's name can have only letters, digits, `-` and `_`; quote the value if its `&` is text";
-pub const MANY_DUPLICATES: &str = "the document repeats too many keys to list within its size limit; remove them";
 pub const BAD_BINARY: &str = "a `!!binary` value must be padded base64";
 pub const WRONG_TAG: &str = "the value is not of the type that its `!!` tag names; correct it or remove the tag";
 pub const FLOW_INDICATOR: &str = "inside `[ ]` or `{ }`, quote a value that has a `?` or starts with `:`";
@@ -33,18 +32,6 @@ pub const SURROGATE_ESCAPE: &str =
     "kubectl does not read surrogate escapes in YAML; write the character itself, or `\\U` and eight hex digits";
 pub const FOLDED_SEPARATOR: &str =
     "this `>` block has a Unicode line or paragraph separator (U+2028, U+2029); remove it, or use a `|` block";
-
-pub fn too_large(limit: usize) -> String {
-    format!("the document is larger than the limit of {limit} bytes; split it or raise the limit")
-}
-
-pub fn expands_too_far(limit: usize) -> String {
-    format!("the document expands past the limit of {limit} bytes; use fewer aliases or raise the limit")
-}
-
-pub fn too_deep(limit: usize) -> String {
-    format!("the document is nested deeper than the limit of {limit} levels; flatten it or raise the limit")
-}
 
 pub fn for_parser(kind: &ErrorKind) -> String {
     use ErrorKind::*;

@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
     fn parser_problem(&self, error: &ScanError) -> Problem {
         let at = self.original(error.marker().index());
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
-            return Problem::new(FaultKind::Depth, advice::too_deep(self.limits.max_depth), at);
+            return Problem::over_limit(FaultKind::Depth, at);
         }
         let offset = error.marker().byte_offset().filter(|&offset| self.text.is_char_boundary(offset)).unwrap_or(0);
         // A tab that indents the line is the likely cause of whatever the parser saw. After a bare value, the parser

@@ -22,7 +22,7 @@ pub enum FaultKind {
 pub struct Fault {
     /// The cause.
     pub kind: FaultKind,
-    /// What is wrong and what to do about it.
+    /// For bad syntax, what is wrong and what to do about it; otherwise empty.
     pub message: String,
     /// The number of the document, from 1.
     pub document: usize,
@@ -49,11 +49,11 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    pub fn new(kind: FaultKind, message: impl Into<String>, at: usize) -> Self {
-        Self { kind, message: message.into(), at, path: String::new() }
+    pub fn over_limit(kind: FaultKind, at: usize) -> Self {
+        Self { kind, message: String::new(), at, path: String::new() }
     }
 
     pub fn syntax(message: impl Into<String>, at: usize) -> Self {
-        Self::new(FaultKind::Syntax, message, at)
+        Self { kind: FaultKind::Syntax, message: message.into(), at, path: String::new() }
     }
 }

@@ -103,12 +103,15 @@ impl Source {
                 let duplicates = duplicates.into_iter().map(locate).collect();
                 Ok(Some(Converted { json, duplicates, positions: Positions::Yaml { marks, lines } }))
             }
-            Err(Problem { kind, message, at, path }) => {
+            Err(Problem { kind: kind @ FaultKind::Syntax, message, at, path }) => {
                 let place = lines.find(at);
                 Err(match pasted::explain(&self.text, place.0 - self.line, message) {
                     (message, Some(line)) => Fault::new(kind, message, self.document, (self.line + line, 1)),
                     (message, None) => Fault { path, ..Fault::new(kind, message, self.document, place) },
                 })
+            }
+            Err(Problem { kind, at, path, .. }) => {
+                Err(Fault { path, ..Fault::new(kind, "", self.document, lines.find(at)) })
             }
         }
     }
@@ -116,12 +119,12 @@ impl Source {
     fn pass_json(&self, limits: Limits) -> Result<Option<Converted>, Fault> {
         let (json, start) = (self.text.as_bytes(), (self.line, self.column));
         if json.len() > limits.max_bytes {
-            return Err(Fault::new(FaultKind::Size, advice::too_large(limits.max_bytes), self.document, start));
+            return Err(Fault::new(FaultKind::Size, "", self.document, start));
         }
         // The syntax has been checked, so only the depth can fail.
         if let Err(fault) = scan::skip_value(json, 0, Depth { left: limits.max_depth, max: limits.max_depth }) {
             let place = advance(start, &json[..fault.offset()]);
-            return Err(Fault::new(FaultKind::Depth, advice::too_deep(limits.max_depth), self.document, place));
+            return Err(Fault::new(FaultKind::Depth, "", self.document, place));
         }
         let converted = || Converted { json: json.to_vec(), duplicates: Vec::new(), positions: Positions::json(start) };
         Ok((!matches!(json.trim_ascii(), b"" | b"null")).then(converted))

@@ -232,7 +232,7 @@ impl<R: BufRead> Splitter<R> {
     }
 
     fn too_large(&mut self, start: (usize, usize)) -> Fault {
-        let fault = self.fault(FaultKind::Size, advice::too_large(self.max_bytes), start);
+        let fault = self.fault(FaultKind::Size, "", start);
         self.document += 1;
         self.begun = false;
         fault
@@ -256,9 +256,8 @@ impl<R: BufRead> Iterator for Splitter<R> {
                 Ok(item) => return item,
                 Err(error) => {
                     self.state = State::Ended;
-                    let message = format!("cannot read the input: {error}");
                     let place = advance(self.input.place, self.input.pending().as_bytes());
-                    return Some(Err(self.fault(FaultKind::Io(error), message, place)));
+                    return Some(Err(self.fault(FaultKind::Io(error), "", place)));
                 }
             }
         }

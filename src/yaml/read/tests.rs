@@ -234,7 +234,10 @@ fn any_text_gives_json_or_a_fault() {
                     assert!(converted.position(converted.json.len() / 2).0 <= text.lines().count() + 1, "{text:?}");
                 }
                 Ok(None) => {}
-                Err(fault) => assert!(fault.line >= 1 && fault.column >= 1 && !fault.message.is_empty(), "{text:?}"),
+                Err(fault) => {
+                    assert!(fault.line >= 1 && fault.column >= 1, "{text:?}");
+                    assert_eq!(matches!(fault.kind, FaultKind::Syntax), !fault.message.is_empty(), "{text:?}");
+                }
             }
         }
     }

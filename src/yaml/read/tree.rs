@@ -223,7 +223,7 @@ impl<'a> Builder<'a> {
     fn report_duplicate(&mut self, key: usize) -> Result<(), Problem> {
         let (at, mut path) = (self.tree.nodes[key].at, self.path());
         push_key(&mut path, self.tree.key(key));
-        self.spend(path.len(), at).map_err(|problem| Problem { message: advice::MANY_DUPLICATES.into(), ..problem })?;
+        self.spend(path.len(), at)?;
         self.tree.duplicates.push((at, path));
         Ok(())
     }
@@ -237,8 +237,7 @@ impl<'a> Builder<'a> {
     fn add(&mut self, node: Node<'a>, anchor: usize) -> Result<usize, Problem> {
         // A size that has saturated is past any limit.
         if node.size > self.limits.max_bytes.min(isize::MAX.unsigned_abs()) {
-            let message = if self.anchors.is_empty() { advice::too_large } else { advice::expands_too_far };
-            return Err(Problem::new(FaultKind::Size, message(self.limits.max_bytes), node.at));
+            return Err(Problem::over_limit(FaultKind::Size, node.at));
         }
         let index = self.tree.nodes.len();
         self.tree.nodes.push(node);
@@ -307,14 +306,14 @@ impl<'a> Builder<'a> {
     fn spend(&mut self, bytes: usize, at: usize) -> Result<(), Problem> {
         self.spent = self.spent.saturating_add(bytes);
         if self.spent > self.limits.max_bytes {
-            return Err(Problem::new(FaultKind::Size, advice::expands_too_far(self.limits.max_bytes), at));
+            return Err(Problem::over_limit(FaultKind::Size, at));
         }
         Ok(())
     }
 
     fn check_depth(&self, depth: usize, at: usize) -> Result<(), Problem> {
         if depth > self.limits.max_depth {
-            return Err(Problem::new(FaultKind::Depth, advice::too_deep(self.limits.max_depth), at));
+            return Err(Problem::over_limit(FaultKind::Depth, at));
         }
         Ok(())
     }
