@@ -5,6 +5,9 @@ use std::fmt;
 use crate::Str;
 use crate::api::meta::v1::Status;
 
+/// Each finding has a path of its own, so a list of them all could be far larger than the input.
+pub(crate) const MAX_FINDINGS: usize = 100;
+
 /// Why decoding or encoding failed. No variant quotes the values in the input.
 ///
 /// ```
@@ -47,7 +50,7 @@ pub enum Error {
         /// Where it was passed.
         location: Location,
     },
-    /// Strict mode found unknown or duplicate fields.
+    /// Strict mode found unknown or duplicate fields. As in Go, it lists the first hundred.
     #[error("{}", join(.0))]
     Strict(Vec<Finding>),
     /// The input is of another kind than the one asked for.
@@ -149,15 +152,22 @@ impl Error {
 
     /// Moves the error from a part of the input, which is at `path` and starts at `offset`, to the whole.
     pub(crate) fn within(self, path: &str, offset: usize) -> Self {
+        // An error with no offset concerns the whole part, but a finding in protobuf has only its path.
+        let start = (!matches!(self, Self::Strict(_))).then_some(0);
         self.relocate(|place| {
             place.path = crate::path::join(path, &place.path);
-            place.offset = Some(offset + place.offset.unwrap_or(0));
+            place.offset = place.offset.or(start).map(|inner| offset + inner);
             place.line_and_column = None;
         })
     }
 
     pub(crate) fn syntax(message: impl Into<String>, offset: usize) -> Self {
         Self::Syntax { message: message.into(), location: Location::at_offset(offset) }
+    }
+
+    /// Whether more of a stream has to arrive before [`Self::for_wrapped`] can tell, and name the provider.
+    pub(crate) fn may_be_wrapped(start: &[u8]) -> bool {
+        start == b"\x1f" || (start.len() < 16 && start.iter().zip(b"k8s:enc:").all(|(left, right)| left == right))
     }
 
     /// The error for input that is gzip or encrypted, whichever format was expected.

@@ -98,6 +98,11 @@ impl KindInfo {
         }
     }
 
+    /// False for such as APIGroupList, whose list has another name.
+    pub(crate) fn has_items(&self) -> bool {
+        self.message.field("items").is_some()
+    }
+
     pub(crate) fn type_name(&self) -> TypeName {
         TypeName::new(self.api_version, self.kind)
     }

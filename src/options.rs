@@ -122,6 +122,15 @@ impl DecodeOptions {
         self
     }
 
+    pub(crate) fn skips_parts(&self) -> bool {
+        self.skip_managed_fields || self.skip_last_applied
+    }
+
+    /// For reading just enough of an object to name it.
+    pub(crate) fn for_salvage(self) -> Self {
+        self.strict(false).skip_managed_fields(true)
+    }
+
     pub(crate) fn size_limit(&self, input_len: usize) -> usize {
         self.max_decoded_size.unwrap_or_else(|| input_len.saturating_mul(64).max(64 * MIB))
     }

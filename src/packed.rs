@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -12,13 +13,13 @@ use crate::protobuf::envelope::{self, Envelope, delimited_fields};
 use crate::protobuf::wire::Records;
 use crate::protobuf::writer::Writer;
 use crate::protobuf::{self, sealed};
-use crate::{ApiMessage, DecodeOptions, Error, HasMetadata, Kind, KindInfo};
+use crate::{ApiMessage, DecodeOptions, Error, HasMetadata, Kind, KindInfo, Limit, Location};
 
 /// A `T` that is kept as its protobuf bytes: half the memory of the struct, and a clone is a reference count.
 ///
 /// It takes the place of `T` in the functions and decoders of [`protobuf`]. Only the kind and the outer framing are
-/// checked then; anything else wrong shows when that part is read. The options that skip managedFields and the
-/// last-applied annotation cut them out of the bytes.
+/// checked then, unless in strict mode; anything else wrong shows when that part is read. The options that skip
+/// managedFields and the last-applied annotation cut them out of the object's own metadata.
 ///
 /// ```
 /// use k8s_types::api::core::v1::Pod;
@@ -111,7 +112,15 @@ impl<T: Kind + HasMetadata + ApiMessage + prost::Message> sealed::Decode for Pac
 
     fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
         Self::expected_kind().map_or(Ok(()), |kind| envelope.expect(kind, options))?;
-        kept_bytes(envelope, options).map(|bytes| Self::from_bytes(&bytes))
+        if options.strict {
+            T::from_envelope(envelope, options)?;
+        }
+        let (bytes, max) = (kept_bytes(envelope, options)?, options.size_limit(envelope.body.len()));
+        if bytes.len() > max {
+            let location = Location::at_offset(envelope.body_offset);
+            return Err(Error::Limit { limit: Limit::DecodedSize, max, location });
+        }
+        Ok(Self::from_bytes(&bytes))
     }
 }
 
@@ -120,7 +129,7 @@ fn kept_bytes<'a>(envelope: &Envelope<'a>, options: &DecodeOptions) -> Result<Co
     // What `name` and its like read has to be sound.
     let check = |_, metadata| delimited_fields::<6>(body, metadata, |_, _| Ok(()));
     delimited_fields::<1>(body, body, check).map_err(|error| error.within("", envelope.body_offset))?;
-    if !options.skip_managed_fields && !options.skip_last_applied {
+    if !options.skips_parts() {
         return Ok(body.into());
     }
     let (metadata, mut writer) = (envelope.metadata(options)?, Writer::new());
@@ -168,6 +177,12 @@ impl<T> PartialEq for Packed<T> {
 }
 
 impl<T> Eq for Packed<T> {}
+
+impl<T> Hash for Packed<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bytes.hash(state);
+    }
+}
 
 impl<T: Kind> fmt::Debug for Packed<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -111,17 +111,21 @@ impl fmt::Display for UnknownField {
 }
 
 pub(crate) fn list(message: &dyn Reflect) -> Vec<UnknownField> {
+    list_up_to(message, usize::MAX)
+}
+
+pub(crate) fn list_up_to(message: &dyn Reflect, max: usize) -> Vec<UnknownField> {
     let mut found = Vec::new();
-    collect(Ref::Message(message), &mut String::new(), &mut found);
+    collect(Ref::Message(message), &mut String::new(), max, &mut found);
     found
 }
 
-fn collect(value: Ref<'_>, here: &mut String, found: &mut Vec<UnknownField>) {
+fn collect(value: Ref<'_>, here: &mut String, max: usize, found: &mut Vec<UnknownField>) {
     let mut descend = |value: Ref<'_>, step: &dyn Fn(&mut String)| {
         if matches!(value, Ref::Message(_) | Ref::Pointer(_) | Ref::List(_) | Ref::Map(_)) {
             let outer = here.len();
             step(here);
-            collect(value, here, found);
+            collect(value, here, max, found);
             here.truncate(outer);
         }
     };
@@ -135,12 +139,12 @@ fn collect(value: Ref<'_>, here: &mut String, found: &mut Vec<UnknownField>) {
                     }
                 });
             }
-            for (key, _) in message.kept_fields().members() {
+            for (key, _) in message.kept_fields().members().iter().take(max - found.len()) {
                 let mut path = here.clone();
                 path::push_key(&mut path, key);
                 found.push(UnknownField { path, format: Format::Json });
             }
-            for number in message.kept_fields().protobuf_numbers() {
+            for number in message.kept_fields().protobuf_numbers().into_iter().take(max - found.len()) {
                 found.push(UnknownField { path: path::join(here, &format!("#{number}")), format: Format::Protobuf });
             }
         }

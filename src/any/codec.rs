@@ -74,7 +74,7 @@ fn by_way_of_text<E: de::Error>(feed: impl FnOnce(transcode::ToJson<'_>) -> Resu
         let context = Context::current();
         (context.depth(), context.options())
     };
-    json::from_slice_with(&transcode::to_json(depth, feed)?, &options).map_err(visit::with_path_only)
+    json::from_slice_with(&transcode::to_json(depth, feed)?, &options).map_err(|error| visit::pass_on(error, false))
 }
 
 impl<'de> Visitor<'de> for AnyVisitor {

@@ -14,7 +14,7 @@ use crate::reflect::Ref;
 use crate::visit::fill::Context;
 use crate::visit::transcode::RawText;
 use crate::visit::{self, emit};
-use crate::{DecodeOptions, Error, HasMetadata, Str, json};
+use crate::{DecodeOptions, Error, HasMetadata, Location, Str, json};
 
 /// An object with no Rust type. It keeps its JSON as it came, and has typed metadata.
 ///
@@ -50,20 +50,23 @@ impl DynamicObject {
         Self { json: RawJson::new(text.into_bytes()), api_version, kind, metadata, metadata_was_lent: false }
     }
 
-    fn from_json(json: RawJson, options: &DecodeOptions) -> Result<Self, Error> {
-        let (api_version, kind) = members::type_meta(&json.0, 0);
+    fn from_json(text: Cow<'_, [u8]>, options: &DecodeOptions) -> Result<Self, Error> {
+        if !text.starts_with(b"{") {
+            return Err(Error::InvalidValue { message: super::NOT_AN_OBJECT.into(), location: Location::default() });
+        }
+        let (api_version, kind) = members::type_meta(&text, 0);
         for (field, value) in [("kind", &kind), ("apiVersion", &api_version)] {
             if value.is_empty() {
-                return Err(Error::MissingKind { field, location: crate::Location::default() });
+                return Err(Error::MissingKind { field, location: Location::default() });
             }
         }
         let (api_version, kind) = (api_version.into(), kind.into());
-        let metadata = member(&json.0, "metadata", &options.strict(false))?.unwrap_or_default();
-        let mut object = Self { json, api_version, kind, metadata, metadata_was_lent: false };
-        if options.skip_managed_fields || options.skip_last_applied {
-            object.json = with_member(&object.json.0, "metadata", Some(&json::to_vec(&object.metadata)?));
-        }
-        Ok(object)
+        let metadata: Option<ObjectMeta> = member(&text, "metadata", &options.strict(false))?;
+        let json = match &metadata {
+            Some(metadata) if options.skips_parts() => with_member(&text, "metadata", Some(&json::to_vec(metadata)?)),
+            _ => RawJson::new(text),
+        };
+        Ok(Self { json, api_version, kind, metadata: metadata.unwrap_or_default(), metadata_was_lent: false })
     }
 
     /// The group and version, such as `example.com/v1`.
@@ -101,7 +104,8 @@ impl DynamicObject {
 
     fn edit(&mut self, field: &str, value: Option<&[u8]>) -> Result<(), Error> {
         if ["metadata", "kind", "apiVersion"].contains(&field) {
-            *self = Self::from_json(with_member(&self.current()?.0, field, value), &DecodeOptions::new())?;
+            let text = with_member(&self.current()?.0, field, value).0.into_vec();
+            *self = Self::from_json(text.into(), &DecodeOptions::new())?;
         } else {
             self.json = with_member(&self.json.0, field, value);
         }
@@ -164,7 +168,8 @@ impl HasMetadata for DynamicObject {
 
 impl PartialEq for DynamicObject {
     fn eq(&self, other: &Self) -> bool {
-        self.metadata == other.metadata && (self.json == other.json || self.content() == other.content())
+        (&self.api_version, &self.kind, &self.metadata) == (&other.api_version, &other.kind, &other.metadata)
+            && (self.json == other.json || self.content() == other.content())
     }
 }
 
@@ -198,7 +203,15 @@ impl<'de> Deserialize<'de> for DynamicObject {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut context = Context::current();
         let text = RawText(context.depth()).deserialize(deserializer)?;
-        context.charge_raw(text.len())?;
-        Self::from_json(RawJson::new(text), &context.options()).map_err(visit::with_path_only)
+        let (options, is_verbatim) = (context.options(), matches!(text, Cow::Borrowed(_)));
+        if !options.skips_parts() {
+            context.charge_raw(text.len() + size_of::<Self>())?;
+        }
+        let object = Self::from_json(text, &options).map_err(|error| visit::pass_on(error, is_verbatim))?;
+        // What is skipped does not count, and only now is its size known.
+        if options.skips_parts() {
+            context.charge_raw(object.json.0.len() + size_of::<Self>())?;
+        }
+        Ok(object)
     }
 }

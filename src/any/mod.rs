@@ -14,6 +14,8 @@ use crate::reflect::{self, Mut, Ref, Reflect};
 use crate::{ApiMessage, DecodeOptions, Error, Format, HasMetadata, Kind, KindInfo, UnknownField};
 use crate::{json, protobuf, unknown};
 
+pub(crate) const NOT_AN_OBJECT: &str = "expected an object with an apiVersion and a kind";
+
 /// An object of any kind: one of this crate's structs or, for a custom resource, a [`DynamicObject`].
 ///
 /// ```

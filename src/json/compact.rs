@@ -2,6 +2,10 @@
 
 use super::scan::{self, Depth};
 use crate::fault::Fault;
+use crate::{Error, Limit, Location};
+
+/// Indentation grows with the square of the nesting, and raw JSON from protobuf is under no limit.
+const DEEPEST_INDENTED: usize = 1000;
 
 /// Checks `json` and appends it without whitespace, with Go's escapes for HTML.
 pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
@@ -45,7 +49,7 @@ fn escape_html(mut text: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Indents compact, valid JSON by two spaces.
-pub(crate) fn indent(json: &[u8]) -> Vec<u8> {
+pub(crate) fn indent(json: &[u8]) -> Result<Vec<u8>, Error> {
     let mut out = Vec::with_capacity(json.len() * 2);
     let (mut at, mut depth) = (0, 0_usize);
     let new_line = |out: &mut Vec<u8>, depth: usize| {
@@ -64,6 +68,9 @@ pub(crate) fn indent(json: &[u8]) -> Vec<u8> {
         }
         out.extend_from_slice(&json[at..end]);
         match &json[at..end] {
+            b"{" | b"[" if depth == DEEPEST_INDENTED => {
+                return Err(Error::Limit { limit: Limit::Depth, max: depth, location: Location::default() });
+            }
             b"{" | b"[" => {
                 depth += 1;
                 new_line(&mut out, depth);
@@ -74,5 +81,5 @@ pub(crate) fn indent(json: &[u8]) -> Vec<u8> {
         }
         at = end;
     }
-    out
+    Ok(out)
 }

@@ -8,10 +8,11 @@ use serde::de::{self, DeserializeSeed, Visitor};
 use super::members::type_meta;
 use super::scan::{self, Depth};
 use super::suggest::nearest;
+use crate::error::MAX_FINDINGS;
 use crate::fault::{Cause, Fault};
 use crate::string::{from_utf8, lossy};
 use crate::visit::{self, ambient};
-use crate::{DecodeOptions, KindInfo};
+use crate::{ByteString, DecodeOptions, KindInfo};
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -268,6 +269,21 @@ impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
         }
     }
 
+    /// Bytes are base64, as the serializer writes them.
+    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if self.peek() != b'"' {
+            return self.deserialize_any(visitor);
+        }
+        let (text, end) = scan::string(self.input, self.at + 1)?;
+        self.at = end;
+        let bytes = ByteString::from_base64(&text).ok_or_else(|| Fault::invalid("expected padded, standard base64"))?;
+        visitor.visit_byte_buf(bytes.0)
+    }
+
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_byte_buf(visitor)
+    }
+
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.raw()?;
         visitor.visit_unit()
@@ -278,7 +294,7 @@ impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
     wide_integers!(deserialize_i128 visit_i128 deserialize_u128 visit_u128);
 
     serde::forward_to_deserialize_any! {
-        bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+        bool f32 f64 char str string unit unit_struct seq tuple tuple_struct map identifier
     }
 }
 
@@ -325,6 +341,7 @@ impl Object<'_, '_> {
     fn note_if_unknown(&mut self) {
         let key = scan::string(self.de.input, self.key_at + 1).map_or(Cow::Borrowed(""), |(key, _)| key);
         let suggestion = match (ambient::take_unknown_key(&key), self.fields) {
+            _ if self.de.unknown_keys.len() == MAX_FINDINGS => return,
             (Some(info), _) => nearest(&key, info.fields.iter().map(|field| field.json_name)),
             (None, Some(fields)) if !fields.contains(&&*key) => nearest(&key, fields.iter().copied()),
             _ => return,
@@ -428,7 +445,7 @@ impl<'de> de::EnumAccess<'de> for AnyKind<'_, 'de> {
             // Bad syntax is the likelier cause, and the better message.
             self.de.raw()?;
             return Err(match (is_object, kind.is_empty()) {
-                (false, _) => Fault::invalid("expected an object with an apiVersion and a kind"),
+                (false, _) => Fault::invalid(crate::any::NOT_AN_OBJECT),
                 (true, true) => Fault::new(Cause::MissingKind("kind")),
                 (true, false) => Fault::new(Cause::MissingKind("apiVersion")),
             });

@@ -93,6 +93,6 @@ pub(super) fn metadata(object: &[u8], options: &DecodeOptions) -> Result<ObjectM
 }
 
 /// Names an object that could not be decoded.
-pub(super) fn salvage_metadata(object: &[u8]) -> Option<Box<ObjectMeta>> {
-    metadata(object, &DecodeOptions::new().skip_managed_fields(true)).ok().map(Box::new)
+pub(super) fn salvage_metadata(object: &[u8], options: &DecodeOptions) -> Option<Box<ObjectMeta>> {
+    metadata(object, &options.for_salvage()).ok().map(Box::new)
 }

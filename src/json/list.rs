@@ -8,7 +8,7 @@ use super::frame::{self, Framer};
 use super::members;
 use crate::api::meta::v1::{ListMeta, ObjectMeta};
 use crate::chunks::{Chunks, decoder_basics, list_reader};
-use crate::{DecodeOptions, Error, Location, TypeName};
+use crate::{DecodeOptions, Error, KindInfo, Limit, Location, TypeName};
 
 /// Turns the body of a JSON list, such as a PodList, into its items as they arrive. It does no I/O, and holds no
 /// more than one item and the last chunk.
@@ -35,6 +35,8 @@ pub struct ListDecoder<T> {
     /// The list's members other than its items, as the start of an object.
     head: Vec<u8>,
     has_items: bool,
+    /// An object with just the apiVersion and kind that the list has given before its items.
+    list_type: Vec<u8>,
     metadata: ListMeta,
     item_count: usize,
     failed_object: Option<Box<ObjectMeta>>,
@@ -70,6 +72,7 @@ impl<T: DeserializeOwned> ListDecoder<T> {
             key: String::new(),
             head: b"{".to_vec(),
             has_items: false,
+            list_type: Vec::new(),
             metadata: ListMeta::default(),
             item_count: 0,
             failed_object: None,
@@ -120,11 +123,18 @@ impl<T: DeserializeOwned> ListDecoder<T> {
                 return Ok(false);
             }
             (State::Start, b'{') => State::FirstKey,
+            (State::Start, _) => return self.skip_bom(),
             (State::FirstKey | State::Key, b'"') => return self.token(),
             (State::Colon, b':') => State::Value,
+            // The later list would count, and the earlier one's items are already handed out.
+            (State::Value, _) if self.key == "items" && self.has_items => {
+                return Err(Error::syntax("the list has `items` twice", self.chunks.offset()));
+            }
             (State::Value, b'[') if self.key == "items" => {
                 self.has_items = true;
                 self.check_kind()?;
+                let (api_version, kind) = members::type_meta(&self.head, 0);
+                self.list_type = super::to_vec(&serde_json::json!({"apiVersion": api_version, "kind": kind}))?;
                 State::FirstItem
             }
             (State::Value, _) => return self.token(),
@@ -132,20 +142,36 @@ impl<T: DeserializeOwned> ListDecoder<T> {
             (State::FirstKey | State::AfterValue, b'}') => self.check_kind().map(|()| State::End)?,
             (State::AfterItem, b',') => State::Item,
             (State::FirstItem | State::AfterItem, b']') => State::AfterValue,
-            _ => {
-                let unexpected = || Error::syntax("this is not a JSON list object", self.chunks.offset());
-                return Err(Error::for_wrapped(self.chunks.pending()).unwrap_or_else(unexpected));
-            }
+            _ => return Err(self.not_a_list()),
         };
         self.chunks.consume(1);
         Ok(true)
     }
 
+    /// Nothing else may stand before the list.
+    fn skip_bom(&mut self) -> Result<bool, Error> {
+        let pending = self.chunks.pending();
+        if pending.starts_with(super::BOM) {
+            self.chunks.consume(super::BOM.len());
+            Ok(true)
+        } else if super::BOM.starts_with(pending) || Error::may_be_wrapped(pending) {
+            Ok(false)
+        } else {
+            Err(super::not_json(pending).unwrap_or_else(|| self.not_a_list()))
+        }
+    }
+
+    fn not_a_list(&self) -> Error {
+        Error::syntax("this is not a JSON list object", self.chunks.offset())
+    }
+
     /// Reads a key, or a value other than the items.
     fn token(&mut self) -> Result<bool, Error> {
-        let room = self.options.max_frame_size.saturating_sub(self.head.len());
-        let Some(len) = self.framer.value_len(&mut self.chunks, room)? else { return Ok(false) };
-        let offset = self.chunks.offset();
+        // Together they count as one frame.
+        let (max, offset) = (self.options.max_frame_size, self.chunks.offset());
+        let too_large = |_| Error::Limit { limit: Limit::FrameSize, max, location: Location::at_offset(offset) };
+        let len = self.framer.value_len(&mut self.chunks, max.saturating_sub(self.head.len())).map_err(too_large)?;
+        let Some(len) = len else { return Ok(false) };
         let text = self.chunks.consume(len);
         if self.state != State::Value {
             self.key = super::from_slice(text).map_err(|error| error.within("", offset))?;
@@ -169,8 +195,8 @@ impl<T: DeserializeOwned> ListDecoder<T> {
             Ok(None) => return Ok(None),
             Ok(Some(len)) => {
                 let text = self.chunks.consume(len);
-                decode_item(text, &self.head, &self.options)
-                    .inspect_err(|_| self.failed_object = frame::salvage_metadata(text))
+                decode_item(text, &self.list_type, &self.options)
+                    .inspect_err(|_| self.failed_object = frame::salvage_metadata(text, &self.options))
                     .map_err(|error| error.within("", offset))
             }
             Err(error) => Err(error),
@@ -186,13 +212,14 @@ impl<T: DeserializeOwned> ListDecoder<T> {
             let object = [self.head.strip_suffix(b",").unwrap_or(&self.head), b"}"].concat();
             return Err(Error::Status(super::from_slice(&object)?));
         }
+        let is_list = || kind.ends_with("List") && KindInfo::find(&api_version, &kind).is_none_or(KindInfo::has_items);
         // Only decoding tells which kind `T` is, if any.
         let expected = match with_type_of_list(b"{}", &self.head).map(|probe| super::from_slice::<T>(&probe)) {
             Some(Err(Error::WrongKind { expected, .. })) => {
                 TypeName::new(expected.api_version(), &format!("{}List", expected.kind()))
             }
-            _ if self.has_items || kind.ends_with("List") => return Ok(()),
-            _ => TypeName::new("", "a list"),
+            _ if self.has_items || is_list() => return Ok(()),
+            _ => TypeName::new("", "a list with `items`"),
         };
         Err(Error::WrongKind { expected, found: TypeName::new(&api_version, &kind), location: Location::default() })
     }

@@ -35,6 +35,7 @@ use serde::de::DeserializeSeed;
 use serde::{Deserialize, Serialize};
 pub use watch::{WatchDecoder, encode_watch_event};
 
+use crate::error::{MAX_FINDINGS, Place};
 use crate::fault::{Cause, Fault};
 use crate::visit::{Style, ambient};
 use crate::{DecodeOptions, EncodeOptions, Error, Finding, Format, KindInfo, Limit, Problem, TypeName};
@@ -84,22 +85,44 @@ pub(crate) fn decode<'de, S: DeserializeSeed<'de>>(
             if report.over_size_limit {
                 *fault.cause_mut() = Cause::Limit(Limit::DecodedSize, options.size_limit(input.len()));
             }
-            Err(explain(fault, input, start, deserializer.root_kind))
+            // An untagged enum may have swallowed the inner error.
+            let inner = report.inner_error.filter(|inner| inner.error.to_string() == fault.to_string());
+            Err(match inner {
+                Some(inner) => place_inner(*inner, input, fault.offset()),
+                None => explain(fault, input, start, deserializer.root_kind),
+            })
         }
     }
+}
+
+/// Moves the error of the value at `value_offset` to the whole input.
+#[cold]
+fn place_inner(inner: ambient::InnerError, input: &[u8], value_offset: usize) -> Error {
+    let value = Locator::new(input).locate(value_offset);
+    let point = Locator::new(input).locate(value_offset + inner.offset.unwrap_or(0));
+    inner.error.relocate(|place| {
+        *place = Place { path: crate::path::join(value.path(), &place.path), ..(*point.0).clone() };
+    })
+}
+
+/// The error for input that is some other format.
+#[cold]
+fn not_json(input: &[u8]) -> Option<Error> {
+    let message = match input {
+        _ if Format::detect(input) == Format::Protobuf => "this is protobuf, not JSON",
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=0xff, ..] | [1..=0xff, 0, ..] => {
+            "this is UTF-16; save it as UTF-8, or read it with the `yaml` functions"
+        }
+        _ => return Error::for_wrapped(input),
+    };
+    Some(Error::syntax(message, 0))
 }
 
 /// Looks for a cause that says more than the first thing that went wrong.
 #[cold]
 fn explain(fault: Fault, input: &[u8], start: usize, expected: Option<&'static KindInfo>) -> Error {
-    if let Some(error) = Error::for_wrapped(input) {
+    if let Some(error) = not_json(input) {
         return error;
-    }
-    if Format::detect(input) == Format::Protobuf {
-        return Error::syntax("this is protobuf, not JSON", 0);
-    }
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=0xff, ..] | [1..=0xff, 0, ..] = input {
-        return Error::syntax("this is UTF-16; save it as UTF-8, or read it with the `yaml` functions", 0);
     }
     let (api_version, kind) = members::type_meta(input, start);
     let is_other_kind = expected.is_none_or(|expected| !expected.accepts(&api_version, &kind));
@@ -126,7 +149,7 @@ fn check_strictly(
     unknown_keys: Vec<(usize, Option<&'static str>)>,
     report: ambient::Report,
 ) -> Result<(), Error> {
-    let unknown = unknown_keys.into_iter().chain(report.unplaced_keys.iter().map(|(key, info)| {
+    let unknown = unknown_keys.into_iter().chain(report.unplaced_keys.iter().take(MAX_FINDINGS).map(|(key, info)| {
         // Serde buffered this part, for a flattened or tagged type, so the key is found by its text.
         let offset = memchr::memmem::find(input, format!("\"{key}\"").as_bytes()).unwrap_or(0);
         (offset, suggest::nearest(key, info.fields.iter().map(|field| field.json_name)))
@@ -139,6 +162,7 @@ fn check_strictly(
         return Ok(());
     }
     problems.sort_by_key(|(offset, _)| *offset);
+    problems.truncate(MAX_FINDINGS);
     let mut locator = Locator::new(input);
     let findings = problems.into_iter().map(|(offset, problem)| Finding { problem, location: locator.locate(offset) });
     Err(Error::Strict(findings.collect()))
@@ -160,6 +184,9 @@ pub fn to_string<T: Serialize + ?Sized>(value: &T) -> Result<String, Error> {
 }
 
 /// [`to_vec`], indented by two spaces as Go does.
+///
+/// # Errors
+/// Also for more than 1,000 levels of nesting, which raw JSON from protobuf may have.
 pub fn to_vec_pretty<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>, Error> {
     to_vec_with(value, &EncodeOptions::new().pretty(true))
 }
@@ -173,7 +200,7 @@ pub fn to_string_pretty<T: Serialize + ?Sized>(value: &T) -> Result<String, Erro
 pub fn to_vec_with<T: Serialize + ?Sized>(value: &T, options: &EncodeOptions) -> Result<Vec<u8>, Error> {
     let style = if options.tidy { Style::Tidy } else { Style::Go };
     let compact = append(value, style, Vec::with_capacity(1024))?;
-    Ok(if options.pretty { compact::indent(&compact) } else { compact })
+    if options.pretty { compact::indent(&compact) } else { Ok(compact) }
 }
 
 /// [`to_vec_with`] as text.

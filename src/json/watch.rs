@@ -65,8 +65,9 @@ impl<T: DeserializeOwned> WatchDecoder<T> {
         }
         let (event_type, object) = split(frame).map_err(|error| error.within("", offset))?;
         self.last_type = Some(event_type);
-        let event = decode(event_type, &frame[object.clone()], &self.options);
-        let event = event.inspect_err(|_| self.failed_object = frame::salvage_metadata(&frame[object.clone()]));
+        let text = &frame[object.clone()];
+        let event = decode(event_type, text, &self.options);
+        let event = event.inspect_err(|_| self.failed_object = frame::salvage_metadata(text, &self.options));
         event.map(Some).map_err(|error| error.within("", offset + object.start))
     }
 
@@ -80,7 +81,11 @@ impl<T: DeserializeOwned> WatchDecoder<T> {
     /// # Errors
     /// When the stream was cut in the middle of an event.
     pub fn finish(&self) -> Result<(), Error> {
-        self.chunks.finish(self.framer.is_between_values(), "a watch event")
+        // The newline after the last event may still be pending.
+        if self.framer.is_between_values() && self.chunks.pending().trim_ascii().is_empty() {
+            return Ok(());
+        }
+        self.chunks.finish(false, "a watch event")
     }
 }
 
@@ -121,7 +126,8 @@ fn decode<T: DeserializeOwned>(
         let (api_version, kind) = members::type_meta(object, 0);
         Ok(Bookmark { api_version: api_version.into(), kind: kind.into(), metadata: frame::metadata(object, options)? })
     };
-    WatchEvent::decode(event_type, || super::from_slice_with(object, options), bookmark, || super::from_slice(object))
+    let status = || super::from_slice_with(object, &options.strict(false));
+    WatchEvent::decode(event_type, || super::from_slice_with(object, options), bookmark, status)
 }
 
 /// Appends one line of a JSON watch to `out`, as a server writes it.

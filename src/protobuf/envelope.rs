@@ -99,17 +99,25 @@ impl<'a> Envelope<'a> {
 
     /// Reads only field 1, which is the metadata of every stored kind.
     pub(crate) fn metadata(&self, options: &DecodeOptions) -> Result<ObjectMeta, Error> {
-        let mut metadata = ObjectMeta::default();
-        let read = delimited_fields::<1>(self.body, self.body, |_, bytes| {
-            let outcome = super::read_bare(bytes, &mut metadata, options);
-            outcome.map_err(|error| error.within("metadata", wire::offset_in(self.body, bytes)))
+        // Pieces are joined, so that the limits count them together.
+        let (mut joined, mut offset) = (Cow::Borrowed(&[][..]), 0);
+        let found = delimited_fields::<1>(self.body, self.body, |_, piece| {
+            if joined.is_empty() {
+                (joined, offset) = (Cow::Borrowed(piece), wire::offset_in(self.body, piece));
+            } else {
+                joined.to_mut().extend_from_slice(piece);
+            }
+            Ok(())
         });
-        read.map(|()| metadata).map_err(|error| error.within("", self.body_offset))
+        found.map_err(|error| error.within("", self.body_offset))?;
+        let mut metadata = ObjectMeta::default();
+        let outcome = super::read_bare(&joined, &mut metadata, options);
+        outcome.map(|()| metadata).map_err(|error| error.within("metadata", self.body_offset + offset))
     }
 
     /// Names an object that could not be decoded.
-    pub(crate) fn salvage_metadata(&self) -> Option<Box<ObjectMeta>> {
-        self.metadata(&DecodeOptions::new().skip_managed_fields(true)).ok().map(Box::new)
+    pub(crate) fn salvage_metadata(&self, options: &DecodeOptions) -> Option<Box<ObjectMeta>> {
+        self.metadata(&options.for_salvage()).ok().map(Box::new)
     }
 
     pub(crate) fn read_into(&self, message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use super::wire::{self, CUT_SHORT, DELIMITED};
 use super::{Decode, read_bare};
 use crate::api::meta::v1::{ListMeta, ObjectMeta};
 use crate::chunks::{Chunks, decoder_basics, list_reader};
-use crate::{DecodeOptions, Error, Location, Str, TypeName};
+use crate::{DecodeOptions, Error, KindInfo, Location, Str, TypeName};
 
 /// Turns the body of a protobuf list, such as a PodList, into its items as they arrive. It does no I/O, and holds
 /// no more than one item and the last chunk.
@@ -126,8 +126,7 @@ impl<T: Decode> ListDecoder<T> {
                 self.state = State::BeforeBody;
                 return Ok(Step::Continue);
             }
-            // Enough is awaited to name the provider of an encrypted value.
-            State::Magic if pending.len() < 16 && pending.iter().zip(b"k8s:enc:").all(|(a, b)| a == b) => {}
+            State::Magic if Error::may_be_wrapped(pending) => {}
             State::Magic => return Err(envelope::not_protobuf(pending)),
             State::Body(end) if offset == end => {
                 self.state = State::AfterBody;
@@ -175,7 +174,7 @@ impl<T: Decode> ListDecoder<T> {
         let mut envelope = Envelope { api_version: (&self.api_version).into(), kind: kind.into(), body, body_offset };
         if is_item {
             let item = T::from_envelope(&envelope, &self.options);
-            let item = item.inspect_err(|_| self.failed_object = envelope.salvage_metadata());
+            let item = item.inspect_err(|_| self.failed_object = envelope.salvage_metadata(&self.options));
             return Ok(self.item(item));
         }
         match (self.state, header.number) {
@@ -198,10 +197,17 @@ impl<T: Decode> ListDecoder<T> {
     fn check_kind(&self) -> Result<(), Error> {
         let item_kind = self.kind.strip_suffix("List").filter(|kind| !kind.is_empty());
         let expected = T::expected_kind();
-        if item_kind.is_some_and(|kind| expected.is_none_or(|expected| expected.accepts(&self.api_version, kind))) {
-            return Ok(());
-        }
+        let is_expected = match (expected, item_kind) {
+            (Some(expected), Some(kind)) => expected.accepts(&self.api_version, kind),
+            (Some(expected), None) => self.kind.is_empty() && expected.accepts(&self.api_version, ""),
+            (None, kind) => kind.is_some(),
+        };
+        // APIGroupList and a few more keep their items elsewhere, and would pass for empty.
+        let has_usual_fields = KindInfo::find(&self.api_version, &self.kind)
+            .is_none_or(|list| list.message.field("items").is_some_and(|items| items.number == 2));
         let expected = match expected {
+            _ if is_expected && has_usual_fields => return Ok(()),
+            _ if is_expected => TypeName::new("", "a list with `metadata` and then `items`"),
             Some(info) => TypeName::new(info.api_version, &format!("{}List", info.kind)),
             None => TypeName::new("", "a list of one kind"),
         };

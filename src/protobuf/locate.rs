@@ -34,7 +34,9 @@ pub(crate) fn path_at(body: &[u8], mut info: &'static MessageInfo, offset: usize
             path::push_index(&mut path, earlier);
         } else if field.shape == Shape::Map {
             let part = |number| Records::new(contents).flatten().filter(|record| record.number == number).last();
-            part(1).inspect(|key| path::push_key(&mut path, &lossy(key.contents)));
+            // A key with a damaged length runs on into its value, which may be secret. The value's tag is 0x12.
+            let key = part(1).and_then(|key| key.contents.split(|&byte| byte == 0x12).next());
+            key.inspect(|key| path::push_key(&mut path, &lossy(key)));
             message = part(2).map_or(&[], |value| value.contents);
         }
         let Some(inner) = field.message() else { break };

@@ -25,9 +25,9 @@ pub(crate) mod writer;
 pub use list::{ListDecoder, ListReader};
 pub use watch::{WatchDecoder, encode_watch_event};
 
-use crate::error::Place;
+use crate::error::{MAX_FINDINGS, Place};
 use crate::reflect::{Mut, Reflect};
-use crate::{ApiMessage, DecodeOptions, Error, Finding, Format, Kind, KindInfo, Problem};
+use crate::{ApiMessage, DecodeOptions, Error, Finding, Kind, KindInfo, Problem};
 use envelope::Envelope;
 use writer::Writer;
 
@@ -118,15 +118,18 @@ pub fn try_to_vec<T: Encode>(object: &T) -> Result<Vec<u8>, Error> {
     Ok(writer.finish())
 }
 
+#[cfg(all(doctest, feature = "apps", feature = "views"))]
+#[doc = include_str!("../../docs/encodings.md")]
+struct Manual;
+
 pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {
     let outcome = reader::Reader::new(body, options).read_all(Mut::Message(message));
     outcome.map_err(|fault| locate::locate(fault, body, Some(message.message_info())))?;
     if !options.strict {
         return Ok(());
     }
-    let findings: Vec<Finding> = crate::unknown::list(message)
+    let findings: Vec<Finding> = crate::unknown::list_up_to(message, MAX_FINDINGS)
         .into_iter()
-        .filter(|field| field.format == Format::Protobuf)
         .map(|field| Finding {
             problem: Problem::UnknownField { suggestion: None },
             location: Place { path: field.path, ..Place::default() }.into(),

@@ -41,6 +41,12 @@ pub(crate) fn merge(slot: Mut<'_>, buffer: &mut dyn Buf) -> Result<(), DecodeErr
     outcome
 }
 
+/// prost's own would hand over one field at a time, each under a limit of its own.
+pub(crate) fn merge_length_delimited(slot: Mut<'_>, mut buffer: &mut dyn Buf) -> Result<(), DecodeError> {
+    let len = checked_len(decode_varint(&mut buffer)?, buffer)?;
+    merge_bytes(slot, &buffer.copy_to_bytes(len))
+}
+
 fn checked_len(len: u64, buffer: &dyn Buf) -> Result<usize, DecodeError> {
     usize::try_from(len).ok().filter(|len| *len <= buffer.remaining()).ok_or_else(|| error(super::wire::CUT_SHORT))
 }
@@ -136,6 +142,10 @@ macro_rules! prost_impls {
 
                 fn merge(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {
                     glue::merge(Value::as_slot(self), &mut buffer)
+                }
+
+                fn merge_length_delimited(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {
+                    glue::merge_length_delimited(Value::as_slot(self), &mut buffer)
                 }
 
                 #[inline]

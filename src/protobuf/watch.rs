@@ -112,7 +112,7 @@ fn decode_frame<T: Decode>(
         };
         let status = || sealed::Decode::from_envelope(&envelope, &options.strict(false));
         WatchEvent::decode(event_type, || T::from_envelope(&envelope, options), bookmark, status)
-            .inspect_err(|_| *failed_object = envelope.salvage_metadata())
+            .inspect_err(|_| *failed_object = envelope.salvage_metadata(options))
     };
     Envelope::open(object).and_then(decode).map_err(|error| error.within("", wire::offset_in(frame, object)))
 }

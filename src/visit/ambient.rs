@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use crate::json::writer::Writer;
 use crate::schema::MessageInfo;
-use crate::{DecodeOptions, KindInfo, Str};
+use crate::{DecodeOptions, Error, KindInfo, Str};
 
 /// The options and the remaining size of a running `json::from_slice`.
 #[derive(Clone, Copy)]
@@ -17,12 +17,21 @@ pub(crate) struct Settings {
     pub(crate) spent: usize,
 }
 
+/// The error of a value that was decoded by a call of its own. Serde can carry only its text.
+pub(crate) struct InnerError {
+    /// It has a path, and no other place.
+    pub(crate) error: Error,
+    /// From the start of the value, if the inner call read the input's own bytes.
+    pub(crate) offset: Option<usize>,
+}
+
 type UnknownKeys = Vec<(Str, &'static MessageInfo)>;
 
 thread_local! {
     static SETTINGS: Cell<Option<Settings>> = const { Cell::new(None) };
     static ENTERED_KIND: Cell<Option<&'static KindInfo>> = const { Cell::new(None) };
     static UNKNOWN_KEYS: RefCell<UnknownKeys> = const { RefCell::new(Vec::new()) };
+    static INNER_ERROR: Cell<Option<Box<InnerError>>> = const { Cell::new(None) };
     static LENT_WRITER: Cell<Option<Writer>> = const { Cell::new(None) };
 }
 
@@ -36,6 +45,7 @@ pub(crate) struct Report {
     pub(crate) over_size_limit: bool,
     /// Unknown keys that the deserializer did not see go by.
     pub(crate) unplaced_keys: UnknownKeys,
+    pub(crate) inner_error: Option<Box<InnerError>>,
 }
 
 impl Session {
@@ -49,6 +59,7 @@ impl Session {
         Report {
             over_size_limit: settings().is_some_and(|settings| settings.spent > settings.size_limit),
             unplaced_keys: if self.outer_keys.is_some() { take_unknown_keys() } else { Vec::new() },
+            inner_error: INNER_ERROR.try_with(Cell::take).unwrap_or_default(),
         }
     }
 }
@@ -72,6 +83,12 @@ pub(crate) fn settings() -> Option<Settings> {
 
 pub(crate) fn set_spent(spent: usize) {
     SETTINGS.set(settings().map(|settings| Settings { spent, ..settings }));
+}
+
+pub(crate) fn note_inner_error(inner: InnerError) {
+    if settings().is_some() {
+        let _ = INNER_ERROR.try_with(|noted| noted.set(Some(Box::new(inner))));
+    }
 }
 
 /// Says which kind is about to be read. The deserializer takes it if that turns out to be the whole input.

@@ -21,6 +21,9 @@ pub(crate) const ANY_KIND_TOKEN: &str = "$k8s_types::AnyKind";
 /// Asks the serializer to lend its writer to the generated encoders.
 pub(crate) const DIRECT_TOKEN: &str = "$k8s_types::Direct";
 
+/// The key under which serde_json presents a number when some crate has turned on its arbitrary precision.
+const NUMBER_TOKEN: &str = "$serde_json::private::Number";
+
 /// Which fields are written.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -100,7 +103,11 @@ pub(crate) fn not_json(bytes: &[u8], fault: &Fault) -> String {
     format!("the raw bytes are not JSON: at their byte {}, {fault}", fault.offset())
 }
 
-/// Passes on an error from decoding a piece of text, whose lines mean nothing to the caller.
-pub(crate) fn with_path_only<E: serde::de::Error>(error: crate::Error) -> E {
-    E::custom(error.relocate(|place| (place.offset, place.line_and_column) = (None, None)))
+/// Passes on an error from decoding a value's text, which `is_verbatim` if it is the input's own bytes.
+pub(crate) fn pass_on<E: serde::de::Error>(error: crate::Error, is_verbatim: bool) -> E {
+    let offset = error.location().and_then(crate::Location::offset).filter(|_| is_verbatim);
+    let error = error.relocate(|place| (place.offset, place.line_and_column) = (None, None));
+    let passed = E::custom(&error);
+    ambient::note_inner_error(ambient::InnerError { error, offset });
+    passed
 }

@@ -175,8 +175,7 @@ impl<'de> Visitor<'de> for ToJson<'_> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
         let mut next = members.next_key::<String>()?;
-        // How serde_json presents a number when some crate has turned on its arbitrary precision.
-        if next.as_deref() == Some("$serde_json::private::Number") {
+        if next.as_deref() == Some(super::NUMBER_TOKEN) {
             self.writer.raw(members.next_value::<String>()?.as_bytes());
             return Ok(());
         }

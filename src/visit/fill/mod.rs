@@ -32,6 +32,8 @@ impl<'de> DeserializeSeed<'de> for Root<'_> {
         let mut context = Context::current();
         if let Mut::Message(message) = &self.0 {
             ambient::enter_kind(message.message_info().kind);
+            // It may be one of millions in a list of the user's.
+            context.charge(size_of_val(*message))?;
         }
         Fill { slot: self.0, context: &mut context }.deserialize(deserializer)
     }
@@ -105,6 +107,16 @@ impl<'a> Fill<'a> {
             _ => return Err(self.refuse(Unexpected::Signed(0))),
         }
         Ok(())
+    }
+
+    /// How serde_json presents a fraction when some crate has turned on its arbitrary precision.
+    #[cold]
+    fn spelled_out_number<'de, A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        if members.next_key::<String>()?.as_deref() != Some(super::NUMBER_TOKEN) {
+            return Err(self.refuse(Unexpected::Map));
+        }
+        let number = members.next_value::<String>()?.parse().ok().filter(|number: &f64| number.is_finite());
+        self.visit_f64(number.ok_or_else(|| de::Error::custom("the number is too large"))?)
     }
 
     #[inline(never)]
@@ -250,6 +262,15 @@ impl<'de> Visitor<'de> for Fill<'_> {
         self.integer(value.into())
     }
 
+    /// Serde's default would quote the number, here and below.
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<(), E> {
+        self.integer(value)
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<(), E> {
+        self.integer(value.try_into().unwrap_or(i128::MAX))
+    }
+
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         match self.slot {
             Mut::Double(slot) => *slot = value,
@@ -349,6 +370,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
             }
             Mut::Message(union) if is_lenient(union) => (union, 0),
             Mut::Message(union) if union.message_info().form == Form::SchemaOrBool => (union, 1),
+            Mut::Double(_) => return self.spelled_out_number(members),
             _ => return Err(self.refuse(Unexpected::Map)),
         };
         reset(union);
