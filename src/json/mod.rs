@@ -186,7 +186,7 @@ pub fn to_string_with<T: Serialize + ?Sized>(value: &T, options: &EncodeOptions)
 pub(crate) fn append<T: Serialize + ?Sized>(value: &T, style: Style, out: Vec<u8>) -> Result<Vec<u8>, Error> {
     let start = out.len();
     let mut writer = Writer::new(out, style);
-    if let Err(fault) = value.serialize(&mut writer) {
+    if let Err(fault) = ambient::with_style(style, || value.serialize(&mut writer)) {
         writer.fail(fault);
     }
     writer.finish(start)

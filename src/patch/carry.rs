@@ -1,44 +1,19 @@
 //! Unknown fields from protobuf are not in an object's JSON, so they are carried over to its patched copy.
 
-use std::any::Any;
 use std::collections::HashMap;
-use std::mem::swap;
 
 use super::tree::Trail;
 use super::{PatchError, PatchType};
-use crate::json::members;
 use crate::json::writer::Writer;
 use crate::reflect::{self, List, Mut, Ref, Reflect};
 use crate::visit::Style;
-use crate::{AnyObject, KindInfo};
 
-/// `old_text` is the JSON of `old`, which is left as it was.
-pub(super) fn unknown_fields<T: Any>(
-    old: &mut T,
-    new: &mut T,
-    old_text: &[u8],
-    patch_type: PatchType,
-) -> Result<(), PatchError> {
-    if let (Some(old), Some(new)) = ((old as &dyn Any).downcast_ref(), (new as &mut dyn Any).downcast_mut()) {
-        return Carrier::new(patch_type).any_object(old, new);
-    }
-    // `T` is not known to reflect. But if it is one of our kinds, it can stand in for an empty object that does.
-    let (api_version, kind) = members::type_meta(old_text, 0);
-    let Some(info) = KindInfo::find(&api_version, &kind) else { return Ok(()) };
-    let mut stand_ins = [(info.new)(), (info.new)()];
-    let mut exchange = |stand_ins: &mut [Box<dyn Reflect>; 2]| {
-        for (stand_in, object) in stand_ins.iter_mut().zip([&mut *old, &mut *new]) {
-            (&mut **stand_in as &mut dyn Any).downcast_mut().into_iter().for_each(|slot| swap(slot, object));
-        }
-    };
-    exchange(&mut stand_ins);
-    let [from, to] = &mut stand_ins;
-    let outcome = Carrier::new(patch_type).value(Ref::Message(&**from), Mut::Message(&mut **to), None);
-    exchange(&mut stand_ins);
-    outcome
+pub(super) fn unknown_fields(from: &dyn Reflect, to: &mut dyn Reflect, patch_type: PatchType) -> Result<(), PatchError> {
+    let mut carrier = Carrier { trail: Trail::default(), keys_can_change: patch_type != PatchType::Strategic };
+    carrier.value(Ref::Message(from), Mut::Message(to), None)
 }
 
-fn holds_any(value: Ref<'_>) -> bool {
+pub(super) fn holds_any(value: Ref<'_>) -> bool {
     match value {
         Ref::Message(message) => {
             message.kept_fields().kept().is_some_and(|kept| !kept.protobuf.is_empty())
@@ -58,21 +33,6 @@ struct Carrier<'a> {
 }
 
 impl<'a> Carrier<'a> {
-    fn new(patch_type: PatchType) -> Self {
-        Self { trail: Trail::default(), keys_can_change: patch_type != PatchType::Strategic }
-    }
-
-    fn any_object(&mut self, old: &'a AnyObject, new: &mut AnyObject) -> Result<(), PatchError> {
-        let Some(from) = old.message().filter(|from| holds_any(Ref::Message(*from))) else { return Ok(()) };
-        let same_kind = new.message().filter(|to| std::ptr::eq(to.message_info(), from.message_info()));
-        let (to, info) = same_kind.zip(new.kind_info()).ok_or_else(|| self.lost())?;
-        let mut copy = (info.new)();
-        reflect::copy(Ref::Message(to), Mut::Message(&mut *copy));
-        self.value(Ref::Message(from), Mut::Message(&mut *copy), None)?;
-        *new = AnyObject::typed(copy, info);
-        Ok(())
-    }
-
     /// What the patch removed takes its unknown fields along.
     fn value(&mut self, from: Ref<'a>, to: Mut<'_>, merge_key: Option<&str>) -> Result<(), PatchError> {
         match (from, to) {
@@ -156,7 +116,7 @@ impl<'a> Carrier<'a> {
     }
 }
 
-fn text(value: Ref<'_>) -> Vec<u8> {
+pub(super) fn text(value: Ref<'_>) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new(), Style::Go);
     writer.value(value);
     writer.out

@@ -54,11 +54,11 @@ pub enum PatchError {
     /// Strategic merge exists for built-in kinds only.
     #[error("{0} is not a built-in kind, so it has no strategic merge; use a merge patch")]
     CustomResource(TypeName),
-    /// Unknown fields from protobuf belong to a list item that cannot be found again after the patch.
+    /// Unknown fields from protobuf belong to a list item or a struct that cannot be found again after the patch.
     #[error("{}the patch would lose unknown fields; drop them first, or read the object as JSON", prefix(path))]
     #[non_exhaustive]
     UnknownFieldsLost {
-        /// The item, before the patch.
+        /// The item before the patch, from the outermost of this crate's structs; empty for that struct itself.
         path: String,
     },
     /// [`PatchType::Apply`](super::PatchType::Apply) cannot be diffed or applied here.

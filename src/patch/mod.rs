@@ -6,6 +6,7 @@ pub mod managed_fields;
 pub mod strategic;
 
 mod carry;
+mod embedded;
 mod error;
 mod json_patch;
 mod merge;
@@ -152,11 +153,11 @@ impl Patch {
     /// Patches one of this crate's kinds, an [`AnyObject`](crate::AnyObject), or any other serde type, and says
     /// whether it changed.
     ///
-    /// Kinds and `AnyObject`s keep the unknown fields that they have from protobuf. Other types, such as a `PodSpec`
-    /// or a `Box<Pod>`, keep only what is in their JSON.
+    /// This crate's structs keep the unknown fields that they have from protobuf, also inside your own type.
     ///
     /// # Errors
-    /// If the patch is malformed, or its result is not a `T`. The target is then as it was.
+    /// If the patch is malformed, its result is not a `T`, or unknown fields would be lost. The target is then as
+    /// it was.
     pub fn apply_to<T: Serialize + DeserializeOwned + 'static>(&self, target: &mut T) -> Result<bool, PatchError> {
         typed::apply(self, target)
     }

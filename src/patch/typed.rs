@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::tree::{Node, Trail};
-use super::{Patch, PatchError, PatchType, carry, merge};
-use crate::visit::Style;
+use super::{Patch, PatchError, PatchType, embedded, merge};
+use crate::visit::{Style, observe};
 use crate::{Error, json};
 
 /// The JSON of a typed object.
@@ -92,13 +92,14 @@ pub(super) fn apply<T: Serialize + DeserializeOwned + 'static>(
     if let Some(value) = (target as &mut dyn Any).downcast_mut() {
         return patch.apply_to_value(value);
     }
-    let old = encode(target, Style::Go)?;
+    let (old, originals) = embedded::survey(patch.patch_type(), &|| encode(target, Style::Go))?;
     let patched = patch.apply_to_tree(checked(&old)?)?.to_text(old.len() + 256);
-    let mut patched: T = json::from_slice(&patched).map_err(PatchError::without_position)?;
+    let decode = || json::from_slice::<T>(&patched).map_err(PatchError::without_position);
+    let patched = originals.clone().map_or_else(decode, |originals| observe::during(originals, decode))?;
     if checked(&encode(&patched, Style::Go)?)?.equals(&Node::Text(&old)) {
         return Ok(false);
     }
-    carry::unknown_fields(target, &mut patched, &old, patch.patch_type())?;
+    originals.map_or(Ok(()), |originals| originals.check())?;
     *target = patched;
     Ok(true)
 }

@@ -10,7 +10,7 @@ use crate::schema::MessageInfo;
 use crate::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Time, UnknownFields, json, protobuf};
 
 /// What is generated for each message.
-pub trait Reflect: Any + Send + Sync {
+pub trait Reflect: Any + Blank + Send + Sync {
     fn schema_table() -> &'static MessageInfo
     where
         Self: Sized;
@@ -23,6 +23,17 @@ pub trait Reflect: Any + Send + Sync {
     fn read_protobuf_fields(&mut self, reader: &mut protobuf::reader::Reader<'_>);
     fn write_protobuf_fields<'a>(&'a self, writer: &mut protobuf::writer::Writer<'a>);
     fn write_json_fields(&self, writer: &mut json::writer::Writer);
+}
+
+pub trait Blank {
+    /// An empty message of the same type.
+    fn blank_message(&self) -> Box<dyn Reflect>;
+}
+
+impl<T: Reflect + Default> Blank for T {
+    fn blank_message(&self) -> Box<dyn Reflect> {
+        Box::<T>::default()
+    }
 }
 
 /// Anything that a field can hold.

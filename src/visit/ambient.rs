@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::Style;
 use crate::json::writer::Writer;
 use crate::schema::MessageInfo;
 use crate::{DecodeOptions, KindInfo, Str};
@@ -23,6 +24,7 @@ thread_local! {
     static SETTINGS: Cell<Option<Settings>> = const { Cell::new(None) };
     static ENTERED_KIND: Cell<Option<&'static KindInfo>> = const { Cell::new(None) };
     static UNKNOWN_KEYS: RefCell<UnknownKeys> = const { RefCell::new(Vec::new()) };
+    static STYLE: Cell<Style> = const { Cell::new(Style::Go) };
     static LENT_WRITER: Cell<Option<Writer>> = const { Cell::new(None) };
 }
 
@@ -91,6 +93,25 @@ pub(crate) fn note_unknown_key(key: &Str, info: &'static MessageInfo) {
 pub(crate) fn take_unknown_key(key: &str) -> Option<&'static MessageInfo> {
     let taken = UNKNOWN_KEYS.try_with(|keys| keys.borrow_mut().pop_if(|(noted, _)| noted == key));
     taken.ok().flatten().map(|(_, info)| info)
+}
+
+/// Makes a writer's style known to the structs that it cannot be lent to.
+pub(crate) fn with_style<R>(style: Style, during: impl FnOnce() -> R) -> R {
+    struct Restore(Style);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            STYLE.set(self.0);
+        }
+    }
+    let _restore = Restore(STYLE.replace(style));
+    during()
+}
+
+/// The running writer's style if `S` is one of serde's adapters around it, as for `flatten`, and otherwise Go's.
+pub(crate) fn style_under<S: serde::Serializer>() -> Style {
+    // An adapter shows only by its error type, which is not `'static` and so has no `TypeId`.
+    let is_ours = std::any::type_name::<S::Error>() == std::any::type_name::<crate::fault::Fault>();
+    if is_ours { STYLE.get() } else { Style::Go }
 }
 
 pub(crate) fn lend_writer<R>(writer: &mut Writer, during: impl FnOnce() -> R) -> R {

@@ -21,6 +21,9 @@ pub(crate) fn serialize_styled<S: Serializer>(
     style: Option<Style>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
+    if let Ref::Message(message) = value {
+        super::observe::writing(message);
+    }
     match value {
         Ref::Message(_) | Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style }),
         _ => Emit { value, style: Style::Go, stands_alone: true }.serialize(serializer),
@@ -53,7 +56,10 @@ impl Serialize for Root<'_> {
         }
         match self.value {
             Ref::Raw(raw) => Tree::serialize_text(raw.as_json(), serializer),
-            value => Emit { value, style: self.style.unwrap_or_default(), stands_alone: true }.serialize(serializer),
+            value => {
+                let style = self.style.unwrap_or_else(ambient::style_under::<S>);
+                Emit { value, style, stands_alone: true }.serialize(serializer)
+            }
         }
     }
 }

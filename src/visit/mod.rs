@@ -6,6 +6,7 @@
 pub(crate) mod ambient;
 pub(crate) mod emit;
 pub(crate) mod fill;
+pub(crate) mod observe;
 pub(crate) mod transcode;
 
 use crate::fault::Fault;

@@ -66,6 +66,37 @@ fn embedded_structs_get_no_zero_fields() {
 }
 
 #[test]
+fn flattened_and_tagged_structs_get_no_zero_fields() {
+    #[derive(Serialize, Deserialize)]
+    struct Listener {
+        #[serde(flatten)]
+        port: ServicePort,
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "via")]
+    enum Route {
+        Port(ServicePort),
+    }
+    let port = || ServicePort { port: 1, ..Default::default() };
+    assert_eq!(edit("[]", |it: &mut Vec<Listener>| it.push(Listener { port: port() })).0, r#"[{"port":1}]"#);
+    assert_eq!(edit("[]", |it: &mut Vec<Route>| it.push(Route::Port(port()))).0, r#"[{"via":"Port","port":1}]"#);
+    assert_eq!(k8s_types::json::to_string(&Listener { port: port() }).unwrap(), r#"{"port":1,"targetPort":0}"#);
+}
+
+#[test]
+fn text_that_a_type_makes_with_another_serializer_keeps_its_zero_fields() {
+    struct Quoted(ServicePort);
+    impl Serialize for Quoted {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.serialize_str(&serde_json::to_string(&self.0).unwrap())
+        }
+    }
+    let tidy = k8s_types::EncodeOptions::new().tidy(true);
+    let text = k8s_types::json::to_string_with(&Quoted(ServicePort::default()), &tidy).unwrap();
+    assert_eq!(text, r#""{\"port\":0,\"targetPort\":0}""#);
+}
+
+#[test]
 fn what_the_type_needs_is_written() {
     assert_eq!(edit("{}", |it: &mut Gadget| it.limits.low = 2).0, r#"{"limits":{"low":2,"high":9}}"#);
     assert_eq!(edit("{}", |it: &mut Gadget| it.notes.extend([("a".into(), None)])).0, r#"{"notes":{"a":null}}"#);

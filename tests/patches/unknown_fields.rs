@@ -66,3 +66,35 @@ fn an_item_that_cannot_be_found_again_is_an_error() {
         assert!(matches!(&error, PatchError::UnknownFieldsLost { path, .. } if path == item), "{error}");
     }
 }
+
+#[test]
+fn a_struct_that_is_not_a_kind_and_a_boxed_kind_keep_them() {
+    let mut expected = pod();
+    expected.spec.node_name = "n".into();
+    let (mut spec, mut boxed) = (pod().spec, Box::new(pod()));
+    assert!(Patch::new(PatchType::Merge, json!({"nodeName": "n"})).apply_to(&mut spec).unwrap());
+    assert_eq!(spec, expected.spec);
+    assert!(Patch::new(PatchType::Strategic, json!({"spec": {"nodeName": "n"}})).apply_to(&mut boxed).unwrap());
+    assert_eq!(*boxed, expected);
+}
+
+#[test]
+fn structs_in_your_own_type_keep_them_or_the_patch_fails() {
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Runner {
+        #[serde(flatten)]
+        main: Container,
+        tolerations: Vec<Toleration>,
+    }
+    let mut runner = Runner { main: pod().spec.containers.remove(1), tolerations: pod().spec.tolerations };
+    let mut expected = runner.clone();
+    expected.main.image = "i".into();
+    expected.tolerations.reverse();
+    let patch = Patch::new(PatchType::Merge, json!({"image": "i", "tolerations": [{"key": "y"}, {"key": "x"}]}));
+    assert!(patch.apply_to(&mut runner).unwrap());
+    assert_eq!(runner, expected);
+
+    let patch = Patch::new(PatchType::Merge, json!({"tolerations": [{"key": "y"}, {"key": "z"}]}));
+    assert!(matches!(patch.apply_to(&mut runner), Err(PatchError::UnknownFieldsLost { .. })));
+    assert_eq!(runner, expected);
+}

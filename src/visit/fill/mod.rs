@@ -30,10 +30,13 @@ impl<'de> DeserializeSeed<'de> for Root<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         let mut context = Context::current();
-        if let Mut::Message(message) = &self.0 {
-            ambient::enter_kind(message.message_info().kind);
-        }
-        Fill { slot: self.0, context: &mut context }.deserialize(deserializer)
+        let Mut::Message(message) = self.0 else {
+            return Fill { slot: self.0, context: &mut context }.deserialize(deserializer);
+        };
+        ambient::enter_kind(message.message_info().kind);
+        Fill { slot: Mut::Message(message), context: &mut context }.deserialize(deserializer)?;
+        super::observe::has_read(message);
+        Ok(())
     }
 }
 

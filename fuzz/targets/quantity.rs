@@ -1,0 +1,6 @@
+#![no_main]
+
+#[path = "../../tests/mutations/checks/quantity.rs"]
+mod target;
+
+include!("../harness.rs");
