@@ -8,7 +8,11 @@ use crate::json::writer::Writer;
 use crate::reflect::{self, List, Mut, Ref, Reflect};
 use crate::visit::Style;
 
-pub(super) fn unknown_fields(from: &dyn Reflect, to: &mut dyn Reflect, patch_type: PatchType) -> Result<(), PatchError> {
+pub(super) fn unknown_fields(
+    from: &dyn Reflect,
+    to: &mut dyn Reflect,
+    patch_type: PatchType,
+) -> Result<(), PatchError> {
     let mut carrier = Carrier { trail: Trail::default(), keys_can_change: patch_type != PatchType::Strategic };
     carrier.value(Ref::Message(from), Mut::Message(to), None)
 }

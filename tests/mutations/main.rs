@@ -51,7 +51,8 @@ fn run(name: &str, check: Check, seeds: &[Vec<u8>], rounds: usize) {
             Err(law) => _ = failures.insert(law, input),
         }
     }
-    let report: Vec<_> = failures.iter().map(|(law, input)| format!("{law}\n  b\"{}\"", input.escape_ascii())).collect();
+    let report: Vec<_> =
+        failures.iter().map(|(law, input)| format!("{law}\n  b\"{}\"", input.escape_ascii())).collect();
     assert!(report.is_empty(), "the shortest input for each broken law:\n{}", report.join("\n"));
     assert!(decoded > seeds.len() + rounds * scale / 20, "only {decoded} inputs decoded, so little was checked");
 }

@@ -105,7 +105,9 @@ fn change_protobuf(rng: &mut Rng, message: &[u8]) -> Vec<u8> {
         (1, _) => records.push(records[at].clone()),
         (2, _) => rng.shuffle(&mut records),
         (3, wire_type) => records[at].0 = rng.u64(1..48) << 3 | wire_type,
-        (4, _) => records.push(if rng.bool() { (rng.u64(1..48) << 3, number) } else { (rng.u64(1..48) << 3 | 2, vec![]) }),
+        (4, _) => {
+            records.push(if rng.bool() { (rng.u64(1..48) << 3, number) } else { (rng.u64(1..48) << 3 | 2, vec![]) })
+        }
         (_, 2) => records[at].1 = change_protobuf(rng, &records[at].1),
         _ => records[at].1 = number,
     }

@@ -3,7 +3,7 @@
 mod build_times;
 mod shell;
 
-use std::ffi::OsStr;
+use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use shell::{cargo, go, require, root, run};
@@ -50,11 +50,18 @@ fn schema(options: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn conformance(suite: &str, options: &[impl AsRef<OsStr>]) -> Result<()> {
+fn conformance(suite: &str, options: &[&str]) -> Result<()> {
     go()?;
+    run(built_like_the_tests(suite)?.args(options))
+}
+
+/// One of the workspace's programs, with the features of the test command so that the two share one build.
+fn built_like_the_tests(program: &str) -> Result<Command> {
     run(cargo()
-        .args(["run", "--quiet", "--package=k8s-types-conformance", "--features=all", "--bin", suite, "--"])
-        .args(options))
+        .args(["build", "--quiet", "--workspace", "--all-features", "--exclude=k8s-types-bench", "--bin", program])
+        // An example brings in the features of dev-dependencies.
+        .arg("--example=protobuf_to_json"))?;
+    Ok(Command::new(std::env::current_exe()?.with_file_name(program)))
 }
 
 fn require_server() -> Result<()> {
@@ -66,7 +73,7 @@ fn require_server() -> Result<()> {
 
 fn live(filter: &[&str]) -> Result<()> {
     require_server()?;
-    run(cargo().args(["run", "--quiet", "--package=k8s-types-live", "--features=tests", "--"]).args(filter))
+    run(built_like_the_tests("live")?.args(filter))
 }
 
 fn bench(options: &[&str]) -> Result<()> {

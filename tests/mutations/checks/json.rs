@@ -28,7 +28,10 @@ fn value(input: &[u8]) -> Option<Value> {
         (ours, Ok(theirs)) => {
             let ours = ours.expect("we accept the JSON that serde_json accepts");
             let has_minus_zero = input.windows(2).any(|pair| pair == b"-0");
-            assert!(ours == theirs || has_minus_zero && loosened(&ours) == loosened(&theirs), "a value is serde_json's");
+            assert!(
+                ours == theirs || has_minus_zero && loosened(&ours) == loosened(&theirs),
+                "a value is serde_json's"
+            );
             return Some(theirs);
         }
         (Some(_), Err(error)) => {
@@ -69,7 +72,8 @@ fn plain_serde_json_agrees(text: &[u8]) {
     fn agree<T: serde::Serialize + serde::de::DeserializeOwned>(text: &[u8]) {
         let ours = json::from_slice::<T>(text).ok().map(|object| json::to_vec(&object).unwrap());
         let theirs = serde_json::from_slice::<T>(text).ok().map(|object| serde_json::to_vec(&object).unwrap());
-        let [ours, theirs] = [ours, theirs].map(|text| text.map(|text| json::from_slice(&text).map(|it| loosened(&it)).ok()));
+        let [ours, theirs] =
+            [ours, theirs].map(|text| text.map(|text| json::from_slice(&text).map(|it| loosened(&it)).ok()));
         assert_eq!(ours, theirs, "plain serde_json reads and writes the same object");
     }
     agree::<AnyObject>(text);
@@ -86,7 +90,8 @@ fn list(input: &[u8]) {
     if let (Some(items), true) = (items.into_iter().collect::<Option<Vec<_>>>(), is_complete)
         && let Ok(list) = json::from_slice::<ConfigMapList>(input)
     {
-        let names = |items: &[ConfigMap]| items.iter().map(|it| (it.metadata.clone(), it.data.clone())).collect::<Vec<_>>();
+        let names =
+            |items: &[ConfigMap]| items.iter().map(|it| (it.metadata.clone(), it.data.clone())).collect::<Vec<_>>();
         assert_eq!(names(&items), names(&list.items), "a list has the same items one by one");
     }
 }

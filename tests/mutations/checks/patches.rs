@@ -21,7 +21,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let Some(original) = with_kind(&case["original"]) else { continue };
         pairs.push([original.clone(), case["patch"].clone()]);
         if let Some(modified) = with_kind(&case["modified"]).or_else(|| with_kind(&case["result"])) {
-            pairs.push([original.clone(), patch::diff_values(PatchType::Json, &original, &modified).unwrap().into_value()]);
+            pairs.push([
+                original.clone(),
+                patch::diff_values(PatchType::Json, &original, &modified).unwrap().into_value(),
+            ]);
             pairs.push([original, modified]);
         }
     }
@@ -43,14 +46,16 @@ pub fn check(input: &[u8]) -> bool {
     let (Ok(a), Ok(b)) = (json::from_slice::<Value>(first), json::from_slice::<Value>(second)) else { return false };
     let objects = [first, second].map(stored_object);
     // A diff can take its schema from either document, but applying has only the first.
-    let can_apply = |patch_type| patch_type != PatchType::Strategic || a["kind"].as_str().is_some_and(|it| !it.is_empty());
+    let can_apply =
+        |patch_type| patch_type != PatchType::Strategic || a["kind"].as_str().is_some_and(|it| !it.is_empty());
     for (patch_type, from_text) in TYPES.into_iter().zip(from_text) {
         let patch = Patch::new(patch_type, b.clone());
         applied(&patch, &a, first);
         objects[0].iter().for_each(|object| _ = applied_to_object(&patch, object));
         for diff in [patch::diff_values(patch_type, &a, &b), from_text] {
             let Some(diff) = made(patch_type, diff).filter(|_| can_apply(patch_type)) else { continue };
-            let result = applied(&diff, &a, first).unwrap_or_else(|| panic!("a {patch_type:?} diff applies\n{}", diff.as_value()));
+            let result = applied(&diff, &a, first)
+                .unwrap_or_else(|| panic!("a {patch_type:?} diff applies\n{}", diff.as_value()));
             // To strategic merge, a field that is `null` is absent.
             let is_same = result == b || patch_type == PatchType::Strategic && loosened(&result) == loosened(&b);
             assert!(is_same, "a {patch_type:?} diff gives the modified value\n{}\n{result}", diff.as_value());
@@ -59,7 +64,12 @@ pub fn check(input: &[u8]) -> bool {
             && let Some(diff) = made(patch_type, patch::diff(patch_type, a, b))
         {
             let result = applied_to_object(&diff, a).map(|object| as_value(&object));
-            assert_eq!(result, Some(as_value(b)), "a {patch_type:?} diff gives the modified object\n{}", diff.as_value());
+            assert_eq!(
+                result,
+                Some(as_value(b)),
+                "a {patch_type:?} diff gives the modified object\n{}",
+                diff.as_value()
+            );
         }
     }
     if let (Ok(patch), true) = (strategic::three_way(&a, &b, &a, true), can_apply(PatchType::Strategic)) {

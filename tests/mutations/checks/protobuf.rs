@@ -14,7 +14,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
     seeds.extend(objects.iter().filter_map(AnyObject::downcast_ref::<Pod>).map(Pod::encode_to_vec));
     seeds.extend(objects.iter().filter_map(AnyObject::downcast_ref::<Deployment>).map(Deployment::encode_to_vec));
     let maps = objects.iter().filter_map(AnyObject::downcast_ref::<ConfigMap>);
-    seeds.extend(maps.map(|map| protobuf::to_vec(&ConfigMapList { items: vec![map.clone(); 2], ..Default::default() })));
+    seeds
+        .extend(maps.map(|map| protobuf::to_vec(&ConfigMapList { items: vec![map.clone(); 2], ..Default::default() })));
     seeds
 }
 

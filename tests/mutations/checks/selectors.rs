@@ -34,7 +34,8 @@ fn labels(text: &str) -> bool {
     let again: Selector = first.parse().unwrap_or_else(|error| panic!("a printed label selector parses\n{error}"));
     assert_eq!(again.to_string(), first, "a second round trip gives the same label selector");
     let converted = LabelSelector::try_from(&selector).ok();
-    let pairs = selector.requirements().iter().map(|term| (term.key(), term.values().last().cloned().unwrap_or_default()));
+    let pairs =
+        selector.requirements().iter().map(|term| (term.key(), term.values().last().cloned().unwrap_or_default()));
     let own: Map<Str> = pairs.collect();
     for labels in [&Map::default(), &own] {
         let matches = selector.matches(labels);

@@ -25,7 +25,11 @@ macro_rules! same {
     ($view:expr, $decoded:expr, |$it:ident| $expected:expr) => {
         match ($view, $decoded) {
             (seen, Some($it)) => {
-                assert!(seen.as_ref().is_ok_and(|seen| *seen == $expected), "{} is the decoder's\n{seen:?}", stringify!($view))
+                assert!(
+                    seen.as_ref().is_ok_and(|seen| *seen == $expected),
+                    "{} is the decoder's\n{seen:?}",
+                    stringify!($view)
+                )
             }
             (seen, None) => _ = seen.map_err(|error: Error| error.to_string()),
         }
@@ -79,7 +83,12 @@ fn metadata(view: &ObjectMetaView<'_>, decoded: Option<&meta::v1::ObjectMeta>) {
     entries(view.labels(), decoded.map(|it| &it.labels), |seen, value| seen == value.as_str());
     each(view.managed_fields(), decoded.map(|it| &it.managed_fields), |view, entry| {
         let raw = view.fields_v1().map(|raw| raw.filter(|raw| *raw != b"null").unwrap_or_default());
-        same!(raw, entry, |it| it.fields_v1.as_ref().map(|raw| raw.as_bytes()).filter(|raw| *raw != b"null").unwrap_or_default());
+        same!(raw, entry, |it| it
+            .fields_v1
+            .as_ref()
+            .map(|raw| raw.as_bytes())
+            .filter(|raw| *raw != b"null")
+            .unwrap_or_default());
     });
 }
 
@@ -115,7 +124,11 @@ fn kind<'a, V: View<'a, Message: k8s_types::Kind>>(
     decoded.is_some()
 }
 
-fn inner<'a, V: View<'a>>(view: Result<V, Error>, decoded: Option<&V::Message>, fields: impl Fn(&V, Option<&V::Message>)) {
+fn inner<'a, V: View<'a>>(
+    view: Result<V, Error>,
+    decoded: Option<&V::Message>,
+    fields: impl Fn(&V, Option<&V::Message>),
+) {
     let Ok(view) = view else { return assert!(decoded.is_none(), "a view reads what the decoder accepts") };
     same!(view.decode(), decoded, |it| *it);
     fields(&view, decoded);
@@ -145,7 +158,11 @@ fn each<'a, V: View<'a>>(
     views.into_iter().enumerate().for_each(|(at, view)| inner(view, decoded.map(|it| &it[at]), &fields));
 }
 
-fn entries<V: Debug, T>(map: Result<MapView<'_, V>, Error>, decoded: Option<&Map<T>>, is_same: impl Fn(&V, &T) -> bool) {
+fn entries<V: Debug, T>(
+    map: Result<MapView<'_, V>, Error>,
+    decoded: Option<&Map<T>>,
+    is_same: impl Fn(&V, &T) -> bool,
+) {
     let Ok(map) = map else { return assert!(decoded.is_none(), "a view reads the maps that the decoder accepts") };
     for (key, value) in decoded.into_iter().flatten() {
         assert!(map.get(key).unwrap().is_some_and(|seen| is_same(&seen, value)), "a map has the decoder's values");

@@ -46,6 +46,7 @@ pub fn check(input: &[u8]) -> bool {
 /// The exceptions to a JSON round trip are those of the object, which the `json` target checks.
 fn object_is_stable(line: &[u8]) -> bool {
     let object = &line[line.iter().skip(1).position(|&byte| byte == b'{').unwrap() + 1..line.len() - b"}\n".len()];
-    let again = crate::support::read_back::<serde::de::IgnoredAny>(object).and(json::from_slice::<AnyObject>(object).ok());
+    let again =
+        crate::support::read_back::<serde::de::IgnoredAny>(object).and(json::from_slice::<AnyObject>(object).ok());
     again.and_then(|again| to_json(&again)).is_some_and(|text| text == object)
 }

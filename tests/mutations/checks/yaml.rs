@@ -23,7 +23,10 @@ pub fn check(input: &[u8]) -> bool {
     let options = DecodeOptions::new().max_decoded_size(1 << 18);
     let read = |capacity| {
         let documents = Documents::with_options(BufReader::with_capacity(capacity, input), &options);
-        documents.map(|document| document.map_err(|error| error.to_string()).ok()).take(input.len() + 2).collect::<Vec<_>>()
+        documents
+            .map(|document| document.map_err(|error| error.to_string()).ok())
+            .take(input.len() + 2)
+            .collect::<Vec<_>>()
     };
     let (documents, in_pieces) = (read(input.len() + 1), read(pick(input, 30)));
     assert!(documents.len() <= input.len() + 1, "a stream ends");
@@ -46,7 +49,8 @@ fn value_is_stable(value: &Value) {
         return;
     }
     let first = yaml::to_string(value).expect("a value can be written as YAML");
-    let again: Value = yaml::from_str(&first).unwrap_or_else(|error| panic!("written YAML can be read\n{error}\n{first}"));
+    let again: Value =
+        yaml::from_str(&first).unwrap_or_else(|error| panic!("written YAML can be read\n{error}\n{first}"));
     assert_eq!(loosened(&again), loosened(value), "YAML reads back as the same value");
     assert_eq!(yaml::to_string(&again).unwrap(), first, "a second round trip gives the same YAML");
 }
