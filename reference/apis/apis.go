@@ -22,6 +22,8 @@ type registration struct {
 var sharedScheme = sync.OnceValue(func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	metav1.AddToGroupVersion(scheme, metav1.Unversioned)
+	// It has the form of a kind, but Kubernetes never registers it.
+	scheme.AddKnownTypes(metav1.SchemeGroupVersion, &metav1.List{})
 	for _, path := range slices.Sorted(maps.Keys(registrations)) {
 		utilruntime.Must(registrations[path].addToScheme(scheme))
 	}

@@ -98,7 +98,7 @@ fn no_error_quotes_a_value_of_the_wrong_type() {
         r#""stringData":{"key":-86753.09}"#,
         r#""stringData":{"key":8675309e999}"#,
         r#""stringData":{"key":{"hunter2":1}}"#,
-        r#""stringData":{"key":hunter2}"#,
+        r#""stringData":{"key":hunter2]}"#,
         r#""stringData":{"key":"hunter2\q"}"#,
         r#""stringData":"hunter2""#,
         r#""metadata":{"annotations":"hunter2"}"#,

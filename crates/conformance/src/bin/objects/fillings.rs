@@ -44,7 +44,7 @@ pub fn run(write_vectors: bool) -> Result<()> {
         kinds.insert(key);
         Ok(())
     })?;
-    // Go has no scheme for these: the removed kinds, which the fixtures cover, and two that it never registers.
+    // Go has no scheme for these: the removed kinds, which the fixtures cover, and one that is no runtime.Object.
     let is_outside_go = |info: &KindInfo| {
         info.kind.starts_with("PodSecurityPolicy")
             || info.api_version.starts_with("autoscaling/v2beta")
