@@ -43,9 +43,11 @@ fn kind(file: &File, message: &Message) -> TokenStream {
     let (name, kind, options) = (&message.ident, &message.name, &message.options);
     let (group, version, api_version) = group_version(file, message);
     let (info, table) = (names::kind_info(message), names::table(kind));
-    let [plural, introduced_in, deprecated_in, removed_in, replacement] =
-        ["plural", "introduced_in", "deprecated_in", "removed_in", "replacement"]
-            .map(|name| optional(options.text(name)));
+    let [plural, introduced_in, deprecated_in, removed_in] =
+        ["plural", "introduced_in", "deprecated_in", "removed_in"].map(|name| optional(options.text(name)));
+    let replacement = options.text("replacement");
+    let replacement = replacement.as_deref().and_then(|name| name.split_once(' '));
+    let replacement = optional(replacement.map(|(api_version, kind)| quote!((#api_version, #kind))));
     let (short_names, subresources) = (options.texts("short_name"), options.texts("subresource"));
     let (namespaced, any_version, has_protobuf) =
         (options.flag("namespaced"), options.flag("any_version"), !message.json_only);

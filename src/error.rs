@@ -5,9 +5,6 @@ use std::fmt;
 use crate::Str;
 use crate::api::meta::v1::Status;
 
-/// Each finding has a path of its own, so a list of them all could be far larger than the input.
-pub(crate) const MAX_FINDINGS: usize = 100;
-
 /// Why decoding or encoding failed. No variant quotes the values in the input.
 ///
 /// ```
@@ -50,11 +47,11 @@ pub enum Error {
         /// Where it was passed.
         location: Location,
     },
-    /// Strict mode found unknown or duplicate fields. As in Go, it lists the first hundred.
+    /// Strict mode found unknown or duplicate fields. It lists them all.
     #[error("{}", join(.0))]
     Strict(Vec<Finding>),
     /// The input is of another kind than the one asked for.
-    #[error("{}expected {expected}, found {found}", location.prefix())]
+    #[error("{}expected {expected}, found {}", location.prefix(), found.or_none())]
     #[non_exhaustive]
     WrongKind {
         /// What was asked for.
@@ -150,6 +147,25 @@ impl Error {
         self
     }
 
+    /// Keeps the path, and drops the offset, line and column: for an error in text that its reader never saw.
+    #[must_use]
+    pub fn without_position(self) -> Self {
+        self.relocate(|place| (place.offset, place.line_and_column) = (None, None))
+    }
+
+    /// Each finding has a path of its own, so together they can be far larger than the input, and `max` bounds them.
+    pub(crate) fn check_findings(findings: impl Iterator<Item = Finding>, max: usize) -> Result<(), Self> {
+        let (mut listed, mut size) = (Vec::new(), 0);
+        for finding in findings {
+            size += size_of::<(Finding, Place)>() + finding.location.path().len();
+            if size > max {
+                return Err(Self::Limit { limit: Limit::DecodedSize, max, location: finding.location });
+            }
+            listed.push(finding);
+        }
+        if listed.is_empty() { Ok(()) } else { Err(Self::Strict(listed)) }
+    }
+
     /// Moves the error from a part of the input, which is at `path` and starts at `offset`, to the whole.
     pub(crate) fn within(self, path: &str, offset: usize) -> Self {
         // An error with no offset concerns the whole part, but a finding in protobuf has only its path.
@@ -209,6 +225,10 @@ pub struct TypeName(Box<(Str, Str)>);
 impl TypeName {
     pub(crate) fn new(api_version: &str, kind: &str) -> Self {
         Self(Box::new((api_version.into(), kind.into())))
+    }
+
+    fn or_none(&self) -> String {
+        if *self == Self::default() { "an object with no kind".into() } else { self.to_string() }
     }
 
     /// The apiVersion; empty if the input had none.

@@ -36,8 +36,8 @@ pub struct KindInfo {
     pub deprecated_in: Option<&'static str>,
     /// The release that stops serving it.
     pub removed_in: Option<&'static str>,
-    /// The apiVersion and kind to use instead, such as `apps/v1 Deployment`.
-    pub replacement: Option<&'static str>,
+    /// The apiVersion and kind to use instead, such as `("apps/v1", "Deployment")`.
+    pub replacement: Option<(&'static str, &'static str)>,
     /// False for Table, which exists only as JSON.
     pub has_protobuf: bool,
     /// Status and the request options go by any apiVersion.
@@ -113,6 +113,14 @@ impl KindInfo {
         Error::UnknownKind { found: TypeName::new(api_version, kind), features: features.unwrap_or_default() }
     }
 }
+
+impl PartialEq for KindInfo {
+    fn eq(&self, other: &Self) -> bool {
+        (self.api_version, self.kind) == (other.api_version, other.kind)
+    }
+}
+
+impl Eq for KindInfo {}
 
 impl fmt::Debug for KindInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -105,7 +105,7 @@ impl DecodeOptions {
         self
     }
 
-    /// Passes over `metadata.managedFields` without allocating them.
+    /// Passes over the `metadata.managedFields` of an object, or of a list's items, without allocating them.
     ///
     /// The object is safe to write back: a server keeps its own managedFields when an update has none.
     pub const fn skip_managed_fields(mut self, skip: bool) -> Self {
@@ -113,7 +113,7 @@ impl DecodeOptions {
         self
     }
 
-    /// Passes over [`LAST_APPLIED_ANNOTATION`] without allocating it.
+    /// Passes over the [`LAST_APPLIED_ANNOTATION`] of an object, or of a list's items, without allocating it.
     ///
     /// Patch such an object; do not replace it. A replace would delete the annotation, and the next `kubectl apply`
     /// would no longer remove fields.

@@ -52,9 +52,9 @@ impl<T> Packed<T> {
         metadata_text(&self.bytes, 1)
     }
 
-    /// `metadata.namespace`.
-    pub fn namespace(&self) -> Cow<'_, str> {
-        metadata_text(&self.bytes, 3)
+    /// `metadata.namespace`, if there is one.
+    pub fn namespace(&self) -> Option<Cow<'_, str>> {
+        Some(metadata_text(&self.bytes, 3)).filter(|namespace| !namespace.is_empty())
     }
 
     /// `metadata.uid`.
@@ -144,10 +144,9 @@ fn kept_bytes<'a>(envelope: &Envelope<'a>, options: &DecodeOptions) -> Result<Co
     Ok(writer.finish().into())
 }
 
-impl<T: Kind> sealed::Encode for Packed<T> {
-    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+impl<T: Kind> sealed::AlwaysEncode for Packed<T> {
+    fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
         envelope::seal(writer, T::API_VERSION, T::KIND, |writer| writer.raw(&self.bytes));
-        Ok(())
     }
 }
 
@@ -186,6 +185,13 @@ impl<T> Hash for Packed<T> {
 
 impl<T: Kind> fmt::Debug for Packed<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Packed<{}>({:?}, {:?}, <{} bytes>)", T::KIND, self.namespace(), self.name(), self.bytes.len())
+        write!(
+            f,
+            "Packed<{}>({:?}, {:?}, <{} bytes>)",
+            T::KIND,
+            self.namespace().unwrap_or_default(),
+            self.name(),
+            self.bytes.len()
+        )
     }
 }

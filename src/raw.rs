@@ -62,7 +62,7 @@ macro_rules! raw_holder {
         ///
         /// let raw = RawExtension::from_value(&json!({"size": 3}))?;
         /// assert_eq!(raw.as_bytes(), br#"{"size":3}"#);
-        /// assert_eq!(raw.parse::<Value>()?["size"], 3);
+        /// assert_eq!(raw.decode::<Value>()?["size"], 3);
         /// # Ok::<(), k8s_types::Error>(())
         /// ```
         #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -90,7 +90,7 @@ macro_rules! raw_holder {
             }
 
             /// Reads the bytes as JSON.
-            pub fn parse<'a, T: serde::Deserialize<'a>>(&'a self) -> Result<T, $crate::Error> {
+            pub fn decode<'a, T: serde::Deserialize<'a>>(&'a self) -> Result<T, $crate::Error> {
                 $crate::json::from_slice(self.0.as_json())
             }
         }

@@ -1,23 +1,24 @@
 //! Static tables that describe every message. Code off the hot path reads them instead of being generated.
+#![allow(dead_code, reason = "which facts occur, and which are read, depends on the features")]
 
 use crate::KindInfo;
 
 /// One message. `fields` are in JSON order, with the fields of inline structs in their place.
 pub struct MessageInfo {
-    pub name: &'static str,
-    pub fields: &'static [FieldInfo],
+    pub(crate) name: &'static str,
+    pub(crate) fields: &'static [FieldInfo],
     /// Inline struct `n` is at `n - 1`; scope 0 is the message itself.
-    pub inline: &'static [InlineInfo],
-    pub form: Form,
+    pub(crate) inline: &'static [InlineInfo],
+    pub(crate) form: Form,
     /// Server-side apply treats the message as one value.
-    pub atomic: bool,
-    pub kind: Option<&'static KindInfo>,
+    pub(crate) atomic: bool,
+    pub(crate) kind: Option<&'static KindInfo>,
 }
 
 /// A struct that is flat in Rust and JSON, and nested in protobuf.
 pub struct InlineInfo {
-    pub number: u32,
-    pub parent_scope: u8,
+    pub(crate) number: u32,
+    pub(crate) parent_scope: u8,
 }
 
 /// What a message looks like in JSON.
@@ -37,18 +38,18 @@ pub enum Form {
 }
 
 pub struct FieldInfo {
-    pub json_name: &'static str,
-    pub rust_name: &'static str,
-    pub number: u32,
+    pub(crate) json_name: &'static str,
+    pub(crate) rust_name: &'static str,
+    pub(crate) number: u32,
     /// The inline struct that holds the field on the wire, or 0.
-    pub scope: u8,
-    pub shape: Shape,
+    pub(crate) scope: u8,
+    pub(crate) shape: Shape,
     /// The type of the value, or of a list's items or a map's values.
-    pub ty: Type,
+    pub(crate) ty: Type,
     /// Go leaves it out of JSON when it is empty.
-    pub omit_empty: bool,
-    pub required: bool,
-    pub rules: &'static Rules,
+    pub(crate) omit_empty: bool,
+    pub(crate) required: bool,
+    pub(crate) rules: &'static Rules,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,22 +80,22 @@ pub enum Type {
 /// The facts that few fields have.
 pub struct Rules {
     /// Strategic merge: the list merges instead of being replaced.
-    pub merge: bool,
-    pub retain_keys: bool,
-    pub replace: bool,
-    pub merge_key: Option<&'static str>,
+    pub(crate) merge: bool,
+    pub(crate) retain_keys: bool,
+    pub(crate) replace: bool,
+    pub(crate) merge_key: Option<&'static str>,
     /// Server-side apply: `atomic`, `set` or `map`.
-    pub list_type: Option<&'static str>,
-    pub list_keys: &'static [&'static str],
+    pub(crate) list_type: Option<&'static str>,
+    pub(crate) list_keys: &'static [&'static str],
     /// Server-side apply: `atomic` or `granular`.
-    pub map_type: Option<&'static str>,
-    pub default_json: Option<&'static str>,
+    pub(crate) map_type: Option<&'static str>,
+    pub(crate) default_json: Option<&'static str>,
     /// `Debug` hides the value.
-    pub secret: bool,
+    pub(crate) secret: bool,
 }
 
 impl Rules {
-    pub const NONE: Self = Self {
+    pub(crate) const NONE: Self = Self {
         merge: false,
         retain_keys: false,
         replace: false,
@@ -112,29 +113,34 @@ pub static NO_RULES: Rules = Rules::NONE;
 impl MessageInfo {
     /// The position of a JSON key. The search starts at `hint`, since keys mostly come in order.
     #[inline]
-    pub fn position(&self, key: &str, hint: usize) -> Option<usize> {
+    pub(crate) fn position(&self, key: &str, hint: usize) -> Option<usize> {
         let (before, after) = self.fields.split_at_checked(hint)?;
         let is_key = |field: &FieldInfo| field.json_name == key;
         after.iter().position(is_key).map(|at| hint + at).or_else(|| before.iter().position(is_key))
     }
 
-    pub fn field(&self, json_name: &str) -> Option<&'static FieldInfo> {
+    /// How many messages down the metadata of the object itself is, or that of a list's items.
+    pub(crate) fn levels_to_own_metadata(&self) -> usize {
+        self.kind.map_or(0, |kind| 1 + usize::from(kind.has_items()))
+    }
+
+    pub(crate) fn field(&self, json_name: &str) -> Option<&'static FieldInfo> {
         self.fields.iter().find(|field| field.json_name == json_name)
     }
 
-    pub fn numbered(&self, scope: u8, number: u32) -> Option<&'static FieldInfo> {
+    pub(crate) fn numbered(&self, scope: u8, number: u32) -> Option<&'static FieldInfo> {
         self.fields.iter().find(|field| field.scope == scope && field.number == number)
     }
 
     /// The scope that a field number opens, if it is an inline struct.
-    pub fn inline_scope(&self, scope: u8, number: u32) -> Option<u8> {
+    pub(crate) fn inline_scope(&self, scope: u8, number: u32) -> Option<u8> {
         let at = self.inline.iter().position(|inline| inline.parent_scope == scope && inline.number == number)?;
         Some(at as u8 + 1)
     }
 }
 
 impl FieldInfo {
-    pub fn message(&self) -> Option<&'static MessageInfo> {
+    pub(crate) fn message(&self) -> Option<&'static MessageInfo> {
         match self.ty {
             Type::Message(info) => Some(info),
             _ => None,

@@ -114,18 +114,34 @@ pub(crate) fn list(message: &dyn Reflect) -> Vec<UnknownField> {
     list_up_to(message, usize::MAX)
 }
 
-pub(crate) fn list_up_to(message: &dyn Reflect, max: usize) -> Vec<UnknownField> {
-    let mut found = Vec::new();
-    collect(Ref::Message(message), &mut String::new(), max, &mut found);
-    found
+/// Stops once the paths take more than `max_bytes`.
+pub(crate) fn list_up_to(message: &dyn Reflect, max_bytes: usize) -> Vec<UnknownField> {
+    let mut found = Found { fields: Vec::new(), bytes_left: Some(max_bytes) };
+    collect(Ref::Message(message), &mut String::new(), &mut found);
+    found.fields
 }
 
-fn collect(value: Ref<'_>, here: &mut String, max: usize, found: &mut Vec<UnknownField>) {
+struct Found {
+    fields: Vec<UnknownField>,
+    bytes_left: Option<usize>,
+}
+
+impl Found {
+    fn add(&mut self, format: Format, path: impl FnOnce() -> String) {
+        if let Some(bytes_left) = self.bytes_left {
+            let path = path();
+            self.bytes_left = bytes_left.checked_sub(path.len());
+            self.fields.push(UnknownField { path, format });
+        }
+    }
+}
+
+fn collect(value: Ref<'_>, here: &mut String, found: &mut Found) {
     let mut descend = |value: Ref<'_>, step: &dyn Fn(&mut String)| {
         if matches!(value, Ref::Message(_) | Ref::Pointer(_) | Ref::List(_) | Ref::Map(_)) {
             let outer = here.len();
             step(here);
-            collect(value, here, max, found);
+            collect(value, here, found);
             here.truncate(outer);
         }
     };
@@ -139,13 +155,15 @@ fn collect(value: Ref<'_>, here: &mut String, max: usize, found: &mut Vec<Unknow
                     }
                 });
             }
-            for (key, _) in message.kept_fields().members().iter().take(max - found.len()) {
-                let mut path = here.clone();
-                path::push_key(&mut path, key);
-                found.push(UnknownField { path, format: Format::Json });
+            for (key, _) in message.kept_fields().members() {
+                found.add(Format::Json, || {
+                    let mut path = here.clone();
+                    path::push_key(&mut path, key);
+                    path
+                });
             }
-            for number in message.kept_fields().protobuf_numbers().into_iter().take(max - found.len()) {
-                found.push(UnknownField { path: path::join(here, &format!("#{number}")), format: Format::Protobuf });
+            for number in message.kept_fields().protobuf_numbers() {
+                found.add(Format::Protobuf, || path::join(here, &format!("#{number}")));
             }
         }
         Ref::Pointer(pointer) => pointer.target().into_iter().for_each(|value| descend(value, &|_| {})),

@@ -25,18 +25,23 @@ use crate::{KindInfo, Resource, Scope, Str};
 pub enum PathError {
     /// The group, version, plural, namespace, name or subresource cannot be one segment of a path.
     #[error("invalid {part} {text:?}: {problem}")]
+    #[non_exhaustive]
     Segment { part: &'static str, text: Str, problem: NameError },
     /// An object of a namespaced resource was named without its namespace.
     #[error("{plural} are namespaced, and no namespace was given")]
+    #[non_exhaustive]
     MissingNamespace { plural: Str },
     /// A namespace was given for a cluster-scoped resource.
     #[error("{plural} are cluster-scoped, and a namespace was given")]
+    #[non_exhaustive]
     UnexpectedNamespace { plural: Str },
     /// The path would be that of a collection inside the Namespace.
     #[error("a Namespace has no subresource {subresource:?}")]
+    #[non_exhaustive]
     NamespaceSubresource { subresource: Str },
     /// The kind is a list, a subresource's body or the like.
     #[error("the kind {kind} has no URL of its own")]
+    #[non_exhaustive]
     NoUrl { kind: &'static str },
 }
 

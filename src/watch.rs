@@ -94,7 +94,7 @@ impl<T> WatchEvent<T> {
     }
 
     /// The event's `type` on the wire, such as `ADDED`.
-    pub fn type_name(&self) -> &'static str {
+    pub fn event_type(&self) -> &'static str {
         let event_type = match self {
             Self::Added(_) => EventType::Added,
             Self::Modified(_) => EventType::Modified,

@@ -50,7 +50,11 @@ fn every_link_between_pages_leads_somewhere() {
         let text = fs::read_to_string(&page).unwrap();
         for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
             let is_file = target.ends_with(".md") || target.ends_with(".svg") || target.ends_with(".rs");
-            assert!(!is_file || target.contains("://") || page.with_file_name(target).exists(), "{}: {target}", page.display());
+            assert!(
+                !is_file || target.contains("://") || page.with_file_name(target).exists(),
+                "{}: {target}",
+                page.display()
+            );
         }
     }
 }

@@ -98,7 +98,7 @@ impl DynamicObject {
     }
 
     /// Decodes the whole object as your own type.
-    pub fn parse<T: de::DeserializeOwned>(&self) -> Result<T, Error> {
+    pub fn decode<T: de::DeserializeOwned>(&self) -> Result<T, Error> {
         json::from_slice(&self.current()?.0)
     }
 

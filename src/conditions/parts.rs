@@ -4,34 +4,36 @@ use crate::{Str, Time, UnknownFields};
 
 /// Gives the view. Being unnameable, it also seals `StatusCondition`.
 pub trait Access {
+    #[doc(hidden)]
     fn parts(&self) -> Parts<'_>;
+    #[doc(hidden)]
     fn parts_mut(&mut self) -> PartsMut<'_>;
 }
 
 /// A part is `None` where the struct has no such field.
 pub struct Parts<'a> {
-    pub type_: &'a Str,
-    pub status: &'a Str,
-    pub message: &'a Str,
-    pub reason: Option<&'a Str>,
-    pub generation: Option<&'a dyn Generation>,
-    pub transition: Option<&'a Time>,
-    pub update: Option<&'a Time>,
+    pub(crate) type_: &'a Str,
+    pub(crate) status: &'a Str,
+    pub(crate) message: &'a Str,
+    pub(crate) reason: Option<&'a Str>,
+    pub(crate) generation: Option<&'a dyn Generation>,
+    pub(crate) transition: Option<&'a Time>,
+    pub(crate) update: Option<&'a Time>,
     /// `lastProbeTime`, or a Node's `lastHeartbeatTime`.
-    pub probe: Option<&'a Time>,
-    pub unknown_fields: &'a UnknownFields,
+    pub(crate) probe: Option<&'a Time>,
+    pub(crate) unknown_fields: &'a UnknownFields,
 }
 
 pub struct PartsMut<'a> {
-    pub type_: &'a mut Str,
-    pub status: &'a mut Str,
-    pub message: &'a mut Str,
-    pub reason: Option<&'a mut Str>,
-    pub generation: Option<&'a mut dyn Generation>,
-    pub transition: Option<&'a mut Time>,
-    pub update: Option<&'a mut Time>,
-    pub probe: Option<&'a mut Time>,
-    pub unknown_fields: &'a mut UnknownFields,
+    pub(crate) type_: &'a mut Str,
+    pub(crate) status: &'a mut Str,
+    pub(crate) message: &'a mut Str,
+    pub(crate) reason: Option<&'a mut Str>,
+    pub(crate) generation: Option<&'a mut dyn Generation>,
+    pub(crate) transition: Option<&'a mut Time>,
+    pub(crate) update: Option<&'a mut Time>,
+    pub(crate) probe: Option<&'a mut Time>,
+    pub(crate) unknown_fields: &'a mut UnknownFields,
 }
 
 /// An `observedGeneration`, which is a pointer in some structs.

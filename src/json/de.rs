@@ -5,10 +5,9 @@ use std::borrow::Cow;
 use serde::de::value::{BorrowedStrDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Visitor};
 
-use super::members::type_meta;
+use super::members::{Members, type_meta};
 use super::scan::{self, Depth};
 use super::suggest::nearest;
-use crate::error::MAX_FINDINGS;
 use crate::fault::{Cause, Fault};
 use crate::string::{from_utf8, lossy};
 use crate::visit::{self, ambient};
@@ -341,7 +340,6 @@ impl Object<'_, '_> {
     fn note_if_unknown(&mut self) {
         let key = scan::string(self.de.input, self.key_at + 1).map_or(Cow::Borrowed(""), |(key, _)| key);
         let suggestion = match (ambient::take_unknown_key(&key), self.fields) {
-            _ if self.de.unknown_keys.len() == MAX_FINDINGS => return,
             (Some(info), _) => nearest(&key, info.fields.iter().map(|field| field.json_name)),
             (None, Some(fields)) if !fields.contains(&&*key) => nearest(&key, fields.iter().copied()),
             _ => return,
@@ -438,20 +436,33 @@ impl<'de> de::EnumAccess<'de> for AnyKind<'_, 'de> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        let is_object = self.de.peek() == b'{';
-        let (api_version, kind) = type_meta(self.de.input, self.de.at);
+        let (is_object, start) = (self.de.peek() == b'{', self.de.at);
+        let (api_version, kind) = type_meta(self.de.input, start);
         let may_lack_version = || KindInfo::find("", &kind).is_some_and(|info| info.any_version);
         if kind.is_empty() || (api_version.is_empty() && !may_lack_version()) {
             // Bad syntax is the likelier cause, and the better message.
             self.de.raw()?;
-            return Err(match (is_object, kind.is_empty()) {
-                (false, _) => Fault::invalid(crate::any::NOT_AN_OBJECT),
-                (true, true) => Fault::new(Cause::MissingKind("kind")),
-                (true, false) => Fault::new(Cause::MissingKind("apiVersion")),
-            });
+            if !is_object {
+                return Err(Fault::invalid(crate::any::NOT_AN_OBJECT));
+            }
+            return Err(why_no_type(self.de.input, start, if kind.is_empty() { "kind" } else { "apiVersion" }));
         }
         let names = de::value::SeqDeserializer::new([&*api_version, &*kind].into_iter());
         Ok((seed.deserialize(names)?, self))
+    }
+}
+
+/// The fault of the object at `start`, whose `field` has no text.
+#[cold]
+fn why_no_type(input: &[u8], start: usize, field: &'static str) -> Fault {
+    let value_at =
+        |key| Members::of_object(input, start).find(|member| member.key == key).map(|member| member.value.start);
+    match value_at(field) {
+        Some(at) if !matches!(input.get(at), Some(b'"' | b'n')) => Fault::invalid("expected a string").at(at),
+        None if value_at("type").and(value_at("object")).is_some() => {
+            Fault::invalid("this is a watch event; the object is in its field `object`")
+        }
+        _ => Fault::new(Cause::MissingKind(field)),
     }
 }
 

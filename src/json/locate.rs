@@ -1,7 +1,7 @@
 //! Turns offsets in JSON text into paths, lines and columns, and finds duplicate keys.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::scan;
 use crate::error::Place;
@@ -101,6 +101,20 @@ impl<'a> Locator<'a> {
         self.counted_to = self.counted_to.max(offset);
         let (path, line_and_column) = (self.walker.path_at(offset), Some((self.line, self.column)));
         Place { path, offset: Some(offset), document: None, line_and_column }.into()
+    }
+}
+
+pub(crate) fn first_offsets_of_keys(input: &[u8]) -> HashMap<Cow<'_, str>, usize> {
+    let (mut walker, mut offsets) = (Walker::new(input), HashMap::new());
+    loop {
+        let start = walker.at;
+        match (walker.step(), walker.frames.last()) {
+            (None, _) => return offsets,
+            (Some(Token::Key), Some(Frame::Object { key: Some(key), .. })) => {
+                _ = offsets.entry(key.clone()).or_insert(start)
+            }
+            _ => {}
+        }
     }
 }
 

@@ -28,6 +28,7 @@ mod watch;
 mod window;
 pub(crate) mod writer;
 
+use std::collections::HashMap;
 use std::marker::PhantomData;
 
 pub use list::{ListDecoder, ListReader};
@@ -35,7 +36,7 @@ use serde::de::DeserializeSeed;
 use serde::{Deserialize, Serialize};
 pub use watch::{WatchDecoder, encode_watch_event};
 
-use crate::error::{MAX_FINDINGS, Place};
+use crate::error::Place;
 use crate::fault::{Cause, Fault};
 use crate::visit::{Style, ambient};
 use crate::{DecodeOptions, EncodeOptions, Error, Finding, Format, KindInfo, Limit, Problem, TypeName};
@@ -79,7 +80,9 @@ pub(crate) fn decode<'de, S: DeserializeSeed<'de>>(
     let outcome = deserializer.located(seed).and_then(|value| deserializer.end().map(|()| value));
     let report = session.end();
     match outcome {
-        Ok(value) if options.strict => check_strictly(input, deserializer.unknown_keys, report).map(|()| value),
+        Ok(value) if options.strict => {
+            check_strictly(input, options, deserializer.unknown_keys, report).map(|()| value)
+        }
         Ok(value) => Ok(value),
         Err(mut fault) => {
             if report.over_size_limit {
@@ -146,26 +149,24 @@ fn explain(fault: Fault, input: &[u8], start: usize, expected: Option<&'static K
 
 fn check_strictly(
     input: &[u8],
+    options: &DecodeOptions,
     unknown_keys: Vec<(usize, Option<&'static str>)>,
     report: ambient::Report,
 ) -> Result<(), Error> {
-    let unknown = unknown_keys.into_iter().chain(report.unplaced_keys.iter().take(MAX_FINDINGS).map(|(key, info)| {
-        // Serde buffered this part, for a flattened or tagged type, so the key is found by its text.
-        let offset = memchr::memmem::find(input, format!("\"{key}\"").as_bytes()).unwrap_or(0);
+    // Serde buffers the input of a flattened or tagged type, so those keys are found by their text.
+    let offsets = if report.unplaced_keys.is_empty() { HashMap::new() } else { locate::first_offsets_of_keys(input) };
+    let unknown = unknown_keys.into_iter().chain(report.unplaced_keys.iter().map(|(key, info)| {
+        let offset = offsets.get(key.as_str()).copied().unwrap_or(0);
         (offset, suggest::nearest(key, info.fields.iter().map(|field| field.json_name)))
     }));
     let mut problems: Vec<(usize, Problem)> = unknown
         .map(|(offset, suggestion)| (offset, Problem::UnknownField { suggestion }))
         .chain(locate::duplicate_keys(input).into_iter().map(|offset| (offset, Problem::DuplicateField)))
         .collect();
-    if problems.is_empty() {
-        return Ok(());
-    }
     problems.sort_by_key(|(offset, _)| *offset);
-    problems.truncate(MAX_FINDINGS);
     let mut locator = Locator::new(input);
     let findings = problems.into_iter().map(|(offset, problem)| Finding { problem, location: locator.locate(offset) });
-    Err(Error::Strict(findings.collect()))
+    Error::check_findings(findings, options.size_limit(input.len()))
 }
 
 /// Encodes a value as Go does: compact, with `<`, `>` and `&` escaped. A server adds a newline to this.

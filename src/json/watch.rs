@@ -135,7 +135,7 @@ fn decode<T: DeserializeOwned>(
 /// # Errors
 /// Those of [`to_vec`](super::to_vec). `out` is then as it was.
 pub fn encode_watch_event<T: Serialize>(event: &WatchEvent<T>, out: &mut Vec<u8>) -> Result<(), Error> {
-    let start = format!(r#"{{"type":"{}","object":"#, event.type_name()).into_bytes();
+    let start = format!(r#"{{"type":"{}","object":"#, event.event_type()).into_bytes();
     let line = match event {
         WatchEvent::Added(object) | WatchEvent::Modified(object) | WatchEvent::Deleted(object) => {
             super::append(object, Style::Go, start)

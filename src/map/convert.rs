@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Map;
 use crate::Str;
 
+/// The values are converted too, so name their type: `collect::<Map<Str>>()`.
 impl<K: Into<Str>, T: Into<V>, V> FromIterator<(K, T)> for Map<V> {
     fn from_iter<I: IntoIterator<Item = (K, T)>>(entries: I) -> Self {
         Self::from_entries(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())

@@ -21,12 +21,15 @@ use crate::{HasMetadata, Kind, Map, Str};
 pub enum MetadataError {
     /// A label's key or value is not valid.
     #[error("metadata.labels[{key:?}]: {problem}")]
+    #[non_exhaustive]
     Label { key: Str, problem: NameError },
     /// An annotation's key is not valid.
     #[error("metadata.annotations[{key:?}]: {problem}")]
+    #[non_exhaustive]
     Annotation { key: Str, problem: NameError },
     /// The annotations' keys and values are too large together.
     #[error("metadata.annotations: {size} bytes, and at most {limit} are allowed")]
+    #[non_exhaustive]
     AnnotationsTooLarge { size: usize, limit: usize },
 }
 

@@ -7,15 +7,19 @@
 pub enum NameError {
     /// It is empty.
     #[error("{what} cannot be empty")]
+    #[non_exhaustive]
     Empty { what: &'static str },
     /// It is too long.
     #[error("{what} has {length} characters, and at most {limit} are allowed")]
+    #[non_exhaustive]
     TooLong { what: &'static str, length: usize, limit: usize },
     /// It has a character that is allowed nowhere in it.
     #[error("{what} cannot contain {character:?} (at byte {offset}); use {allowed}")]
+    #[non_exhaustive]
     Character { what: &'static str, character: char, offset: usize, allowed: &'static str },
     /// It has a character that is not allowed in that place.
     #[error("{what} cannot have {character:?} {place} (at byte {offset})")]
+    #[non_exhaustive]
     Misplaced { what: &'static str, character: char, offset: usize, place: &'static str },
     /// It is `.` or `..`, which in a URL would lead elsewhere.
     #[error("a name cannot be \".\" or \"..\"")]

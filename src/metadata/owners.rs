@@ -10,15 +10,19 @@ use crate::api::meta::v1::{ObjectMeta, OwnerReference};
 pub enum OwnerError {
     /// The owner lacks something that a reference needs. Only a server gives an object its uid.
     #[error("the owner has no {field}; use the object that the server returned")]
+    #[non_exhaustive]
     Incomplete { field: &'static str },
     /// Another owner is the controller.
     #[error("the object is already controlled by {kind} {name:?}")]
+    #[non_exhaustive]
     AlreadyControlled { kind: Str, name: Str },
     /// The garbage collector would not find the owner, and would delete the object.
     #[error("an owner in namespace {owner_namespace:?} cannot own an object in namespace {namespace:?}")]
+    #[non_exhaustive]
     OtherNamespace { owner_namespace: Str, namespace: Str },
     /// The object is cluster-scoped, or its namespace is not set yet.
     #[error("an owner in namespace {owner_namespace:?} cannot own an object that has no namespace")]
+    #[non_exhaustive]
     NamespacedOwner { owner_namespace: Str },
 }
 

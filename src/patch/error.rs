@@ -80,6 +80,6 @@ impl PatchError {
 
     /// For an error in text that the caller never saw, whose lines mean nothing to them.
     pub(super) fn without_position(error: Error) -> Self {
-        Self::Codec(error.relocate(|place| (place.offset, place.line_and_column) = (None, None)))
+        Self::Codec(error.without_position())
     }
 }

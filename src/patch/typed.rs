@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::tree::{Node, Trail};
+use super::tree::{Node, Shape, Trail};
 use super::{Patch, PatchError, PatchType, embedded, merge};
 use crate::visit::{Style, observe};
-use crate::{Error, json};
+use crate::{AnyObject, DynamicObject, Error, HasMetadata, KindInfo, json};
 
 /// The JSON of a typed object.
 pub(super) enum Document<'a> {
@@ -35,8 +35,33 @@ impl<'a> Document<'a> {
     }
 }
 
-fn encode<T: Serialize>(object: &T, style: Style) -> Result<Vec<u8>, Error> {
+pub(super) fn encode<T: Serialize + 'static>(object: &T, style: Style) -> Result<Vec<u8>, Error> {
+    let any = object as &dyn Any;
+    match any.downcast_ref().or_else(|| any.downcast_ref::<AnyObject>()?.downcast_ref()) {
+        Some(dynamic) => encode_dynamic(dynamic),
+        None => encode_as_it_is(object, style),
+    }
+}
+
+fn encode_as_it_is<T: Serialize>(object: &T, style: Style) -> Result<Vec<u8>, Error> {
     json::append(object, style, Vec::with_capacity(4096))
+}
+
+/// A dynamic object writes its metadata anew once that is edited, which would read as the removal of its explicit
+/// zeros. So for comparing, it is written anew every time.
+fn encode_dynamic(object: &DynamicObject) -> Result<Vec<u8>, Error> {
+    let text = json::to_vec(object)?;
+    if Node::Text(&text).member("metadata").is_none_or(|metadata| metadata.shape() != Shape::Object) {
+        return Ok(text);
+    }
+    let mut copy = object.clone();
+    copy.set("metadata", object.metadata())?;
+    json::to_vec(&copy)
+}
+
+fn is_built_in(text: &[u8]) -> bool {
+    let (api_version, kind) = json::members::type_meta(text, 0);
+    KindInfo::find(&api_version, &kind).is_some()
 }
 
 fn checked(text: &[u8]) -> Result<Node<'_>, PatchError> {
@@ -52,6 +77,11 @@ pub(super) fn diff<T: Serialize + DeserializeOwned + 'static>(
     modified: &T,
 ) -> Result<Patch, PatchError> {
     match (Document::of(original, Style::Go)?, Document::of(modified, Style::Go)?) {
+        // A server fills in no zero structs for a custom resource, and an operation cannot enter one that is absent.
+        (Document::Text(old), _) if patch_type == PatchType::Json && !is_built_in(&old) => {
+            let (old, new) = (encode(original, Style::Least)?, encode(modified, Style::Least)?);
+            super::diff_trees(patch_type, &checked(&old)?, &checked(&new)?, Trail::default())
+        }
         (Document::Text(old), Document::Text(new)) => {
             let recode = |text: &[u8]| encode(&json::from_slice::<T>(text)?, Style::Go);
             diff_texts(patch_type, &old, &new, &|| encode(modified, Style::Tidy), recode)
@@ -92,11 +122,11 @@ pub(super) fn apply<T: Serialize + DeserializeOwned + 'static>(
     if let Some(value) = (target as &mut dyn Any).downcast_mut() {
         return patch.apply_to_value(value);
     }
-    let (old, originals) = embedded::survey(patch.patch_type(), &|| encode(target, Style::Go))?;
+    let (old, originals) = embedded::survey(patch.patch_type(), &|| encode_as_it_is(target, Style::Go))?;
     let patched = patch.apply_to_tree(checked(&old)?)?.to_text(old.len() + 256);
     let decode = || json::from_slice::<T>(&patched).map_err(PatchError::without_position);
     let patched = originals.clone().map_or_else(decode, |originals| observe::during(originals, decode))?;
-    if checked(&encode(&patched, Style::Go)?)?.equals(&Node::Text(&old)) {
+    if checked(&encode_as_it_is(&patched, Style::Go)?)?.equals(&Node::Text(&old)) {
         return Ok(false);
     }
     originals.map_or(Ok(()), |originals| originals.check())?;

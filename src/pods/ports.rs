@@ -11,9 +11,11 @@ use crate::{IntOrString, Str};
 pub enum PortError {
     /// No container or sidecar has it.
     #[error("the Pod has no {protocol} port named {name:?}")]
+    #[non_exhaustive]
     NotFound { name: Str, protocol: Str },
     /// The number is not that of a port.
     #[error("the port {number} is not between 1 and 65535")]
+    #[non_exhaustive]
     OutOfRange { number: i32 },
 }
 

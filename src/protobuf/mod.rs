@@ -25,7 +25,7 @@ pub(crate) mod writer;
 pub use list::{ListDecoder, ListReader};
 pub use watch::{WatchDecoder, encode_watch_event};
 
-use crate::error::{MAX_FINDINGS, Place};
+use crate::error::Place;
 use crate::reflect::{Mut, Reflect};
 use crate::{ApiMessage, DecodeOptions, Error, Finding, Kind, KindInfo, Problem};
 use envelope::Envelope;
@@ -49,7 +49,11 @@ pub trait Decode: sealed::Decode {}
 /// What can be written as a protobuf body: a kind, [`AnyObject`](crate::AnyObject) or a packed object.
 pub trait Encode: sealed::Encode {}
 
+/// What always has a protobuf form: a kind or a packed object.
+pub trait AlwaysEncode: Encode + sealed::AlwaysEncode {}
+
 impl<T: sealed::Decode> Decode for T {}
+impl<T: sealed::AlwaysEncode> AlwaysEncode for T {}
 impl<T: sealed::Encode> Encode for T {}
 
 pub(crate) mod sealed {
@@ -57,12 +61,20 @@ pub(crate) mod sealed {
 
     pub trait Decode: Sized {
         /// `None` when any kind will do.
+        #[doc(hidden)]
         fn expected_kind() -> Option<&'static KindInfo>;
+        #[doc(hidden)]
         fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error>;
     }
 
     pub trait Encode {
+        #[doc(hidden)]
         fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error>;
+    }
+
+    pub trait AlwaysEncode {
+        #[doc(hidden)]
+        fn seal<'a>(&'a self, writer: &mut Writer<'a>);
     }
 }
 
@@ -81,9 +93,15 @@ impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
     }
 }
 
-impl<T: Kind + ApiMessage + prost::Message> sealed::Encode for T {
-    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+impl<T: Kind + ApiMessage + prost::Message> sealed::AlwaysEncode for T {
+    fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
         envelope::seal_message(writer, self);
+    }
+}
+
+impl<T: sealed::AlwaysEncode> sealed::Encode for T {
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+        self.seal(writer);
         Ok(())
     }
 }
@@ -101,10 +119,10 @@ pub fn from_slice_with<T: Decode>(input: &[u8], options: &DecodeOptions) -> Resu
     T::from_envelope(&Envelope::open(input)?, options)
 }
 
-/// Encodes a kind, as Go does. Unknown fields that came from JSON are left out.
-pub fn to_vec<T: Kind + ApiMessage + prost::Message>(object: &T) -> Vec<u8> {
+/// Encodes a kind or a packed object, as Go does. Unknown fields that came from JSON are left out.
+pub fn to_vec<T: AlwaysEncode>(object: &T) -> Vec<u8> {
     let mut writer = Writer::new();
-    envelope::seal_message(&mut writer, object);
+    object.seal(&mut writer);
     writer.finish()
 }
 
@@ -128,12 +146,10 @@ pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &Decode
     if !options.strict {
         return Ok(());
     }
-    let findings: Vec<Finding> = crate::unknown::list_up_to(message, MAX_FINDINGS)
-        .into_iter()
-        .map(|field| Finding {
-            problem: Problem::UnknownField { suggestion: None },
-            location: Place { path: field.path, ..Place::default() }.into(),
-        })
-        .collect();
-    if findings.is_empty() { Ok(()) } else { Err(Error::Strict(findings)) }
+    let max = options.size_limit(body.len());
+    let findings = crate::unknown::list_up_to(message, max).into_iter().map(|field| Finding {
+        problem: Problem::UnknownField { suggestion: None },
+        location: Place { path: field.path, ..Place::default() }.into(),
+    });
+    Error::check_findings(findings, max)
 }

@@ -23,6 +23,8 @@ pub struct Reader<'a> {
     /// Where the last key started, which is where an error is reported.
     key_at: usize,
     levels_left: usize,
+    /// `levels_left` inside the metadata that the options skip parts of. A template's is deeper, and is part of a spec.
+    own_metadata_level: usize,
     bytes_left: usize,
     options: DecodeOptions,
     strings: Strings,
@@ -38,6 +40,7 @@ impl<'a> Reader<'a> {
             end: input.len(),
             key_at: 0,
             levels_left,
+            own_metadata_level: 0,
             bytes_left,
             options: *options,
             strings: Strings::default(),
@@ -48,6 +51,11 @@ impl<'a> Reader<'a> {
     /// Reads the whole input as the fields of one message.
     pub(crate) fn read_all(mut self, slot: Mut<'_>) -> Result<(), Fault> {
         self.descend();
+        if let Mut::Message(message) = &slot
+            && self.options.skips_parts()
+        {
+            self.own_metadata_level = self.levels_left.saturating_sub(message.message_info().levels_to_own_metadata());
+        }
         self.fields(slot);
         self.fault.map_or(Ok(()), Err)
     }
@@ -432,11 +440,19 @@ impl<'a> Reader<'a> {
     }
 
     pub fn managed_fields(&mut self, key: u32, list: &mut dyn List) {
-        if self.options.skip_managed_fields { self.skip(key) } else { self.list(key, list) }
+        if self.options.skip_managed_fields && self.is_in_own_metadata() {
+            self.skip(key)
+        } else {
+            self.list(key, list)
+        }
     }
 
     pub fn annotations(&mut self, key: u32, map: &mut Map<Str>) {
-        self.entries(key, map, self.options.skip_last_applied);
+        self.entries(key, map, self.options.skip_last_applied && self.is_in_own_metadata());
+    }
+
+    fn is_in_own_metadata(&self) -> bool {
+        self.levels_left >= self.own_metadata_level
     }
 
     pub fn map<V: Value>(&mut self, key: u32, map: &mut Map<V>) {

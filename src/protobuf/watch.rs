@@ -124,7 +124,7 @@ fn decode_frame<T: Decode>(
 pub fn encode_watch_event<T: Encode>(event: &WatchEvent<T>, out: &mut Vec<u8>) -> Result<(), Error> {
     let hollow;
     let mut writer = Writer::new();
-    writer.bytes(10, event.type_name().as_bytes());
+    writer.bytes(10, event.event_type().as_bytes());
     let (extension, raw) = (writer.open(18), writer.open(10));
     match event {
         WatchEvent::Added(object) | WatchEvent::Modified(object) | WatchEvent::Deleted(object) => {

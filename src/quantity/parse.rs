@@ -18,7 +18,7 @@ const FINEST_EXPONENT: i32 = -9;
 /// ```
 /// use k8s_types::quantity::{ParseQuantityError, Quantity};
 ///
-/// assert_eq!("3GB".parse::<Quantity>(), Err(ParseQuantityError::UnknownSuffix { offset: 1 }));
+/// assert!(matches!("3GB".parse::<Quantity>(), Err(ParseQuantityError::UnknownSuffix { offset: 1, .. })));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -34,6 +34,7 @@ pub enum ParseQuantityError {
         "the quantity has an unknown suffix at byte {offset}; \
          expected one of n, u, m, k, M, G, T, P, E, Ki, Mi, Gi, Ti, Pi, Ei, or an exponent such as e3"
     )]
+    #[non_exhaustive]
     UnknownSuffix {
         /// Where the number ends.
         offset: usize,

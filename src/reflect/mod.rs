@@ -11,22 +11,32 @@ use crate::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Ti
 
 /// What is generated for each message.
 pub trait Reflect: Any + Blank + Send + Sync {
+    #[doc(hidden)]
     fn schema_table() -> &'static MessageInfo
     where
         Self: Sized;
+    #[doc(hidden)]
     fn message_info(&self) -> &'static MessageInfo;
     /// The field at a position of [`MessageInfo::fields`].
+    #[doc(hidden)]
     fn field_at(&self, position: usize) -> Ref<'_>;
+    #[doc(hidden)]
     fn slot_at(&mut self, position: usize) -> Mut<'_>;
+    #[doc(hidden)]
     fn kept_fields(&self) -> &UnknownFields;
+    #[doc(hidden)]
     fn kept_fields_mut(&mut self) -> &mut UnknownFields;
+    #[doc(hidden)]
     fn read_protobuf_fields(&mut self, reader: &mut protobuf::reader::Reader<'_>);
+    #[doc(hidden)]
     fn write_protobuf_fields<'a>(&'a self, writer: &mut protobuf::writer::Writer<'a>);
+    #[doc(hidden)]
     fn write_json_fields(&self, writer: &mut json::writer::Writer);
 }
 
 pub trait Blank {
     /// An empty message of the same type.
+    #[doc(hidden)]
     fn blank_message(&self) -> Box<dyn Reflect>;
 }
 

@@ -10,15 +10,19 @@ use crate::metadata::NameError;
 pub enum SelectorError {
     /// The text does not follow the grammar.
     #[error("invalid selector at byte {offset}: expected {expected}")]
+    #[non_exhaustive]
     Syntax { offset: usize, expected: &'static str },
     /// The requirement that starts at this place in the text is not valid.
     #[error("invalid selector at byte {offset}: {problem}")]
+    #[non_exhaustive]
     InText { offset: usize, problem: RequirementError },
     /// A requirement in a struct is not valid. The path is like `matchExpressions[1]`.
     #[error("invalid selector at {path}: {problem}")]
+    #[non_exhaustive]
     InField { path: String, problem: RequirementError },
     /// A `LabelSelector` has no operator for `>` or `<`.
     #[error("a LabelSelector cannot compare {key:?} with a number")]
+    #[non_exhaustive]
     Comparison { key: Str },
 }
 
@@ -35,14 +39,18 @@ pub enum RequirementError {
     Value(NameError),
     /// The operator takes another number of values.
     #[error("the operator takes {expected}, and has {found}")]
+    #[non_exhaustive]
     ValueCount { expected: &'static str, found: usize },
     /// The bound of a comparison is not a number.
     #[error("{value:?} is not a 64-bit integer")]
+    #[non_exhaustive]
     NotAnInteger { value: Str },
     /// The operator is not one that is allowed there.
     #[error("the operator {operator:?} is not one of {allowed}")]
+    #[non_exhaustive]
     Operator { operator: Str, allowed: &'static str },
     /// A field selector has no way to write this field's name.
     #[error("{field:?} is not a field name: it is empty, or has ',', '=', '!' or '\\'")]
+    #[non_exhaustive]
     FieldName { field: Str },
 }

@@ -10,25 +10,28 @@ use super::duration::{Duration, HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND};
 /// ```
 /// use k8s_types::time::{Duration, ParseDurationError};
 ///
-/// assert_eq!("2d".parse::<Duration>(), Err(ParseDurationError::UnknownUnit { offset: 1 }));
+/// assert!(matches!("2d".parse::<Duration>(), Err(ParseDurationError::UnknownUnit { offset: 1, .. })));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseDurationError {
     /// A term has no digits.
     #[error("the duration needs a number at byte {offset}, as in 1h30m")]
+    #[non_exhaustive]
     MissingNumber {
         /// Where the term starts.
         offset: usize,
     },
     /// A number other than a lone `0` has no unit.
     #[error("the duration needs a unit at byte {offset}: h, m, s, ms, us or ns")]
+    #[non_exhaustive]
     MissingUnit {
         /// Where the number ends.
         offset: usize,
     },
     /// What follows a number is not a unit.
     #[error("the duration has an unknown unit at byte {offset}; expected h, m, s, ms, us or ns")]
+    #[non_exhaustive]
     UnknownUnit {
         /// Where the number ends.
         offset: usize,

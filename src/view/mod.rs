@@ -76,7 +76,9 @@ pub trait View<'a>: Clone + std::fmt::Debug + sealed::Sealed<'a> {
 
 pub(crate) mod sealed {
     pub trait Sealed<'a>: Sized {
+        #[doc(hidden)]
         fn from_parts(parts: super::Parts<'a>) -> Self;
+        #[doc(hidden)]
         fn parts(&self) -> &super::Parts<'a>;
     }
 }

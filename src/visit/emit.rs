@@ -26,7 +26,7 @@ pub(crate) fn serialize_styled<S: Serializer>(
     }
     match value {
         Ref::Message(_) | Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style }),
-        _ => Emit { value, style: Style::Go, stands_alone: true }.serialize(serializer),
+        _ => Emit::root(value, Style::Go).serialize(serializer),
     }
 }
 
@@ -40,7 +40,7 @@ impl Root<'_> {
         match (self.value, self.style.unwrap_or(writer.style)) {
             (Ref::Message(message), Style::Go) => writer.message(message, true),
             (value @ Ref::Message(_), style) => {
-                if let Err(fault) = (Emit { value, style, stands_alone: true }).serialize(&mut *writer) {
+                if let Err(fault) = Emit::root(value, style).serialize(&mut *writer) {
                     writer.fail(fault);
                 }
             }
@@ -58,7 +58,7 @@ impl Serialize for Root<'_> {
             Ref::Raw(raw) => Tree::serialize_text(raw.as_json(), serializer),
             value => {
                 let style = self.style.unwrap_or_else(ambient::style_under::<S>);
-                Emit { value, style, stands_alone: true }.serialize(serializer)
+                Emit::root(value, style).serialize(serializer)
             }
         }
     }
@@ -69,6 +69,8 @@ struct Emit<'a> {
     value: Ref<'a>,
     style: Style,
     stands_alone: bool,
+    /// The root is no kind, so it may be part of a custom resource, whose schema insists on required fields.
+    is_embedded: bool,
 }
 
 enum Presence {
@@ -77,7 +79,7 @@ enum Presence {
     Present,
 }
 
-fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, style: Style) -> Presence {
+fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, emit: Emit<'_>) -> Presence {
     let is_array = || field.message().is_some_and(|info| info.form == Form::Array);
     let is_nil_when_zero = || field.shape != Shape::Value || is_array() || matches!(value, Ref::Bytes(_));
     let is_list_items = || field.json_name == "items" && message.message_info().kind.is_some();
@@ -89,20 +91,32 @@ fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, style: Sty
             .is_some_and(|to| matches!(to, Ref::Time(_) | Ref::MicroTime(_) | Ref::Raw(_)) && to.is_zero()),
         _ => false,
     };
-    match style {
+    let is_needed = || {
+        let is_scalar = matches!(value, Ref::Bool(_) | Ref::Int32(_) | Ref::Int64(_) | Ref::Str(_));
+        emit.is_embedded && field.required && is_scalar
+    };
+    match emit.style {
         Style::Go if !(field.omit_empty || is_nil_when_zero()) || !value.is_zero() => Presence::Present,
         Style::Go if field.omit_empty => Presence::Absent,
         Style::Go | Style::Tidy if is_list_items() => Presence::Present,
         Style::Go => Presence::Null,
         Style::Tidy if is_selector() => Presence::Present,
-        Style::Tidy | Style::Sparse if value.is_zero() || points_to_null() => Presence::Absent,
-        Style::Tidy | Style::Sparse => Presence::Present,
+        Style::Tidy | Style::Least if is_needed() => Presence::Present,
+        // Another manager may own any other required field, but a condition is always applied whole.
+        Style::Sparse if field.json_name == "message" && is_needed() => Presence::Present,
+        _ if value.is_zero() || points_to_null() => Presence::Absent,
+        _ => Presence::Present,
     }
 }
 
 impl<'a> Emit<'a> {
+    fn root(value: Ref<'a>, style: Style) -> Self {
+        let is_embedded = matches!(value, Ref::Message(message) if message.message_info().kind.is_none());
+        Self { value, style, stands_alone: true, is_embedded }
+    }
+
     fn inner<'b>(self, value: Ref<'b>) -> Emit<'b> {
-        Emit { value, style: self.style, stands_alone: false }
+        Emit { value, style: self.style, stands_alone: false, is_embedded: self.is_embedded }
     }
 
     fn object<S: Serializer>(self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
@@ -111,7 +125,7 @@ impl<'a> Emit<'a> {
             object.serialize_entry(key, text)?;
         }
         for (field, value) in reflect::fields(message) {
-            match presence(message, field, value, self.style) {
+            match presence(message, field, value, self) {
                 Presence::Absent => {}
                 Presence::Null => object.serialize_entry(field.json_name, &None::<()>)?,
                 Presence::Present => object.serialize_entry(field.json_name, &self.inner(value))?,

@@ -30,8 +30,10 @@ const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 pub(crate) enum Style {
     #[default]
     Go,
-    /// No value field at zero, except a selector.
+    /// No value field at zero, except a selector and, outside a kind, a required scalar.
     Tidy,
+    /// [`Self::Tidy`] without the selector: what a stored custom resource is sure to have.
+    Least,
     /// No value field at zero, and no `null`: what is left is what the caller set.
     Sparse,
 }
@@ -107,7 +109,7 @@ pub(crate) fn not_json(bytes: &[u8], fault: &Fault) -> String {
 /// Passes on an error from decoding a value's text, which `is_verbatim` if it is the input's own bytes.
 pub(crate) fn pass_on<E: serde::de::Error>(error: crate::Error, is_verbatim: bool) -> E {
     let offset = error.location().and_then(crate::Location::offset).filter(|_| is_verbatim);
-    let error = error.relocate(|place| (place.offset, place.line_and_column) = (None, None));
+    let error = error.without_position();
     let passed = E::custom(&error);
     ambient::note_inner_error(ambient::InnerError { error, offset });
     passed

@@ -50,7 +50,7 @@ fn a_custom_resource_keeps_its_text_until_it_is_changed() {
     assert_eq!((gadget.get::<Value>("spec").unwrap(), gadget.kind()), (None, "Widget"));
     assert!(matches!(gadget.remove("kind"), Err(Error::MissingKind { field: "kind", .. })));
     assert_eq!(path_of(&gadget.set("metadata", &json!({"name": 1})).unwrap_err()), "metadata.name");
-    assert_eq!(gadget.parse::<Value>().unwrap()["metadata"]["namespace"], "shop");
+    assert_eq!(gadget.decode::<Value>().unwrap()["metadata"]["namespace"], "shop");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_table_exists_only_as_json() {
     );
     let table: Table = json::from_str_with(reply, STRICT).unwrap();
     assert_eq!(json::to_string(&table).unwrap(), reply);
-    assert_eq!(table.rows[0].cells[1].parse::<Value>().unwrap(), 3);
+    assert_eq!(table.rows[0].cells[1].decode::<Value>().unwrap(), 3);
 
     let any = AnyObject::from_slice(reply.as_bytes()).unwrap();
     assert!(matches!(any.to_protobuf(), Err(Error::NoProtobuf(name)) if name.kind() == "Table"));

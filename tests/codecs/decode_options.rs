@@ -1,9 +1,9 @@
 //! Skipping managedFields and the last-applied annotation.
 
-use k8s_types::api::apps::v1::Deployment;
-use k8s_types::api::core::v1::{Pod, PodList};
+use k8s_types::api::apps::v1::StatefulSet;
+use k8s_types::api::core::v1::{PersistentVolumeClaim, Pod, PodList, PodTemplate, PodTemplateList, PodTemplateSpec};
 use k8s_types::api::meta::v1::FieldsV1;
-use k8s_types::{AnyObject, DecodeOptions, DynamicObject, LAST_APPLIED_ANNOTATION, Packed, json, protobuf};
+use k8s_types::{AnyObject, ApiMessage, DecodeOptions, DynamicObject, LAST_APPLIED_ANNOTATION, Packed, json, protobuf};
 
 use crate::support::streams::{all_ok, json_list, json_watch, protobuf_list, protobuf_watch};
 use crate::support::wire::{frame, json_line};
@@ -36,9 +36,10 @@ fn each_option_leaves_out_only_its_part() {
         expected.metadata.annotations.retain(|key, _| !(last_applied && key == LAST_APPLIED_ANNOTATION));
         assert!(protobuf::from_slice_with::<Pod>(&body, &options).unwrap() == expected);
         assert!(json::from_slice_with::<Pod>(&json, &options).unwrap() == expected);
+        assert!(protobuf::to_vec(&Packed::new(&expected)) == protobuf::to_vec(&expected));
         assert!(protobuf::from_slice_with::<Packed<Pod>>(&body, &options).unwrap() == Packed::new(&expected));
         assert!(json::from_slice_with::<Packed<Pod>>(&json, &options).unwrap() == Packed::new(&expected));
-        assert!(json::from_slice_with::<DynamicObject>(&json, &options).unwrap().parse::<Pod>().unwrap() == expected);
+        assert!(json::from_slice_with::<DynamicObject>(&json, &options).unwrap().decode::<Pod>().unwrap() == expected);
     }
 }
 
@@ -76,13 +77,24 @@ fn the_options_reach_watches_and_lists() {
 }
 
 #[test]
-fn the_options_reach_every_metadata_and_no_other_map() {
-    let mut deployment = Deployment::default();
-    deployment.metadata.labels.insert(LAST_APPLIED_ANNOTATION, "a label".into());
-    let mut expected = deployment.clone();
-    (deployment.spec.template.metadata, expected.spec.template.metadata) = (bulky_pod().metadata, lean_pod().metadata);
-    assert_eq!(protobuf::from_slice_with::<Deployment>(&protobuf::to_vec(&deployment), BOTH).unwrap(), expected);
-    assert_eq!(json::from_slice_with::<Deployment>(&json::to_vec(&deployment).unwrap(), BOTH).unwrap(), expected);
+fn the_options_leave_templates_and_other_maps_alone() {
+    let mut set = StatefulSet::default();
+    set.metadata.labels.insert(LAST_APPLIED_ANNOTATION, "a label".into());
+    set.spec.template.metadata = bulky_pod().metadata;
+    set.spec
+        .volume_claim_templates
+        .push(PersistentVolumeClaim { metadata: bulky_pod().metadata, ..Default::default() });
+    let template = PodTemplate { template: set.spec.template.clone(), ..Default::default() };
+    let list = PodTemplateList { items: vec![template.clone()], ..Default::default() };
+    fn assert_whole<T: protobuf::Decode + protobuf::AlwaysEncode + ApiMessage>(object: &T) {
+        assert!(protobuf::from_slice_with::<T>(&protobuf::to_vec(object), BOTH).unwrap() == *object);
+        assert!(json::from_slice_with::<T>(&json::to_vec(object).unwrap(), BOTH).unwrap() == *object);
+    }
+    assert_whole(&set);
+    assert_whole(&template);
+    assert_whole(&list);
+    let text = json::to_vec(&template.template).unwrap();
+    assert!(json::from_slice_with::<PodTemplateSpec>(&text, BOTH).unwrap() == template.template);
 }
 
 #[test]

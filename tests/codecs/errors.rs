@@ -123,3 +123,18 @@ fn every_cut_of_a_body_is_an_error_inside_the_input() {
     (body_start..body.len() - 4).for_each(|len| check(len, protobuf::from_slice::<Pod>(&body[..len]).unwrap_err()));
     (0..text.len()).for_each(|len| check(len, json::from_slice::<Pod>(&text[..len]).unwrap_err()));
 }
+
+#[test]
+fn an_object_without_a_usable_kind_says_why() {
+    for (text, message) in [
+        (r#"{"apiVersion":1,"kind":"Pod"}"#, "line 1, column 15: apiVersion: expected a string"),
+        (
+            r#"{"type":"ADDED","object":{}}"#,
+            "line 1, column 1: this is a watch event; the object is in its field `object`",
+        ),
+    ] {
+        assert_eq!(json::from_str::<AnyObject>(text).unwrap_err().to_string(), message);
+    }
+    let error = json::ListReader::<Pod, _>::new(&b"{}"[..]).next().unwrap().unwrap_err();
+    assert_eq!(error.to_string(), "expected a list with `items`, found an object with no kind");
+}

@@ -22,7 +22,7 @@ fn a_packed_object_is_the_servers_bytes() {
 fn cloning_and_naming_allocate_nothing() {
     let (pod, packed) = (pod(), Packed::new(&pod()));
     let (copy, usage) = heap::measure(|| {
-        assert_eq!((&*packed.name(), &*packed.namespace()), ("web-0", "shop"));
+        assert_eq!((&*packed.name(), &*packed.namespace().unwrap()), ("web-0", "shop"));
         assert_eq!((&*packed.uid(), &*packed.resource_version()), (&*pod.metadata.uid, "41"));
         packed.clone()
     });
@@ -37,7 +37,7 @@ fn metadata_in_pieces_is_merged_as_the_decoder_does() {
     let pod: Pod = protobuf::from_slice(&body).unwrap();
     for options in [DecodeOptions::new(), DecodeOptions::new().skip_managed_fields(true)] {
         let packed: Packed<Pod> = protobuf::from_slice_with(&body, &options).unwrap();
-        assert_eq!((&*packed.name(), &*packed.namespace()), ("new", "n\u{fffd}"));
+        assert_eq!((&*packed.name(), &*packed.namespace().unwrap()), ("new", "n\u{fffd}"));
         assert_eq!(packed.decode_metadata().unwrap(), pod.metadata);
         assert_eq!(packed.decode().unwrap(), pod);
     }

@@ -15,7 +15,7 @@ fn captured(name: &str) -> (Vec<u8>, Vec<u8>, Vec<WatchEvent<ConfigMap>>) {
 #[test]
 fn the_captured_events_are_typed() {
     let events = captured("watch").2;
-    let types: Vec<_> = events.iter().map(WatchEvent::type_name).collect();
+    let types: Vec<_> = events.iter().map(WatchEvent::event_type).collect();
     assert_eq!(types, ["ADDED", "MODIFIED", "DELETED", "BOOKMARK", "BOOKMARK"]);
     let values: Vec<_> = events.iter().filter_map(WatchEvent::object).map(|map| &map.data["n"]).collect();
     assert_eq!(values, ["1", "2", "2"]);

@@ -1,6 +1,6 @@
 use k8s_types::api::apps::v1::Deployment;
 use k8s_types::api::core::v1::{Pod, PodSpec, Secret, Service};
-use k8s_types::patch::apply::{ApplyConfiguration, PathProblem, Sparse};
+use k8s_types::patch::apply::{ApplyConfiguration, FieldPathProblem, Sparse};
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::{AnyObject, Error, json};
 use serde::Serialize;
@@ -30,7 +30,7 @@ fn a_fetched_object_loses_what_the_server_owns() {
 fn a_status_apply_has_only_the_status() {
     let deployment: Deployment = json::from_str(&capture("deployment")).unwrap();
     let status = ApplyConfiguration::status(&deployment).unwrap();
-    assert_eq!(status.clone().claim("spec.paused").unwrap_err().problem, PathProblem::OutOfScope);
+    assert_eq!(status.clone().claim("spec.paused").unwrap_err().problem, FieldPathProblem::OutOfScope);
     let condition =
         json!({"type": "Available", "status": "True", "lastTransitionTime": "2026-11-02T03:04:05Z", "reason": "Up"});
     assert_eq!(
@@ -75,7 +75,7 @@ fn zeros_can_be_claimed() {
 
 #[test]
 fn a_bad_path_is_an_error_at_its_step() {
-    use PathProblem::*;
+    use FieldPathProblem::*;
     for (path, step, problem) in [
         ("spec.hostNetwrok", "spec.hostNetwrok", UnknownField),
         ("sepc.hostNetwork", "sepc", UnknownField),
@@ -119,7 +119,7 @@ fn an_own_type_claims_what_it_writes() {
     let metadata = json!({"name": "g", "uid": "u"});
     let gadget = Gadget { api_version: "a/v1", kind: "G", metadata, size: 0, note: None, pod: PodSpec::default() };
     let configuration = ApplyConfiguration::new(&gadget).unwrap();
-    assert_eq!(configuration.clone().claim("szie").unwrap_err().problem, PathProblem::Unset);
+    assert_eq!(configuration.clone().claim("szie").unwrap_err().problem, FieldPathProblem::Unset);
     assert_eq!(
         *configuration.claim_as("pod.hostNetwork", false).unwrap().as_value(),
         json!({"apiVersion": "a/v1", "kind": "G", "metadata": {"name": "g"}, "size": 0, "pod": {"hostNetwork": false}})

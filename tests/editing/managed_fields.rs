@@ -1,5 +1,5 @@
 use k8s_types::api::apps::v1::Deployment;
-use k8s_types::patch::apply::{ApplyConfiguration, PathProblem};
+use k8s_types::patch::apply::{ApplyConfiguration, FieldPathProblem};
 use k8s_types::patch::edit::Editor;
 use k8s_types::patch::managed_fields::ManagedFields;
 use k8s_types::{Error, json};
@@ -36,9 +36,9 @@ fn owners_in_a_captured_deployment() {
     ] {
         assert_eq!(owners(&managed, path), expected, "{path}");
     }
-    assert_eq!(managed.owners("spec.selector.matchLables").unwrap_err().problem, PathProblem::UnknownField);
-    assert_eq!(managed.owners("status.conditions[type=X]").unwrap_err().problem, PathProblem::NoSuchItem);
-    assert_eq!(managed.owners("spec.replicas[0]").unwrap_err().problem, PathProblem::NotAList);
+    assert_eq!(managed.owners("spec.selector.matchLables").unwrap_err().problem, FieldPathProblem::UnknownField);
+    assert_eq!(managed.owners("status.conditions[type=X]").unwrap_err().problem, FieldPathProblem::NoSuchItem);
+    assert_eq!(managed.owners("spec.replicas[0]").unwrap_err().problem, FieldPathProblem::NotAList);
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn converting_to_a_label_selector_loses_no_requirement() {
         {"key": "b", "operator": "NotIn", "values": ["3"]},
     ]});
     assert_eq!("a=1,a=2,b!=3".parse::<LabelSelector>(), Ok(read(expected)));
-    assert_eq!("a>1".parse::<LabelSelector>(), Err(SelectorError::Comparison { key: "a".into() }));
+    assert!(matches!("a>1".parse::<LabelSelector>(), Err(SelectorError::Comparison { key, .. }) if key == "a"));
 }
 
 #[test]

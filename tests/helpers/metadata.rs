@@ -30,9 +30,8 @@ fn there_is_one_controller() {
         (Ok(true), Ok(false), Ok(false))
     );
     let before = pod.clone();
-    assert_eq!(
-        pod.set_controller(&api),
-        Err(OwnerError::AlreadyControlled { kind: "Deployment".into(), name: "web".into() })
+    assert!(
+        matches!(        pod.set_controller(&api), Err(OwnerError::AlreadyControlled { kind, name, .. }) if kind == "Deployment" && name == "web")
     );
     assert_eq!(pod, before);
     assert_eq!(
@@ -65,7 +64,7 @@ fn an_owner_must_be_stored_and_in_reach() {
     let (mut pod, mut node): (Pod, Node) = (object("other", "p", ""), object("", "n", "3"));
     assert!(matches!(pod.set_controller(&web), Err(OwnerError::OtherNamespace { .. })));
     assert!(matches!(node.add_owner(&web), Err(OwnerError::NamespacedOwner { .. })));
-    assert_eq!(pod.add_owner(&object::<Node>("", "n", "")), Err(OwnerError::Incomplete { field: "uid" }));
+    assert!(matches!(pod.add_owner(&object::<Node>("", "n", "")), Err(OwnerError::Incomplete { field: "uid", .. })));
     assert!(pod.metadata.owner_references.is_empty() && node.metadata.owner_references.is_empty());
     assert_eq!(pod.set_controller(&node), Ok(true));
 }

@@ -56,7 +56,7 @@ fn different_names_have_different_paths_of_one_shape() {
 fn every_kind_with_a_plural_has_paths_for_all_its_subresources() {
     for info in KindInfo::all() {
         let Some(plural) = info.plural else {
-            assert_eq!(ResourcePath::from_kind(info), Err(PathError::NoUrl { kind: info.kind }));
+            assert!(matches!(ResourcePath::from_kind(info), Err(PathError::NoUrl { kind, .. }) if kind == info.kind));
             continue;
         };
         let (resource, namespace) = (ResourcePath::from_kind(info).unwrap(), info.namespaced.then_some("n"));

@@ -89,6 +89,6 @@ fn ports_resolve_by_name_and_protocol_among_what_keeps_running() {
     let resolve = |name: &str, protocol| pod.resolve_port(&name.into(), protocol).ok();
     assert_eq!([resolve("dns", "UDP"), resolve("dns", "TCP"), resolve("proxy", "")], [Some(4), Some(5), Some(2)]);
     assert_eq!([resolve("setup", ""), resolve("proxy", "UDP"), resolve("", ""), resolve("80", "")], [None; 4]);
-    assert_eq!(pod.resolve_port(&65536.into(), ""), Err(PortError::OutOfRange { number: 65536 }));
+    assert!(matches!(pod.resolve_port(&65536.into(), ""), Err(PortError::OutOfRange { number: 65536, .. })));
     assert_eq!(ServicePort { port: 80, ..Default::default() }.resolve_target_port(&pod), Ok(80));
 }

@@ -66,8 +66,14 @@ fn items_and_entries_that_are_scattered_between_other_fields() {
 }
 
 #[test]
-fn strict_mode_lists_the_first_hundred_findings() {
-    let (strict, long_key) = (DEFAULTS.strict(true), "k".repeat(10_000));
+fn strict_mode_lists_every_finding() {
+    let error = json::from_str_with::<JSONSchemaProps>(&format!("{{{}}}", members(20_000)), &DEFAULTS.strict(true));
+    assert!(matches!(error, Err(Error::Strict(findings)) if findings.len() == 20_000));
+}
+
+#[test]
+fn findings_count_toward_the_decoded_size() {
+    let (strict, long_key) = (DEFAULTS.strict(true).max_decoded_size(2 * MIB), "k".repeat(10_000));
     let text = format!(r#"{{"properties":{{"{long_key}":{{{}}}}}}}"#, members(20_000));
     let unknown: Vec<_> = descending(20_000).flat_map(|key| number(key as u64, 1)).collect();
     let bytes = nested(&[29], [field(1, &long_key), field(2, unknown)].concat());
@@ -75,6 +81,6 @@ fn strict_mode_lists_the_first_hundred_findings() {
         let view = k8s_types::api::apiextensions::v1::JSONSchemaPropsView::from_bare(&bytes);
         [json::from_str_with::<JSONSchemaProps>(&text, &strict).unwrap_err(), view.decode_with(&strict).unwrap_err()]
     });
-    assert!(errors.iter().all(|error| matches!(error, Error::Strict(findings) if findings.len() == 100)));
-    assert!(usage.peak < 8 * MIB, "{usage:?}");
+    assert!(errors.iter().all(|error| matches!(error, Error::Limit { limit: k8s_types::Limit::DecodedSize, .. })));
+    assert!(usage.peak < 12 * MIB, "{usage:?}");
 }

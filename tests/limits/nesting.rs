@@ -172,7 +172,7 @@ fn deep_raw_json_from_protobuf_is_kept_but_never_recursed_into_or_indented() {
         let revision = ControllerRevision::decode(&nested(&[2, 1], lists(100_000))[..]).unwrap();
         assert!(json::to_vec(&revision).unwrap().len() > 200_000 && hash_of(&revision) == hash_of(&revision.clone()));
         assert!(serde_json::to_vec(&revision).unwrap_err().to_string().contains(TOO_DEEP));
-        assert_eq!(limit_of(revision.data.parse::<Value>()), Some((Limit::Depth, 128)));
+        assert_eq!(limit_of(revision.data.decode::<Value>()), Some((Limit::Depth, 128)));
         for (levels, expected) in
             [(1000, None), (1001, Some((Limit::Depth, 1000))), (100_000, Some((Limit::Depth, 1000)))]
         {

@@ -45,6 +45,7 @@ fn a_bad_operation_has_a_path_and_undoes_the_others() {
         (json!({"op": "add", "path": "/x/y", "value": "hunter2"}), "/x/y"),
         (json!({"op": "replace", "path": "/x", "value": "hunter2"}), "/x"),
         (json!({"op": "remove", "path": "/l/-"}), "/l/-"),
+        (json!({"op": "remove", "path": "/l/-1"}), "/l/-1"),
         (json!({"op": "remove", "path": "/l/01"}), "/l/01"),
         (json!({"op": "remove", "path": "/l/+1"}), "/l/+1"),
         (json!({"op": "remove", "path": ""}), ""),
@@ -54,7 +55,7 @@ fn a_bad_operation_has_a_path_and_undoes_the_others() {
         assert!(!format!("{error} {error:?}").contains("hunter2"));
         assert_eq!(invalid_at(error), path);
     }
-    for (path, value) in [("/l/0", json!("1")), ("/l/0", json!(1.5)), ("/absent", Value::Null)] {
+    for (path, value) in [("/l/0", json!("1")), ("/l/0", json!(1.5)), ("/absent", json!([])), ("/x/y", Value::Null)] {
         let error = run(json!({"op": "test", "path": path, "value": value})).unwrap_err();
         assert!(matches!(error, PatchError::TestFailed { path: found, operation: 1, .. } if found == path));
     }
@@ -90,4 +91,12 @@ fn edits_all_over_a_long_list() {
         }
     }
     assert_eq!(applied(&Patch::new(PatchType::Json, operations.into()), &original).unwrap(), json!(list));
+}
+
+#[test]
+fn an_absent_member_passes_the_test_for_null() {
+    let steps = json!([{"op": "test", "path": "/a", "value": null}, {"op": "add", "path": "/a", "value": [1]}]);
+    let patch = Patch::new(PatchType::Json, steps);
+    assert_eq!(applied(&patch, &json!({})).unwrap(), json!({"a": [1]}));
+    assert!(matches!(applied(&patch, &json!({"a": [2]})), Err(PatchError::TestFailed { .. })));
 }

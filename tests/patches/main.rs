@@ -1,6 +1,7 @@
 //! Strategic merge, JSON merge and JSON patches.
 #![cfg(feature = "apps")]
 
+mod custom_resources;
 mod json_patch;
 mod laws;
 mod limits;

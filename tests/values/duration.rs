@@ -26,10 +26,10 @@ fn terms_that_add_up_past_the_range_do_not_wrap() {
 #[test]
 fn errors_name_the_cause() {
     let error = |text: &str| text.parse::<Duration>().unwrap_err();
-    assert_eq!(error(""), ParseDurationError::MissingNumber { offset: 0 });
-    assert_eq!(error("1h.s"), ParseDurationError::MissingNumber { offset: 2 });
-    assert_eq!(error("1h30"), ParseDurationError::MissingUnit { offset: 4 });
-    assert_eq!(error("-12d"), ParseDurationError::UnknownUnit { offset: 3 });
+    assert!(matches!(error(""), ParseDurationError::MissingNumber { offset: 0, .. }));
+    assert!(matches!(error("1h.s"), ParseDurationError::MissingNumber { offset: 2, .. }));
+    assert!(matches!(error("1h30"), ParseDurationError::MissingUnit { offset: 4, .. }));
+    assert!(matches!(error("-12d"), ParseDurationError::UnknownUnit { offset: 3, .. }));
     assert_eq!(error("99999999999999999999h"), ParseDurationError::OutOfRange);
 }
 

@@ -158,7 +158,7 @@ fn errors_name_the_cause() {
     assert_eq!(error(""), ParseQuantityError::Empty);
     assert_eq!(error("Ei"), ParseQuantityError::MissingDigits);
     assert_eq!(error("3e99999999999999999999"), ParseQuantityError::ExponentOutOfRange);
-    assert_eq!(error("-1.5hunter2"), ParseQuantityError::UnknownSuffix { offset: 4 });
+    assert!(matches!(error("-1.5hunter2"), ParseQuantityError::UnknownSuffix { offset: 4, .. }));
     assert!(!error("-1.5hunter2").to_string().contains("hunter2"));
 }
 

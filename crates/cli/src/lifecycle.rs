@@ -6,6 +6,9 @@ use k8s_types::{KindInfo, Location};
 
 use crate::report::Report;
 
+/// Groups that Kubernetes has dropped whole.
+const DELETED_GROUPS: [&str; 2] = ["auditregistration.k8s.io", "settings.k8s.io"];
+
 pub fn warn_if_outdated(api_version: &str, kind: &str, file: &str, location: Option<&Location>, report: &mut Report) {
     if let Some(info) = KindInfo::find(api_version, kind)
         && let Some(problem) = outdated(info)
@@ -22,7 +25,9 @@ pub fn check_kind(document: &Document, strict: bool, file: &str, report: &mut Re
         return;
     }
     // The group of a custom resource always has a dot.
-    if group(api_version).contains('.') && KindInfo::all().all(|info| group(info.api_version) != group(api_version)) {
+    let is_reserved = DELETED_GROUPS.contains(&group(api_version))
+        || KindInfo::all().any(|info| group(info.api_version) == group(api_version));
+    if group(api_version).contains('.') && !is_reserved {
         return;
     }
     let problem = format!("{name} is not a kind of Kubernetes {KUBERNETES_RELEASE}");
@@ -43,13 +48,19 @@ fn outdated(info: &KindInfo) -> Option<String> {
         (_, Some(removed)) if has_come(&removed) => format!("{name} was removed in Kubernetes {removed}"),
         (Some(since), Some(removed)) => format!("{name} is deprecated since Kubernetes {since}, and goes in {removed}"),
         (Some(since), None) => format!("{name} is deprecated since Kubernetes {since}"),
+        // The oldest prerelease versions have no dates in the schema.
+        (None, None) if !is_stable(info.api_version) && stable_twin(info.api_version, info.kind).is_some() => {
+            format!("{name} is a prerelease version that has been superseded")
+        }
         (None, _) => return None,
     })
 }
 
 /// Upstream's own advice often names a version that has been removed too, so a stable version comes first.
 fn replacement(info: &KindInfo) -> Option<String> {
-    stable_twin(info.api_version, info.kind).map(full_name).or(info.replacement.map(Into::into))
+    stable_twin(info.api_version, info.kind)
+        .map(full_name)
+        .or(info.replacement.map(|(api_version, kind)| format!("{api_version} {kind}")))
 }
 
 fn full_name(info: &KindInfo) -> String {

@@ -1,11 +1,10 @@
 //! Conversions to and from k8s-openapi's types, by way of JSON.
 
-use k8s_types::patch::apply::Sparse;
-use k8s_types::{ApiMessage, Error, json};
+use k8s_types::{EncodeOptions, Error, json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Converts any of our structs to its k8s-openapi twin. A value field at zero becomes `None`.
+/// Converts any of our structs or values to its k8s-openapi twin. A value field at zero becomes `None`, except a selector.
 ///
 /// k8s-openapi has no place for unknown fields, or for those newer than its version feature; they are left out.
 ///
@@ -22,17 +21,18 @@ use serde::de::DeserializeOwned;
 /// ```
 ///
 /// # Errors
-/// When the two are different kinds, or a value does not fit.
-pub fn to_openapi<Theirs: DeserializeOwned>(ours: &impl ApiMessage) -> Result<Theirs, Error> {
-    json::from_slice(&json::to_vec(&Sparse(ours))?)
+/// When the two are different kinds, or a value does not fit. k8s-openapi has no zero time, so a required one, such as
+/// a condition's `last_transition_time`, has to be set.
+pub fn to_openapi<Theirs: DeserializeOwned>(ours: &impl Serialize) -> Result<Theirs, Error> {
+    json::from_slice(&json::to_vec_with(ours, &EncodeOptions::new().tidy(true))?).map_err(Error::without_position)
 }
 
-/// Converts a k8s-openapi struct to ours. Nothing is lost.
+/// Converts a k8s-openapi struct or value to ours. Nothing is lost.
 ///
 /// # Errors
 /// When the two are different kinds, or a value is invalid, such as a quantity that does not parse.
-pub fn from_openapi<Ours: ApiMessage>(theirs: &impl Serialize) -> Result<Ours, Error> {
-    json::from_slice(&json::to_vec(theirs)?)
+pub fn from_openapi<Ours: DeserializeOwned>(theirs: &impl Serialize) -> Result<Ours, Error> {
+    json::from_slice(&json::to_vec(theirs)?).map_err(Error::without_position)
 }
 
 pub(crate) fn status(ours: &k8s_types::api::meta::v1::Status) -> Box<kube::core::Status> {

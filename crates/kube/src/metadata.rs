@@ -117,7 +117,7 @@ fn managed(ours: &ManagedFieldsEntry) -> theirs::ManagedFieldsEntry {
         api_version: text(&ours.api_version),
         time: ours.time.and_then(time),
         fields_type: text(&ours.fields_type),
-        fields_v1: ours.fields_v1.as_ref().and_then(|fields| fields.parse().ok()).map(theirs::FieldsV1),
+        fields_v1: ours.fields_v1.as_ref().and_then(|fields| fields.decode().ok()).map(theirs::FieldsV1),
         subresource: text(&ours.subresource),
     }
 }

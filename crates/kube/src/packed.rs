@@ -12,7 +12,7 @@ use crate::wrapper::resource_names;
 /// A [`Packed`] object that a reflector's `Store` takes. It derefs to it.
 ///
 /// It is not a `kube::Resource`, whose copy of the metadata would undo much of the saving.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct KubePacked<T>(Packed<T>);
 
 impl<T> KubePacked<T> {
@@ -61,7 +61,7 @@ impl<T: Resource> Lookup for KubePacked<T> {
     }
 
     fn namespace(&self) -> Option<Cow<'_, str>> {
-        if_any(self.0.namespace())
+        self.0.namespace()
     }
 
     fn resource_version(&self) -> Option<Cow<'_, str>> {

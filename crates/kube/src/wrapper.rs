@@ -18,7 +18,7 @@ use crate::metadata;
 ///
 /// kube's `meta()` is a copy of the metadata, made on first use. **It has no managedFields**, which take twenty
 /// times the memory of the rest in that form; read them from `metadata.managed_fields`. `meta_mut()` does have them,
-/// and clearing them there works. An edit on either side shows on the other.
+/// and clearing them there works; after it, `meta()` is that fuller copy. An edit on either side shows on the other.
 ///
 /// The wrapper's `Debug` hides a Secret's data. That of `meta()` is k8s-openapi's, and prints the last-applied
 /// annotation, in which `kubectl apply` keeps a copy of the data.

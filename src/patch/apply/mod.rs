@@ -22,8 +22,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use self::layout::Layout;
+pub use self::path::{FieldPathError, FieldPathProblem};
 use self::path::{Path, Step};
-pub use self::path::{PathError, PathProblem};
 use super::{Patch, PatchType};
 use crate::reflect::Ref;
 use crate::visit::{Style, emit};
@@ -112,7 +112,7 @@ impl ApplyConfiguration {
     /// # Errors
     /// For a field that the type does not have, an item or a map key that the object does not have, and a path to or
     /// through a `None`.
-    pub fn claim(self, path: &str) -> Result<Self, PathError> {
+    pub fn claim(self, path: &str) -> Result<Self, FieldPathError> {
         self.claim_with(path, None)
     }
 
@@ -130,11 +130,11 @@ impl ApplyConfiguration {
     /// assert_eq!(configuration.as_value()["spec"]["paused"], false);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn claim_as(self, path: &str, value: impl Into<Value>) -> Result<Self, PathError> {
+    pub fn claim_as(self, path: &str, value: impl Into<Value>) -> Result<Self, FieldPathError> {
         self.claim_with(path, Some(value.into()))
     }
 
-    fn claim_with(mut self, path: &str, given: Option<Value>) -> Result<Self, PathError> {
+    fn claim_with(mut self, path: &str, given: Option<Value>) -> Result<Self, FieldPathError> {
         let path = Path::parse(path)?;
         self.check_scope(&path)?;
         let mut layout = Layout::of_object(&self.body);
@@ -147,12 +147,12 @@ impl ApplyConfiguration {
                     if target.is_null() && !matches!(layout, Layout::Scalar) {
                         *target = Value::Object(Map::new());
                     }
-                    let members = target.as_object_mut().ok_or_else(|| fail(PathProblem::UnknownField))?;
+                    let members = target.as_object_mut().ok_or_else(|| fail(FieldPathProblem::UnknownField))?;
                     if !members.contains_key(key) {
                         let is_last = at + 1 == path.steps.len();
                         let value = match missing_member(layout, key, source) {
-                            Ok(Value::Null) if !is_last && given.is_none() => Err(PathProblem::Unset),
-                            Err(PathProblem::Unset) if given.is_some() => Ok(Value::Null),
+                            Ok(Value::Null) if !is_last && given.is_none() => Err(FieldPathProblem::Unset),
+                            Err(FieldPathProblem::Unset) if given.is_some() => Ok(Value::Null),
                             other => other,
                         };
                         members.insert(key.clone(), value.map_err(fail)?);
@@ -160,7 +160,7 @@ impl ApplyConfiguration {
                     (target, layout) = (&mut members[key], layout.member(key));
                 }
                 Step::Item(selector) => {
-                    let items = target.as_array_mut().ok_or_else(|| fail(PathProblem::NotAList))?;
+                    let items = target.as_array_mut().ok_or_else(|| fail(FieldPathProblem::NotAList))?;
                     let index = selector.find(items, layout.item()).map_err(fail)?;
                     source = source.and_then(|source| source.get(index));
                     (target, layout) = (&mut items[index], layout.item());
@@ -171,16 +171,16 @@ impl ApplyConfiguration {
             *target = value;
         } else if path.member(0) == Some("metadata") && path.member(1).is_some_and(is_precondition) && *target == "" {
             // The server would skip the check that the caller asked for.
-            return Err(path.error(1, PathProblem::Unset));
+            return Err(path.error(1, FieldPathProblem::Unset));
         }
         Ok(self)
     }
 
-    fn check_scope(&self, path: &Path<'_>) -> Result<(), PathError> {
+    fn check_scope(&self, path: &Path<'_>) -> Result<(), FieldPathError> {
         match (path.member(0), path.member(1)) {
-            (Some(key), _) if !is_in_scope(key, self.is_status) => Err(path.error(0, PathProblem::OutOfScope)),
+            (Some(key), _) if !is_in_scope(key, self.is_status) => Err(path.error(0, FieldPathProblem::OutOfScope)),
             (Some("metadata"), Some(key)) if !is_metadata_in_scope(key, self.is_status) && !is_precondition(key) => {
-                Err(path.error(1, PathProblem::OutOfScope))
+                Err(path.error(1, FieldPathProblem::OutOfScope))
             }
             _ => Ok(()),
         }
@@ -223,13 +223,13 @@ fn is_metadata_in_scope(key: &str, is_status: bool) -> bool {
 }
 
 /// What to claim for a member that was left out. `source` is its value in the object.
-fn missing_member(parent: Layout, key: &str, source: Option<&Value>) -> Result<Value, PathProblem> {
+fn missing_member(parent: Layout, key: &str, source: Option<&Value>) -> Result<Value, FieldPathProblem> {
     match (source, parent.field(key)) {
         (Some(Value::Object(_)), _) => Ok(Value::Object(Map::new())),
-        (None | Some(Value::Null), Some(field)) => layout::zero(field).ok_or(PathProblem::Unset),
+        (None | Some(Value::Null), Some(field)) => layout::zero(field).ok_or(FieldPathProblem::Unset),
         (Some(value), _) => Ok(value.clone()),
-        (None, None) if parent.lacks_member(key) => Err(PathProblem::UnknownField),
-        (None, None) => Err(PathProblem::Unset),
+        (None, None) if parent.lacks_member(key) => Err(FieldPathProblem::UnknownField),
+        (None, None) => Err(FieldPathProblem::Unset),
     }
 }
 
@@ -261,7 +261,8 @@ fn tidy(value: &mut Value, layout: Layout) {
 
 /// Serializes a message without its value fields that are at zero, under any serializer.
 ///
-/// Unlike [`ApplyConfiguration`], it keeps the status and all metadata, and adds no list keys.
+/// Unlike [`ApplyConfiguration`], it keeps the status and all metadata, and adds no list keys. Outside a kind, a
+/// condition keeps its empty message, which a CRD's schema requires.
 ///
 /// ```
 /// use k8s_types::api::core::v1::ServicePort;

@@ -11,17 +11,17 @@ const MAX_STEPS: usize = 128;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{path}: {problem}")]
 #[non_exhaustive]
-pub struct PathError {
+pub struct FieldPathError {
     /// The path as it was given, up to the step that is wrong.
     pub path: String,
     /// What is wrong with that step.
-    pub problem: PathProblem,
+    pub problem: FieldPathProblem,
 }
 
 /// What can be wrong with a step of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum PathProblem {
+pub enum FieldPathProblem {
     /// It cannot be read.
     #[error(r#"expected a step such as `.field`, `["map/key"]`, `[0]`, `[name=web]` or `[=value]`"#)]
     Syntax,
@@ -67,17 +67,17 @@ pub(crate) struct Path<'a> {
 }
 
 impl<'a> Path<'a> {
-    pub(crate) fn parse(text: &'a str) -> Result<Self, PathError> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self, FieldPathError> {
         let (mut path, mut reader) = (Self { text, steps: Vec::new(), ends: Vec::new() }, Reader(text));
         while path.steps.is_empty() || !reader.0.is_empty() {
             if path.steps.len() == MAX_STEPS {
-                return Err(path.error(MAX_STEPS - 1, PathProblem::TooDeep));
+                return Err(path.error(MAX_STEPS - 1, FieldPathProblem::TooDeep));
             }
             let step = reader.step(path.steps.is_empty());
             let end = text.len() - reader.0.len();
             let Some(step) = step else {
                 let end = end + reader.0.chars().next().map_or(0, char::len_utf8);
-                return Err(PathError { path: text[..end].into(), problem: PathProblem::Syntax });
+                return Err(FieldPathError { path: text[..end].into(), problem: FieldPathProblem::Syntax });
             };
             path.steps.push(step);
             path.ends.push(end);
@@ -85,8 +85,8 @@ impl<'a> Path<'a> {
         Ok(path)
     }
 
-    pub(crate) fn error(&self, step: usize, problem: PathProblem) -> PathError {
-        PathError { path: self.text[..self.ends[step]].into(), problem }
+    pub(crate) fn error(&self, step: usize, problem: FieldPathProblem) -> FieldPathError {
+        FieldPathError { path: self.text[..self.ends[step]].into(), problem }
     }
 
     pub(crate) fn member(&self, step: usize) -> Option<&str> {
@@ -154,11 +154,11 @@ impl Reader<'_> {
 
 impl Selector {
     /// The position of the one item that fits. `layout` is that of an item.
-    pub(crate) fn find(&self, items: &[Value], layout: Layout) -> Result<usize, PathProblem> {
+    pub(crate) fn find(&self, items: &[Value], layout: Layout) -> Result<usize, FieldPathProblem> {
         if let Self::Keys(keys) = self
             && keys.iter().any(|(key, _)| layout.lacks_member(key) && items.iter().all(|item| item.get(key).is_none()))
         {
-            return Err(PathProblem::UnknownField);
+            return Err(FieldPathProblem::UnknownField);
         }
         let mut fitting = items.iter().enumerate().filter(|(at, item)| match self {
             Self::Index(index) => index == at,
@@ -170,8 +170,8 @@ impl Selector {
         });
         match (fitting.next(), fitting.next()) {
             (Some((at, _)), None) => Ok(at),
-            (Some(_), Some(_)) => Err(PathProblem::AmbiguousItem),
-            (None, _) => Err(PathProblem::NoSuchItem),
+            (Some(_), Some(_)) => Err(FieldPathProblem::AmbiguousItem),
+            (None, _) => Err(FieldPathProblem::NoSuchItem),
         }
     }
 }

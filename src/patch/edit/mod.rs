@@ -5,7 +5,6 @@ mod moves;
 mod pairing;
 mod tree;
 
-use std::any::Any;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -16,10 +15,11 @@ use serde_json::Value;
 use self::merge::{Detail, Merger, Operations, Versions};
 use self::tree::{Leniency, Node};
 use super::apply::layout::Layout;
+use super::typed::encode;
 use super::{Patch, PatchType};
 use crate::api::runtime::RawExtension;
 use crate::visit::Style;
-use crate::{AnyObject, DynamicObject, Error, HasMetadata, json};
+use crate::{Error, json};
 
 /// A JSON or YAML document with its decoded object, to which it dereferences.
 ///
@@ -84,7 +84,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     /// Those of [`json::from_slice`].
     pub fn from_value(value: &Value) -> Result<Self, Error> {
         // Unlike Go's writer, serde_json's keeps `1.0` a float.
-        Self::from_slice(value.to_string().as_bytes()).map_err(without_position)
+        Self::from_slice(value.to_string().as_bytes()).map_err(Error::without_position)
     }
 
     /// Decodes one document of a YAML stream. The stream's options to skip fields do not apply.
@@ -95,7 +95,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     pub fn from_document(document: &crate::yaml::Document) -> Result<Self, Error> {
         // This one is for strict mode, and for errors with lines in the YAML.
         document.decode::<T>()?;
-        Self::from_slice(document.as_json()).map_err(without_position)
+        Self::from_slice(document.as_json()).map_err(Error::without_position)
     }
 
     /// The edited document as JSON. Text that was not edited keeps its order and indentation.
@@ -136,7 +136,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
             return Ok((self.original.clone(), Operations::default()));
         }
         let reread = |text: &[u8]| encode(&json::from_slice::<T>(text)?, Style::Go);
-        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::Sparse)?], &reread)
+        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::Least)?], &reread)
     }
 }
 
@@ -152,22 +152,6 @@ impl<T> Editor<T> {
     }
 }
 
-fn encode<T: Serialize + 'static>(object: &T, style: Style) -> Result<Vec<u8>, Error> {
-    let any = object as &dyn Any;
-    match any.downcast_ref().or_else(|| any.downcast_ref::<AnyObject>()?.downcast_ref()) {
-        Some(dynamic) => encode_dynamic(dynamic),
-        None => json::append(object, style, Vec::new()),
-    }
-}
-
-/// A dynamic object writes its metadata anew once that is edited, which would read as the removal of its explicit
-/// zeros. So it is written anew every time.
-fn encode_dynamic(object: &DynamicObject) -> Result<Vec<u8>, Error> {
-    let mut copy = object.clone();
-    copy.set("metadata", object.metadata())?;
-    json::to_vec(&copy)
-}
-
 /// Decodes a document as the editor's type and encodes it again.
 type Reread<'a> = &'a dyn Fn(&[u8]) -> Result<Vec<u8>, Error>;
 
@@ -176,7 +160,7 @@ fn merge(document: &[u8], encodings: [&[u8]; 3], reread: Reread<'_>) -> Result<(
     let original = Node::parse(body)?;
     let (head, tail) = (&document[..document.len() - body.len()], &body[original.text.len()..]);
     let (api_version, kind) = json::members::type_meta(encodings[1], 0);
-    let [before, after, sparse] = encodings.map(|text| Node::parse(text).map_err(without_position));
+    let [before, after, sparse] = encodings.map(|text| Node::parse(text).map_err(Error::without_position));
     let (before, after, sparse) = (before?, after?, sparse?);
     let layout = Layout::of_kind(&api_version, &kind);
     let versions = Versions { before: Some(&before), after: &after, sparse: Some(&sparse), layout };
@@ -185,7 +169,7 @@ fn merge(document: &[u8], encodings: [&[u8]; 3], reread: Reread<'_>) -> Result<(
     let attempt = |detail, leniency| {
         let mut merger = Merger::new(detail);
         let text = [head, &merger.value(&original, versions), tail].concat();
-        let decoded = reread(&text).map_err(without_position)?;
+        let decoded = reread(&text).map_err(Error::without_position)?;
         match after.difference(&Node::parse(&decoded)?, leniency) {
             None => Ok((text, merger.operations)),
             Some(path) => Err(EditError::Lost { path }),
@@ -196,11 +180,6 @@ fn merge(document: &[u8], encodings: [&[u8]; 3], reread: Reread<'_>) -> Result<(
 
 fn without_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix(json::BOM).unwrap_or(text)
-}
-
-/// For an error in text that the caller never saw.
-fn without_position(error: Error) -> Error {
-    error.relocate(|place| (place.offset, place.line_and_column) = (None, None))
 }
 
 impl<T> Deref for Editor<T> {

@@ -132,10 +132,15 @@ impl<'a> Operation<'a> {
             }
             "test" => {
                 let expected = Node::Value(self.field("value")?);
-                match find(document, &to.tokens) {
-                    Some(found) if found.equals_by(&expected, Scalar::has_same_worth) => Ok(()),
-                    _ => Err(PatchError::TestFailed { path: to.path(), operation: self.position }),
-                }
+                let holds = match find(document, &to.tokens) {
+                    Some(found) => found.equals_by(&expected, Scalar::has_same_worth),
+                    // To a server an absent member is null, which controllers rely on before adding a first finalizer.
+                    None => {
+                        let parent = to.tokens.split_last().and_then(|(_, parent)| find(document, parent));
+                        expected.shape() == Shape::Null && parent.is_some_and(|parent| parent.shape() == Shape::Object)
+                    }
+                };
+                if holds { Ok(()) } else { Err(PatchError::TestFailed { path: to.path(), operation: self.position }) }
             }
             _ => Err(self.malformed("op", "expected add, remove, replace, move, copy or test")),
         }

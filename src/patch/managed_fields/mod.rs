@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use self::set::{FieldSet, invalid};
 use super::apply::layout::Layout;
 use super::apply::path::{Path, Step};
-use super::apply::{ApplyConfiguration, PathError, PathProblem};
+use super::apply::{ApplyConfiguration, FieldPathError, FieldPathProblem};
 use crate::api::meta::v1::ManagedFieldsEntry;
 use crate::schema::FieldInfo;
 use crate::{Error, Str, Time, json};
@@ -81,18 +81,18 @@ impl<'a> Cursor<'a> {
         Self { value: Some(item), layout: self.layout.item(), field: None, sets: sets.collect() }
     }
 
-    fn step(&self, step: &Step) -> Result<Self, PathProblem> {
+    fn step(&self, step: &Step) -> Result<Self, FieldPathProblem> {
         match step {
             Step::Member(key) => {
                 let next = self.member(key);
                 let is_typo = self.layout.lacks_member(key) && next.value.is_none() && next.sets.is_empty();
-                if is_typo { Err(PathProblem::UnknownField) } else { Ok(next) }
+                if is_typo { Err(FieldPathProblem::UnknownField) } else { Ok(next) }
             }
             Step::Item(selector) => {
                 let items = match self.value {
                     Some(Value::Array(items)) => items.as_slice(),
                     None | Some(Value::Null) if !self.layout.lacks_items() => &[],
-                    _ => return Err(PathProblem::NotAList),
+                    _ => return Err(FieldPathProblem::NotAList),
                 };
                 selector.find(items, self.layout.item()).map(|index| self.item(index, &items[index]))
             }
@@ -164,7 +164,7 @@ impl ManagedFields {
                 return Err(invalid(&format!("{at}.fieldsType"), "expected `FieldsV1`"));
             }
             let mut set = match &entry.fields_v1 {
-                Some(fields) => FieldSet::parse(&fields.parse()?, &mut format!("{at}.fieldsV1"))?,
+                Some(fields) => FieldSet::parse(&fields.decode()?, &mut format!("{at}.fieldsV1"))?,
                 None => FieldSet::default(),
             };
             // `{}` at the top is the empty set, not the whole object.
@@ -192,7 +192,7 @@ impl ManagedFields {
     ///
     /// # Errors
     /// For a field that a built-in kind does not have, and for an item that the object does not have.
-    pub fn owners(&self, path: &str) -> Result<Vec<&Manager>, PathError> {
+    pub fn owners(&self, path: &str) -> Result<Vec<&Manager>, FieldPathError> {
         let path = Path::parse(path)?;
         let (mut cursor, mut owners) = (self.root(), Vec::new());
         for (at, step) in path.steps.iter().enumerate() {

@@ -120,7 +120,12 @@ fn type_name(document: &Node<'_>) -> TypeName {
         let (api_version, kind) = members::type_meta(text, 0);
         return TypeName::new(&api_version, &kind);
     }
-    let text = |key| match document.member(key).and_then(|member| member.scalar()) {
+    // As in text, and in Go, the two keys may be in any case.
+    let in_any_case = |key: &str| {
+        document.members().iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.clone())
+    };
+    let member = |key: &str| document.member(key).or_else(|| in_any_case(key));
+    let text = |key| match member(key).and_then(|member| member.scalar()) {
         Some(Scalar::String(text)) => text,
         _ => "".into(),
     };

@@ -1,6 +1,7 @@
 use serde::de::Error;
 
 use crate::json::scan::Depth;
+use crate::schema::MessageInfo;
 use crate::string::{INLINE_CAPACITY, Strings};
 use crate::visit::ambient;
 use crate::{DecodeOptions, Limit, Str};
@@ -9,6 +10,8 @@ use crate::{DecodeOptions, Limit, Str};
 pub(crate) struct Context {
     pub(super) options: DecodeOptions,
     levels: usize,
+    /// The level of the metadata that the options skip parts of. A template's is deeper, and is part of a spec.
+    own_metadata_level: usize,
     spent: usize,
     /// Known when one of our functions is running. Otherwise the limit grows with `input_seen`.
     size_limit: Option<usize>,
@@ -23,6 +26,7 @@ impl Context {
         Self {
             options: settings.map_or(DecodeOptions::new(), |settings| settings.options),
             levels: 0,
+            own_metadata_level: 0,
             spent: settings.map_or(0, |settings| settings.spent),
             size_limit: settings.map(|settings| settings.size_limit),
             input_seen: 0,
@@ -70,6 +74,15 @@ impl Context {
     /// Whether the object about to be entered is the value itself rather than a part of it.
     pub(super) fn is_at_root(&self) -> bool {
         self.levels == 0
+    }
+
+    /// Whether the message about to be entered, if it is metadata, is that of the object or of a list's item.
+    pub(super) fn is_at_own_metadata(&mut self, info: &MessageInfo) -> bool {
+        if self.is_at_root() {
+            // In JSON, a list's `items` are a level of their own.
+            self.own_metadata_level = (2 * info.levels_to_own_metadata()).saturating_sub(1);
+        }
+        self.levels <= self.own_metadata_level
     }
 
     #[inline(always)]

@@ -76,8 +76,7 @@ pub(super) fn fill_message<'de, A: MapAccess<'de>>(
     mut members: A,
 ) -> Result<(), A::Error> {
     let (info, stands_alone) = (message.message_info(), context.is_at_root());
-    let options = &context.options;
-    let may_skip = (options.skip_managed_fields || options.skip_last_applied) && is_object_meta(message);
+    let may_skip = context.options.skips_parts() && context.is_at_own_metadata(info) && is_object_meta(message);
     context.descend()?;
     let (mut hint, mut other_key) = (0, Str::new());
     loop {

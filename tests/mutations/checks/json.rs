@@ -51,7 +51,10 @@ fn object(input: &[u8], value: Option<&Value>) -> bool {
     let object = accepted(input, json::from_slice::<AnyObject>(input));
     // Under serde_json a raw field or a quantity keeps its value and not its spelling, so the spelling is made plain.
     // It also takes `-0` for a float, where Go has an integer.
-    let is_plain = |text: &Vec<u8>| !text.contains(&b'\\') && ![b"-0,", b"-0]", b"-0}"].iter().any(|zero| text.windows(3).any(|bytes| bytes == *zero));
+    let is_plain = |text: &Vec<u8>| {
+        !text.contains(&b'\\')
+            && ![b"-0,", b"-0]", b"-0}"].iter().any(|zero| text.windows(3).any(|bytes| bytes == *zero))
+    };
     if let Some(plain) = value.map(|value| json::to_vec(value).unwrap()).filter(is_plain) {
         plain_serde_json_agrees(&plain);
     }

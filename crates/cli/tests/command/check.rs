@@ -89,6 +89,10 @@ fn outdated_versions_are_warnings_that_name_the_replacement() {
         ),
         ("events.k8s.io/v1beta1 Event", "was removed in Kubernetes 1.25; use events.k8s.io/v1 Event"),
         ("policy/v1beta1 PodSecurityPolicy", "was removed in Kubernetes 1.25"),
+        (
+            "node.k8s.io/v1alpha1 RuntimeClass",
+            "is a prerelease version that has been superseded; use node.k8s.io/v1 RuntimeClass",
+        ),
         ("v1 Endpoints", "is deprecated since Kubernetes 1.33; use discovery.k8s.io/v1 EndpointSlice"),
     ] {
         let (api_version, kind) = name.split_once(' ').unwrap();
@@ -97,6 +101,12 @@ fn outdated_versions_are_warnings_that_name_the_replacement() {
         let outcome = run("check", envelope(api_version, kind, b""));
         assert_eq!(outcome.warnings(), format!("<stdin>: warning: {name} {problem}\n"));
     }
+}
+
+#[test]
+fn a_group_that_kubernetes_dropped_is_no_custom_resource() {
+    let warnings = run("check", "apiVersion: settings.k8s.io/v1alpha1\nkind: PodPreset\n").warnings().to_owned();
+    assert!(warnings.contains("PodPreset is not a kind of Kubernetes"), "{warnings}");
 }
 
 #[test]

@@ -2,15 +2,19 @@
 
 use k8s_openapi::api::apps::v1 as their_apps;
 use k8s_openapi::api::core::v1 as theirs;
+use k8s_openapi::apimachinery::pkg::{api::resource, apis::meta::v1 as their_meta};
 use k8s_types::api::apps::v1::Deployment;
 use k8s_types::api::core::v1::{Pod, Secret};
-use k8s_types::{ApiMessage, Error};
+use k8s_types::{Error, Quantity, Time};
 use k8s_types_kube::{from_openapi, to_openapi};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 
-fn assert_twins<Ours: ApiMessage, Theirs: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(text: Value) {
+trait Twin: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug {}
+impl<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug> Twin for T {}
+
+fn assert_twins<Ours: Twin, Theirs: Twin>(text: Value) {
     let (ours, theirs): (Ours, Theirs) = (from_value(text.clone()).unwrap(), from_value(text).unwrap());
     assert_eq!(to_openapi::<Theirs>(&ours).unwrap(), theirs);
     assert_eq!(from_openapi::<Ours>(&theirs).unwrap(), ours);
@@ -30,6 +34,8 @@ fn objects_convert_both_ways() {
     }));
     assert_twins::<Secret, theirs::Secret>(json!({"data": {"a": "AP8=", "empty": ""}}));
     assert_twins::<Pod, theirs::Pod>(json!({}));
+    assert_twins::<Quantity, resource::Quantity>(json!("1536Mi"));
+    assert_twins::<Time, their_meta::Time>(json!("2031-07-09T14:05:33Z"));
 }
 
 #[test]
@@ -43,4 +49,5 @@ fn a_quantity_that_does_not_parse_is_a_located_error() {
     let theirs: theirs::Pod = from_value(json!({"spec": {"containers": [], "overhead": {"cpu": "lots"}}})).unwrap();
     let error = from_openapi::<Pod>(&theirs).unwrap_err();
     assert!(error.location().unwrap().path().starts_with("spec.overhead"), "{error}");
+    assert_eq!(error.location().unwrap().line(), None);
 }

@@ -8,12 +8,13 @@ use k8s_types::api::core::v1::{Node, Pod, PodTemplateSpec, Secret, Service};
 use k8s_types::api::meta::v1::Condition;
 use k8s_types::api::resource::v1::ResourceSlice;
 use k8s_types::api::runtime::RawExtension;
+use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::{self, PatchType};
 use k8s_types::prelude::*;
 use k8s_types::{IntOrString, NamespaceScope, Quantity, Time};
 use k8s_types_kube::{Api, KubeResource, from_openapi};
 use k8s_types_live::{Cluster, eventually};
-use kube::api::PostParams;
+use kube::api::{Patch, PatchParams, PostParams};
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,6 +78,8 @@ pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {
     spec.template.spec.containers[0].ports[1].protocol = "TCP".into();
     ensure!(stored == spec, "it came back as {stored:?}");
 
+    patches_apply(&api, spec.clone()).await?;
+
     let mut twice = Embedding::new("twice", spec);
     twice.spec.conditions.extend_from_within(..);
     let refusal = api.create(&PostParams::default(), &twice).await;
@@ -84,6 +87,25 @@ pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {
         matches!(&refusal, Err(kube::Error::Api(status)) if status.is_invalid()),
         "two conditions of one type: {refusal:?}"
     );
+    Ok(())
+}
+
+/// The stored object lacks zero structs, and the schema requires a condition's empty message.
+async fn patches_apply(api: &kube::Api<Embedding>, spec: EmbeddingSpec) -> Result<()> {
+    for (name, patch_type) in [("merge", PatchType::Merge), ("json", PatchType::Json)] {
+        let mut bare = Embedding::new(name, EmbeddingSpec { conditions: Vec::new(), ..spec.clone() });
+        bare.spec.template.metadata = Default::default();
+        let configuration = ApplyConfiguration::new(&bare)?;
+        let stored = api.patch(name, &PatchParams::apply("test"), &Patch::Apply(configuration)).await?;
+        let wanted = Embedding { spec: spec.clone(), ..stored.clone() };
+        let body = patch::diff(patch_type, &stored, &wanted)?.into_value();
+        let patch =
+            if patch_type == PatchType::Json { Patch::Json(serde_json::from_value(body)?) } else { Patch::Merge(body) };
+        let patched = api.patch(name, &PatchParams::default(), &patch).await?;
+        ensure!(patched.spec == spec, "a {name} patch gave {:?}", patched.spec);
+    }
+    let configuration = ApplyConfiguration::new(&Embedding::new("applied", spec.clone()))?;
+    ensure!(api.patch("applied", &PatchParams::apply("test"), &Patch::Apply(configuration)).await?.spec == spec);
     Ok(())
 }
 

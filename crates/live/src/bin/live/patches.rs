@@ -62,7 +62,7 @@ fn partial(name: &str) -> Deployment {
 
 fn owned_by(deployment: &Deployment, manager: &str) -> Result<Value> {
     let entry = deployment.metadata.managed_fields.iter().find(|entry| entry.manager == manager);
-    Ok(entry.and_then(|entry| entry.fields_v1.as_ref()).map(|fields| fields.parse()).transpose()?.unwrap_or_default())
+    Ok(entry.and_then(|entry| entry.fields_v1.as_ref()).map(|fields| fields.decode()).transpose()?.unwrap_or_default())
 }
 
 pub async fn an_apply_owns_only_what_was_set(cluster: &Cluster) -> Result<()> {
