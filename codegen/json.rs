@@ -1,6 +1,6 @@
 //! Each message's JSON encoder. Decoding goes by the tables.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::model::{Field, Message, Schema, Shape};
@@ -13,8 +13,17 @@ pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {
     quote!(fn write_json_fields(&self, w: &mut JsonWriter) { #(#writes)* })
 }
 
+/// The `PaddedKey` of a field, and the statement that goes before it if the name is too long for one.
+fn padded_key(json_name: &str) -> (Option<TokenStream>, Literal) {
+    const CAPACITY: usize = 31;
+    let key = format!("\"{json_name}\":");
+    let (start, end) = key.split_at(key.len().saturating_sub(CAPACITY));
+    let padded = [format!("{end:CAPACITY$}").as_bytes(), &[end.len() as u8]].concat();
+    ((!start.is_empty()).then(|| quote!(w.key_start(#start);)), Literal::byte_string(&padded))
+}
+
 fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
-    let (name, key) = (&field.ident, format!("\"{}\":", field.json_name));
+    let (name, (key_start, key)) = (&field.ident, padded_key(&field.json_name));
     let write = |place: TokenStream| match &field.ty {
         Type::Str => quote!(w.string_member(#key, &#place);),
         Type::Message(_) => quote!(w.message_member(#key, &#place);),
@@ -42,10 +51,10 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
     };
     let is_list_items = message.is_kind() && field.json_name == "items";
     if field.omits_empty(schema) {
-        quote!(if #is_set { #write })
+        quote!(if #is_set { #key_start #write })
     } else if (field.shape == Shape::Pointer || field.is_nil_when_empty(schema)) && !is_list_items {
-        quote!(if #is_set { #write } else { w.null_member(#key); })
+        quote!(#key_start if #is_set { #write } else { w.null_member(#key); })
     } else {
-        write
+        quote!(#key_start #write)
     }
 }

@@ -13,6 +13,9 @@ use crate::schema::Form;
 use crate::visit::{self, Style};
 use crate::{Error, IntOrString, Map, Str};
 
+/// A key with its quotes and colon, padding, and then its length. A copy of a fixed size needs no call to `memcpy`.
+type PaddedKey = [u8; 32];
+
 #[derive(Default)]
 pub struct Writer {
     pub(crate) out: Vec<u8>,
@@ -176,28 +179,40 @@ impl Writer {
         self.literal("\",");
     }
 
-    /// `key` comes with its quotes and colon, here and below.
+    #[inline(always)]
+    fn padded_key(&mut self, key: &PaddedKey) {
+        let end = self.out.len() + usize::from(key[key.len() - 1]);
+        self.out.extend_from_slice(key);
+        self.out.truncate(end);
+    }
+
+    /// The part of a long key that does not fit in a [`PaddedKey`].
     #[inline(never)]
-    pub fn member(&mut self, key: &str, value: Ref<'_>) {
-        self.literal(key);
+    pub fn key_start(&mut self, text: &str) {
+        self.literal(text);
+    }
+
+    #[inline(never)]
+    pub fn member(&mut self, key: &PaddedKey, value: Ref<'_>) {
+        self.padded_key(key);
         self.value(value);
     }
 
     #[inline(never)]
-    pub fn string_member(&mut self, key: &str, text: &Str) {
-        self.literal(key);
+    pub fn string_member(&mut self, key: &PaddedKey, text: &Str) {
+        self.padded_key(key);
         self.string(text);
     }
 
     #[inline(never)]
-    pub fn message_member(&mut self, key: &str, message: &dyn Reflect) {
-        self.literal(key);
+    pub fn message_member(&mut self, key: &PaddedKey, message: &dyn Reflect) {
+        self.padded_key(key);
         self.message(message, false);
     }
 
     #[inline(never)]
-    pub fn map_member<V: Value>(&mut self, key: &str, map: &Map<V>) {
-        self.literal(key);
+    pub fn map_member<V: Value>(&mut self, key: &PaddedKey, map: &Map<V>) {
+        self.padded_key(key);
         self.out.push(b'{');
         for (name, value) in map {
             self.string(name);
@@ -208,8 +223,8 @@ impl Writer {
     }
 
     #[inline(never)]
-    pub fn null_member(&mut self, key: &str) {
-        self.literal(key);
+    pub fn null_member(&mut self, key: &PaddedKey) {
+        self.padded_key(key);
         self.literal("null,");
     }
 

@@ -71,11 +71,16 @@ impl<'a> Reader<'a> {
         self.fail(Fault::syntax(message, self.key_at));
     }
 
+    #[cold]
+    fn too_large(&mut self) {
+        self.fail(Fault::limit(Limit::DecodedSize, self.options.size_limit(self.input.len())));
+    }
+
     #[inline]
     fn charge(&mut self, bytes: usize) -> bool {
         match self.bytes_left.checked_sub(bytes) {
             Some(left) => self.bytes_left = left,
-            None => self.fail(Fault::limit(Limit::DecodedSize, self.options.size_limit(self.input.len()))),
+            None => self.too_large(),
         }
         self.at != FAILED
     }
@@ -160,10 +165,15 @@ impl<'a> Reader<'a> {
         if self.charge(bytes.len()) { bytes } else { &[] }
     }
 
+    #[cold]
+    fn too_deep(&mut self) {
+        self.fail(Fault::limit(Limit::Depth, self.options.max_depth));
+    }
+
     #[inline]
     fn descend(&mut self) {
         if self.levels_left == 0 {
-            self.fail(Fault::limit(Limit::Depth, self.options.max_depth));
+            self.too_deep();
         }
         self.levels_left = self.levels_left.wrapping_sub(1);
     }
@@ -171,6 +181,17 @@ impl<'a> Reader<'a> {
     /// Narrows the reader to a length-delimited value. Returns what [`Self::leave`] needs.
     #[inline]
     pub fn enter(&mut self) -> usize {
+        match self.input.get(self.at) {
+            Some(&len @ ..0x80) if self.at + usize::from(len) < self.end => {
+                self.at += 1;
+                std::mem::replace(&mut self.end, self.at + usize::from(len))
+            }
+            _ => self.enter_long(),
+        }
+    }
+
+    #[inline(never)]
+    fn enter_long(&mut self) -> usize {
         let len = self.length();
         let inner_end = if self.at == FAILED { 0 } else { self.at + len };
         std::mem::replace(&mut self.end, inner_end)
@@ -215,16 +236,33 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn short_string(&mut self, slot: &mut Str) {
-        if let Some([len, window @ ..]) =
-            self.input.get(self.at..self.at + WINDOW + 1).and_then(<[u8]>::first_chunk::<{ WINDOW + 1 }>)
-            && let next = self.at + 1 + usize::from(*len)
-            && next <= self.end
-            && let Some(text) = Str::from_ascii_window(window, usize::from(*len))
-        {
-            self.at = next;
-            *slot = text;
-        } else {
-            self.other_string(slot);
+        let Some(&[len @ ..0x80, ref window @ ..]) =
+            self.input.get(self.at..).and_then(<[u8]>::first_chunk::<{ WINDOW + 1 }>)
+        else {
+            return self.other_string(slot);
+        };
+        let len = usize::from(len);
+        if self.at + len >= self.end || !slot.is_empty() {
+            return self.other_string(slot);
+        }
+        if len > INLINE_CAPACITY {
+            return self.medium_string(slot, len);
+        }
+        let Some(text) = Str::from_ascii_window(window, len) else { return self.other_string(slot) };
+        self.at += 1 + len;
+        slot.fill_empty(text);
+    }
+
+    /// The slot is empty, and the length is one byte that fits in the message.
+    #[inline(never)]
+    fn medium_string(&mut self, slot: &mut Str, len: usize) {
+        let next = self.at + 1 + len;
+        match (self.input.get(self.at + 1..next).and_then(from_utf8), self.bytes_left.checked_sub(len)) {
+            (Some(text), Some(bytes_left)) => {
+                (self.at, self.bytes_left) = (next, bytes_left);
+                slot.fill_empty(self.strings.make_outside(text, self.input.len() - next));
+            }
+            _ => self.other_string(slot),
         }
     }
 
@@ -241,6 +279,11 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     pub fn message(&mut self, message: &mut dyn Reflect) {
+        self.inline_message(message);
+    }
+
+    #[inline(always)]
+    fn inline_message(&mut self, message: &mut dyn Reflect) {
         let outer_end = self.enter();
         self.descend();
         message.read_protobuf_fields(self);
@@ -253,7 +296,7 @@ impl<'a> Reader<'a> {
         match pointer.target_or_default() {
             Mut::Message(message) => {
                 self.charge(size_of_val(message));
-                self.message(message);
+                self.inline_message(message);
             }
             slot => self.value(slot),
         }
@@ -355,6 +398,18 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Go writes a quantity as one short record.
+    fn whole_quantity(&mut self, slot: &mut Quantity) {
+        if let Some(&[outer @ 2..0x80, 10, len, ref rest @ ..]) = self.input.get(self.at..self.end)
+            && len == outer - 2
+            && let Some(quantity) = rest.get(..len.into()).and_then(crate::quantity::parse_plain)
+        {
+            (*slot, self.at) = (quantity, self.at + 1 + usize::from(outer));
+        } else {
+            self.value_type(Mut::Quantity(slot));
+        }
+    }
+
     #[inline]
     fn quantity(&mut self, slot: &mut Quantity) {
         match Quantity::parse(self.delimited()) {
@@ -423,7 +478,8 @@ impl<'a> Reader<'a> {
                 return;
             }
             match list.item_or_push(at) {
-                Mut::Message(message) => self.message(message),
+                Mut::Message(message) => self.inline_message(message),
+                Mut::Str(text) => self.string(text),
                 slot => self.value(slot),
             }
         }
@@ -502,6 +558,7 @@ impl<'a> Reader<'a> {
                     }
                     match value.as_slot() {
                         Mut::Str(text) => self.string(text),
+                        Mut::Quantity(quantity) => self.whole_quantity(quantity),
                         slot => self.value(slot),
                     }
                 }

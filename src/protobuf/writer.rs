@@ -1,10 +1,12 @@
 //! What the generated protobuf encoders call.
 //!
-//! Encoding is one pass. A message's length is given one byte and filled in afterwards; only a message of 128 bytes
-//! or more has to move up to make room. Long strings would make that costly, so they are put in last.
+//! Encoding is one pass. A message's length is given one byte, or two if the last such message needed them, and is
+//! filled in afterwards; after a wrong guess the message has to move. Long strings would make that costly, so they
+//! are put in last.
 
 use super::wire::{DELIMITED, FIXED64, VARINT};
 use crate::reflect::{List, Ref, Reflect, Value};
+use crate::string::WINDOW;
 use crate::{IntOrString, Map, Str, UnknownFields};
 
 const SHORTEST_DEFERRED: usize = 1024;
@@ -14,6 +16,8 @@ pub struct Writer<'a> {
     /// Long strings, each with the position in `out` where it belongs.
     deferred: Vec<(usize, &'a [u8])>,
     deferred_len: usize,
+    /// A bit for each key and size of struct, hashed: whether the last such message had a length of two bytes.
+    was_long: u64,
 }
 
 /// Where a length-delimited value starts.
@@ -25,7 +29,7 @@ pub struct Start {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new() -> Self {
-        Self { out: Vec::with_capacity(1024), deferred: Vec::new(), deferred_len: 0 }
+        Self { out: Vec::with_capacity(1024), deferred: Vec::new(), deferred_len: 0, was_long: 0 }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -118,11 +122,13 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     fn filled_string(&mut self, key: u32, text: &'a Str) {
         match text.as_window() {
-            Some((bytes, len)) => {
-                self.key_and_byte(key, len as u8);
-                self.push_first(bytes, len);
+            Some((window, len)) if key < 0x80 && self.out.capacity() - self.out.len() >= 2 + WINDOW => {
+                let mut record = [key as u8; 2 + WINDOW];
+                record[1] = len as u8;
+                record[2..].copy_from_slice(window);
+                self.push_first(&record, 2 + len);
             }
-            None => self.bytes(key, text.as_bytes()),
+            _ => self.bytes(key, text.as_bytes()),
         }
     }
 
@@ -141,31 +147,51 @@ impl<'a> Writer<'a> {
 
     #[inline]
     pub fn close(&mut self, start: Start) {
-        match self.out.len() - start.at + self.deferred_len - start.deferred_len {
+        match self.len_since(start) {
             len @ ..0x80 => self.out[start.at - 1] = len as u8,
-            len => self.close_long(start.at, len),
+            len => self.resize_length(start.at, 1, len),
         }
     }
 
+    #[inline]
+    fn len_since(&self, start: Start) -> usize {
+        self.out.len() - start.at + self.deferred_len - start.deferred_len
+    }
+
+    /// Puts `len` in place of the `room` bytes before `start`.
     #[inline(never)]
-    fn close_long(&mut self, start: usize, len: usize) {
-        let end = self.out.len();
-        let (prefix, prefix_len) = encode_varint(len as u64);
-        self.push_first(&prefix, prefix_len - 1);
-        self.out.copy_within(start..end, start + prefix_len - 1);
+    fn resize_length(&mut self, start: usize, room: usize, len: usize) {
+        let (end, (prefix, prefix_len)) = (self.out.len(), encode_varint(len as u64));
+        self.out.extend_from_slice(&prefix);
+        self.out.copy_within(start..end, start - room + prefix_len);
+        self.out.truncate(end - room + prefix_len);
         for (at, _) in self.deferred.iter_mut().rev().take_while(|(at, _)| *at >= start) {
-            *at += prefix_len - 1;
+            *at = *at - room + prefix_len;
         }
-        for (place, byte) in self.out[start - 1..].iter_mut().zip(prefix).take(prefix_len) {
+        for (place, byte) in self.out[start - room..].iter_mut().zip(prefix).take(prefix_len) {
             *place = byte;
         }
     }
 
     #[inline(never)]
     pub fn message(&mut self, key: u32, message: &'a dyn Reflect) {
-        let start = self.open(key);
+        let bit = 1 << ((size_of_val(message) / 8 * 5 + key as usize / 8) % 64);
+        let (mut start, is_long) = (self.open(key), self.was_long & bit != 0);
+        if is_long {
+            self.out.push(0);
+            start.at += 1;
+        }
         message.write_protobuf_fields(self);
-        self.close(start);
+        match self.len_since(start) {
+            len @ ..0x80 if !is_long => self.out[start.at - 1] = len as u8,
+            len @ 0x80..0x4000 if is_long => {
+                self.out[start.at - 2..start.at].copy_from_slice(&[len as u8 | 0x80, (len >> 7) as u8]);
+            }
+            len => {
+                self.was_long = if len < 0x80 { self.was_long & !bit } else { self.was_long | bit };
+                self.resize_length(start.at, 1 + usize::from(is_long), len);
+            }
+        }
     }
 
     /// Writes one value of any type.
@@ -181,6 +207,12 @@ impl<'a> Writer<'a> {
             }
             Ref::Str(text) => self.string(key, text),
             Ref::Bytes(bytes) => self.bytes(key, bytes),
+            // From 1978 to 3058, the seconds take five bytes.
+            Ref::Time(time) if time.unix_seconds() >> 35 == 0 && time.unix_seconds() >> 28 != 0 => {
+                let part = |at: u32| (time.unix_seconds() >> (7 * at)) as u8 | 0x80;
+                self.key_and_byte(key, 8);
+                self.out.extend_from_slice(&[8, part(0), part(1), part(2), part(3), part(4) & 0x7f, 16, 0]);
+            }
             value => {
                 let start = self.open(key);
                 self.fields(value);

@@ -57,8 +57,8 @@ impl Quantity {
 
 /// Reads what servers nearly always send: a short integer and a lettered suffix.
 /// Whenever Go keeps such text it is also canonical, so there is no spelling to store.
-#[inline]
-fn parse_plain(text: &[u8]) -> Option<Quantity> {
+#[inline(always)]
+pub(crate) fn parse_plain(text: &[u8]) -> Option<Quantity> {
     let (mut number, mut rest) = match text {
         [b'0'] => return Some(Quantity::ZERO),
         [first @ b'1'..=b'9', rest @ ..] => (i64::from(first - b'0'), rest),
@@ -77,7 +77,7 @@ fn parse_plain(text: &[u8]) -> Option<Quantity> {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn lettered_suffix(suffix: &[u8]) -> Option<Power> {
     Some(match suffix {
         b"" => Power::Thousands(0),

@@ -253,7 +253,9 @@ impl<T: Value> List for Vec<T> {
     }
 
     fn set_capacity(&mut self, capacity: usize) {
-        if capacity > self.len() {
+        if self.capacity() == 0 {
+            *self = Self::with_capacity(capacity);
+        } else if capacity > self.len() {
             self.reserve_exact(capacity - self.len());
         } else {
             self.truncate(capacity);

@@ -77,6 +77,13 @@ impl Str {
         Repr::from_ascii_window(window, len).map(Self)
     }
 
+    /// Assigns to a string that is known to be empty, with no code to drop it.
+    #[inline(always)]
+    pub(crate) fn fill_empty(&mut self, text: Self) {
+        debug_assert!(self.is_empty());
+        std::mem::forget(std::mem::replace(self, text));
+    }
+
     #[inline(always)]
     pub(crate) fn as_window(&self) -> Option<(&[u8; WINDOW], usize)> {
         self.0.as_window()
@@ -96,7 +103,16 @@ impl Strings {
 
     #[inline(never)]
     fn make_long(&mut self, text: &str, more: usize) -> Str {
-        Str(well_known::find(text).map_or_else(|| self.0.store(text, more), Repr::from_static))
+        self.make_outside(text, more)
+    }
+
+    /// [`Self::make`] for text that is too long to be inline.
+    #[inline(always)]
+    pub(crate) fn make_outside(&mut self, text: &str, more: usize) -> Str {
+        Str(match well_known::find(text) {
+            Some(known) => Repr::from_static(known),
+            None => self.0.store(text, more),
+        })
     }
 }
 

@@ -236,7 +236,7 @@ pub(super) struct Blocks {
 
 impl Blocks {
     /// `more` bounds how much text may still follow, so that a small object gets a small block.
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, text: &str, more: usize) -> Repr {
         if text.len() > LONGEST_SHARED || text.is_empty() {
             return Repr::from_box(text.into());
@@ -248,10 +248,14 @@ impl Blocks {
         let offset = self.used;
         self.used += text.len();
         self.spare_references -= 1;
-        // SAFETY: the range is inside the block, and has not been handed out.
+        // SAFETY: the range is inside the block, and has not been handed out. Each window is inside the text.
         let start = unsafe {
             let start = block.as_ptr().cast::<u8>().add(offset);
-            ptr::copy_nonoverlapping(text.as_ptr(), start, text.len());
+            let copy = |at: usize, len| ptr::copy_nonoverlapping(text.as_ptr().add(at), start.add(at), len);
+            match covering_windows(text.len()) {
+                Some(windows) => windows.into_iter().for_each(|at| copy(at, WINDOW)),
+                None => copy(0, text.len()),
+            }
             start
         };
         Repr::outside(start, offset << 8 | text.len(), Tag::Shared)
@@ -280,15 +284,23 @@ impl Drop for Blocks {
     }
 }
 
+/// Where four windows start that cover a text of 16 to 64 bytes and stay inside it: no loop, and no call to `memcpy`.
+#[inline(always)]
+fn covering_windows(len: usize) -> Option<[usize; 4]> {
+    let last = len.checked_sub(WINDOW).filter(|&last| last <= 3 * WINDOW)?;
+    Some([0, last.min(WINDOW), last.min(2 * WINDOW), last])
+}
+
 /// `str::from_utf8` with a quicker way for ASCII, which nearly all Kubernetes text is.
 #[inline(always)]
 pub(crate) fn from_utf8(bytes: &[u8]) -> Option<&str> {
-    let high_bits = |seen: u128, window: &[u8; WINDOW]| seen | u128::from_le_bytes(*window);
-    let is_ascii = match bytes.last_chunk() {
-        Some(last) if bytes.len() <= LONGEST_SHARED => {
-            bytes.as_chunks().0.iter().fold(high_bits(0, last), high_bits) & u128::from_le_bytes([0x80; WINDOW]) == 0
+    let is_ascii = match covering_windows(bytes.len()) {
+        Some(windows) => {
+            // SAFETY: each window is inside the bytes.
+            let load = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<u128>().read_unaligned() };
+            windows.into_iter().fold(0, |seen, at| seen | load(at)) & u128::from_le_bytes([0x80; WINDOW]) == 0
         }
-        _ => bytes.is_ascii(),
+        None => bytes.is_ascii(),
     };
     if is_ascii {
         // SAFETY: ASCII is UTF-8.

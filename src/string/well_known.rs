@@ -66,12 +66,17 @@ const fn first_slot(text: &[u8]) -> usize {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn find(text: &str) -> Option<&'static str> {
     let mut slot = first_slot(text.as_bytes());
     loop {
         let candidate = *TEXTS.get(usize::from(INDEX[slot]))?;
-        if candidate == text {
+        let (left, right) = (candidate.as_bytes(), text.as_bytes());
+        // Comparing a window from each end settles most of them without a call.
+        if left.len() == right.len()
+            && (left.first_chunk::<16>(), left.last_chunk::<16>()) == (right.first_chunk(), right.last_chunk())
+            && (left.len() <= 32 || left == right)
+        {
             return Some(candidate);
         }
         slot = (slot + 1) % SLOTS;
