@@ -45,8 +45,8 @@ fn kind(file: &File, message: &Message) -> TokenStream {
     let (info, table) = (names::kind_info(message), names::table(kind));
     let [plural, introduced_in, deprecated_in, removed_in] =
         ["plural", "introduced_in", "deprecated_in", "removed_in"].map(|name| optional(options.text(name)));
-    let replacement = options.text("replacement");
-    let replacement = replacement.as_deref().and_then(|name| name.split_once(' '));
+
+    let replacement = options.text("replacement").and_then(|name| name.split_once(' '));
     let replacement = optional(replacement.map(|(api_version, kind)| quote!((#api_version, #kind))));
     let (short_names, subresources) = (options.texts("short_name"), options.texts("subresource"));
     let (namespaced, any_version, has_protobuf) =

@@ -36,10 +36,11 @@ impl Observer for Detector {
 /// Observing the patched copy being read, it hands each struct the unknown fields of its original.
 pub(super) struct Originals {
     patch_type: PatchType,
-    /// By type, then by JSON.
-    structs: RefCell<HashMap<TypeId, HashMap<Vec<u8>, Vec<Original>>>>,
+    structs: RefCell<HashMap<TypeId, OriginalsByJson>>,
     error: Cell<Option<PatchError>>,
 }
+
+type OriginalsByJson = HashMap<Vec<u8>, Vec<Original>>;
 
 struct Original {
     message: Box<dyn Reflect>,

@@ -36,7 +36,8 @@ fn check_pair<T: Kind + ApiMessage + k8s_types::prost::Message>(name: &str) {
 
 #[test]
 fn every_pair_gives_the_servers_json_in_both_directions() {
-    let pairs: &[(&str, fn(&str))] = &[
+    type Check = fn(&str);
+    let pairs: &[(&str, Check)] = &[
         ("admission-policy", check_pair::<admissionregistration::v1::ValidatingAdmissionPolicy>),
         ("api-resources", check_pair::<meta::v1::APIResourceList>),
         ("api-service", check_pair::<apiregistration::v1::APIService>),

@@ -98,7 +98,8 @@ fn a_str_behaves_as_a_string_however_it_was_made() {
         let (before, suffix) = (text.clone(), rng.choice(["", "x", "é-and-a-longer-one"]).unwrap());
         text.push_str(suffix);
         model.push_str(suffix);
-        assert!(before == metadata.name && text == model && model == text && text == *model);
+        assert!(before == metadata.name && text == model && text == *model);
+        assert!(model == text);
         assert_eq!((text.len(), text.is_empty()), (model.len(), model.is_empty()));
         assert_eq!(format!("{text:>9}{text:?}"), format!("{model:>9}{model:?}"));
         assert_eq!((text.cmp(&previous.0), text == previous.0), (model.cmp(&previous.1), model == previous.1));

@@ -68,7 +68,8 @@ fn watch(workloads: &Path, timer: &Timer) -> Result<()> {
     race("watch: protobuf decode", 1, vec![ours!(protobuf::WatchDecoder<Pod>, frames), pb, go])?.print(NO_SLOWER);
     let openapi = Contestant::new(OPENAPI, || {
         lines.lines().try_for_each(|line| {
-            Ok(drop(black_box(serde_json::from_str::<OpenapiEvent<openapi::core::v1::Pod>>(line)?)))
+            black_box(serde_json::from_str::<OpenapiEvent<openapi::core::v1::Pod>>(line)?);
+            Ok(())
         })
     });
     let go = timer.contestant("json-watch", &lines_path, None);

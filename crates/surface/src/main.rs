@@ -35,7 +35,9 @@ fn main() -> Result<()> {
         let has_place = index.get(&item.id().0).is_some_and(|item| item.span.is_some());
         let line = item.to_string();
         let is_noise = line.contains("Freeze for") || line.contains("UnsafeUnpin for");
-        if (has_place || item.parent_id().is_none_or(|parent| !is_generated(parent.0))) && !is_noise {
+        // A generated impl also lists its trait's provided methods, which have their place in the trait.
+        let is_own = has_place && line.starts_with("impl");
+        if (is_own || item.parent_id().is_none_or(|parent| !is_generated(parent.0))) && !is_noise {
             printed.insert(line.clone()).then(|| println!("{line}"));
         }
     }

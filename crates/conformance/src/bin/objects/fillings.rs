@@ -12,6 +12,8 @@ use serde_json::Value;
 use crate::subject::{Outcome, Subject, compare};
 
 const RANDOM_FILLINGS: usize = 100;
+/// The laws need no oracle, and take far longer than the comparison of bytes.
+const FILLINGS_FOR_LAWS: usize = 10;
 const VECTORS: &str = "tests/data/vectors.tsv";
 
 #[derive(Deserialize)]
@@ -31,9 +33,11 @@ pub fn run(write_vectors: bool) -> Result<()> {
     let (mut kinds, mut vectors) = (BTreeSet::new(), BTreeMap::new());
     oracle("objects", &["fill", "-random", &RANDOM_FILLINGS.to_string()], &[(); 0], |filling: Filling| {
         check_bytes(&filling, &mut bytes);
-        match check_laws(&filling) {
-            Ok(()) => laws.equal(),
-            Err(error) => {
+        let number = filling.filling.strip_prefix("random-").map_or(Ok(0), str::parse::<usize>)?;
+        match (number < FILLINGS_FOR_LAWS).then(|| check_laws(&filling)) {
+            None => {}
+            Some(Ok(())) => laws.equal(),
+            Some(Err(error)) => {
                 laws.mismatch(format_args!("{} {} {}: {error}", filling.api_version, filling.kind, filling.filling))
             }
         }
@@ -55,7 +59,7 @@ pub fn run(write_vectors: bool) -> Result<()> {
     let missed: Vec<_> = missed.collect();
     println!("Go filled {} kinds", kinds.len());
     let outcome = bytes.finish("objects, in four directions", kinds.len() * (RANDOM_FILLINGS + 2) * 4);
-    laws.finish("objects, through serde_json, tidy, YAML and clone", kinds.len() * (RANDOM_FILLINGS + 2))
+    laws.finish("objects, through serde_json, tidy, YAML and clone", kinds.len() * (FILLINGS_FOR_LAWS + 2))
         .and(outcome)?;
     ensure!(missed.is_empty(), "Go did not fill {missed:?}");
     sync_vectors(&vectors.into_values().collect::<String>(), write_vectors)
