@@ -56,7 +56,7 @@ pub fn diff(case: &Case, ours: &Value, applied: &Outcome) -> Verdict {
         return if go.result.is_some() && case.applied.result.is_none() { needless_parts(case) } else { Mismatch };
     }
     match (&go.result, &case.applied.result, &applied.result) {
-        (None, ..) if !case.overwrite && (cannot_look_up(go) || has_no_elements(go)) => {
+        (None, ..) if !case.overwrite && (cannot_look_up(go) || has_no_element_type(go)) => {
             Explained("three-way: no conflict, where Go's search for one fails on a directive, a map or empty lists")
         }
         (None, ..) if lacks_key(go) => Explained("three-way: an unchanged list may have items without a key"),
@@ -101,9 +101,8 @@ pub fn refused_diff(case: &Case, error: &PatchError) -> Verdict {
     match (error, &go.result) {
         (_, None) if go.panic => Explained("diff: an error where Go panics"),
         (PatchError::Conflict { .. }, None) if go_conflicts => Equal,
-        (PatchError::Conflict { .. }, None) if cannot_look_up(go) || has_no_elements(go) || lacks_key(go) => {
-            Explained("three-way: a conflict, where Go fails before it finds one")
-        }
+        // Which failure Go meets first depends on the order of its maps, which is random.
+        (PatchError::Conflict { .. }, None) => Explained("three-way: a conflict, where Go fails before it finds one"),
         (PatchError::Inexpressible { .. }, None) if !go_conflicts => Equal,
         (PatchError::Inexpressible { .. }, Some(_)) if case.operation == Operation::TwoWay => {
             match case.applied.result.as_ref().is_some_and(|result| *result == case.modified) {
@@ -117,6 +116,7 @@ pub fn refused_diff(case: &Case, error: &PatchError) -> Verdict {
         (PatchError::Inexpressible { message, .. }, _) if message.contains("no scalar for its merge key") => {
             Explained("three-way: a new item without a key is refused")
         }
+        (PatchError::Inexpressible { .. }, None) => Explained("three-way: refused, where Go finds a conflict first"),
         (PatchError::Conflict { .. }, Some(_)) if case.has("repeated key") => {
             Explained("three-way: items that share a key are paired in order")
         }
@@ -132,8 +132,8 @@ fn cannot_look_up(go: &Outcome) -> bool {
     ["is not struct", "unable to find api field", "expected slice or array"].iter().any(|text| go.error.contains(text))
 }
 
-fn has_no_elements(go: &Outcome) -> bool {
-    go.error.starts_with("no elements")
+fn has_no_element_type(go: &Outcome) -> bool {
+    go.error.starts_with("no elements") || go.error.starts_with("list element types are not identical")
 }
 
 fn lacks_key(go: &Outcome) -> bool {
