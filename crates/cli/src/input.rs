@@ -72,8 +72,7 @@ impl Item {
         match self {
             Self::Protobuf(_) => {
                 for field in fields {
-                    let message =
-                        format_args!("the unknown field {field} cannot cross to JSON or YAML, and is left out");
+                    let message = format!("the unknown field {field} cannot cross to JSON or YAML, and is left out");
                     report.warning(file, None, message);
                 }
             }
@@ -86,7 +85,7 @@ impl Item {
                     match places.get(&*field.path) {
                         Some(place) => report.warning(file, Some(place), format_args!("this unknown field {LEFT_OUT}")),
                         None => {
-                            let message = format_args!("the unknown field {field} {LEFT_OUT}");
+                            let message = format!("the unknown field {field} {LEFT_OUT}");
                             report.warning(file, Some(&document.location()), message);
                         }
                     }
