@@ -10,7 +10,13 @@ pub fn root() -> PathBuf {
 }
 
 pub fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // These describe xtask itself. ring's build script watches them, and would rebuild kube's whole TLS stack.
+    let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    std::env::vars_os()
+        .filter(|(name, _)| name.to_str().is_some_and(is_ours))
+        .for_each(|(name, _)| _ = cargo.env_remove(name));
+    cargo
 }
 
 /// The `go` command, in `reference/`.
