@@ -1,7 +1,12 @@
 //! One random change to an input: to its bytes, to one of its JSON values, or to one of its protobuf records.
 
+#[path = "../codecs/support/wire.rs"]
+#[allow(dead_code, reason = "only its varint is needed here")]
+mod wire;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
+use wire::varint;
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -134,14 +139,4 @@ fn records(mut bytes: &[u8]) -> Option<Vec<Record>> {
 fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     let last = bytes.iter().take(10).position(|&byte| byte < 0x80)?;
     Some(bytes.split_off(..=last)?.iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)))
-}
-
-fn varint(mut number: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-    bytes
 }
