@@ -7,7 +7,8 @@ pub const TEXT_AFTER_SEPARATOR: &str =
     "a line that starts with `---` separates documents, and only a comment may follow; move the rest to its own line";
 pub const SEPARATOR_IN_JSON: &str =
     "`---` cannot follow a stream of JSON values; put it between all of the documents or none of them";
-pub const TEXT_AFTER_END: &str = "text follows the end of the document; check its indentation, or start a new document with a `---` line that ends in LF or CRLF";
+pub const TEXT_AFTER_END: &str =
+    "text follows the end of the document; check its indentation, or start a new document with a `---` line";
 pub const DIRECTIVE: &str = "kubectl does not read directives such as `%YAML`; remove this line";
 pub const TAB: &str = "a tab cannot indent YAML; use spaces";
 pub const TEMPLATE: &str =
