@@ -76,12 +76,13 @@ pub(super) fn diff<T: Serialize + DeserializeOwned + 'static>(
     original: &T,
     modified: &T,
 ) -> Result<Patch, PatchError> {
-    match (Document::of(original, Style::Go)?, Document::of(modified, Style::Go)?) {
-        // A server fills in no zero structs for a custom resource, and an operation cannot enter one that is absent.
-        (Document::Text(old), _) if patch_type == PatchType::Json && !is_built_in(&old) => {
-            let (old, new) = (encode(original, Style::Least)?, encode(modified, Style::Least)?);
-            super::diff_trees(patch_type, &checked(&old)?, &checked(&new)?, Trail::default())
-        }
+    let old = Document::of(original, Style::Go)?;
+    // A server fills in no zero structs for a custom resource, and an operation cannot enter one that is absent.
+    if patch_type == PatchType::Json && matches!(&old, Document::Text(text) if !is_built_in(text)) {
+        let (old, new) = (encode(original, Style::Least)?, encode(modified, Style::Least)?);
+        return super::diff_trees(patch_type, &checked(&old)?, &checked(&new)?, Trail::default());
+    }
+    match (old, Document::of(modified, Style::Go)?) {
         (Document::Text(old), Document::Text(new)) => {
             let recode = |text: &[u8]| encode(&json::from_slice::<T>(text)?, Style::Go);
             diff_texts(patch_type, &old, &new, &|| encode(modified, Style::Tidy), recode)
