@@ -35,7 +35,7 @@ fn group(name: &str, versions: &BTreeMap<&str, Vec<&File>>) -> TokenStream {
     let (name, versions) = (format_ident!("{name}"), versions.iter().map(|(name, files)| version(name, files)));
     quote! {
         #[doc = #doc] #needs
-        #[allow(clippy::all, deprecated, non_upper_case_globals, unused_imports, unused_parens, unused_variables, rustdoc::redundant_explicit_links)]
+        #[allow(clippy::all, deprecated, non_upper_case_globals, unused_imports, unused_mut, unused_parens, unused_variables, rustdoc::redundant_explicit_links)]
         pub mod #name { #(#versions)* }
     }
 }

@@ -32,49 +32,59 @@ fn members(message: &Message, scope: u8) -> Vec<(u32, Member<'_>)> {
 
 pub fn decoder(message: &Message) -> TokenStream {
     let body = read_scope(message, 0);
-    quote!(fn read_protobuf_fields(&mut self, r: &mut Reader<'_>) { #body })
+    quote! {
+        fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) {
+            let mut f = Fields { reader, rest };
+            #body
+        }
+    }
 }
 
+/// `finish` takes every record that no call before it did.
 fn read_scope(message: &Message, scope: u8) -> TokenStream {
-    let arms = members(message, scope).into_iter().map(|(number, member)| match member {
+    const FIRST_WITH_A_LONG_KEY: u32 = 1 << 11;
+    let members = members(message, scope).into_iter().filter(|(number, _)| *number < FIRST_WITH_A_LONG_KEY);
+    let reads = members.map(|(number, member)| match member {
         Member::Field(field) => read_field(message, field),
         Member::Inline(inner) => {
             let (key, body) = (key(number, 2), read_scope(message, inner));
-            quote!(#key => { let outer_end = r.enter(); #body r.leave(outer_end) })
+            quote!(if let Some(mut f) = f.inline(#key) { #body })
         }
     });
-    quote!(loop { match r.key() { 0 => break, #(#arms)* key => r.unknown(key, self, #scope) } })
+    quote!(#(#reads)* f.finish(self, #scope);)
 }
 
 fn read_field(message: &Message, field: &Field) -> TokenStream {
     let (name, key) = (&field.ident, field_key(field));
-    let slot = quote!(&mut self.#name);
     let in_metadata = message.full_name.strip_prefix(META) == Some(".ObjectMeta");
-    let read = match (field.shape, &field.ty) {
-        (Shape::List, _) if in_metadata && field.json_name == "managedFields" => quote!(r.managed_fields(#key, #slot)),
-        (Shape::Map, _) if in_metadata && field.json_name == "annotations" => quote!(r.annotations(#key, #slot)),
-        (Shape::Map, _) => quote!(r.map(#key, #slot)),
-        (Shape::List, _) => quote!(r.list(#key, #slot)),
-        (Shape::Pointer, Type::Bool) => quote!(r.bool(self.#name.insert(false))),
-        (Shape::Pointer, Type::Int32) => quote!(r.int32(self.#name.insert(0))),
-        (Shape::Pointer, Type::Int64) => quote!(r.int64(self.#name.insert(0))),
-        (Shape::Pointer, _) => quote!(r.pointer(#slot)),
-        (Shape::Value, Type::Bool) => quote!(r.bool(#slot)),
-        (Shape::Value, Type::Int32) => quote!(r.int32(#slot)),
-        (Shape::Value, Type::Int64) => quote!(r.int64(#slot)),
-        (Shape::Value, Type::Str) => quote!(r.string(#slot)),
-        (Shape::Value, Type::Value("Time")) => quote!(r.time(#slot)),
-        (Shape::Value, Type::Message(_)) => quote!(r.message(#slot)),
-        (Shape::Value, ty) => {
-            let slot = ty.reflected(&quote!(Mut), &quote!(&mut), &quote!(self.#name));
-            quote!(r.value(#slot))
+    let method = match (field.shape, &field.ty) {
+        (Shape::List, _) if in_metadata && field.json_name == "managedFields" => quote!(managed_fields),
+        (Shape::Map, _) if in_metadata && field.json_name == "annotations" => quote!(annotations),
+        (Shape::Map, _) => quote!(map),
+        (Shape::List, Type::Message(_)) => quote!(messages),
+        (Shape::List, Type::Str) => quote!(strings),
+        (Shape::List, _) | (_, Type::Double) => {
+            let scope = field.scope;
+            return quote!(f.by_table(#key, self, #scope););
+        }
+        (Shape::Pointer, Type::Bool) => quote!(optional_bool),
+        (Shape::Pointer, Type::Int32) => quote!(optional_int32),
+        (Shape::Pointer, Type::Int64) => quote!(optional_int64),
+        (Shape::Pointer, Type::Str) => quote!(optional_string),
+        (Shape::Pointer, Type::Value("Time")) => quote!(optional_time),
+        (Shape::Pointer, Type::Message(_)) => quote!(boxed),
+        (Shape::Value, Type::Bool) => quote!(bool),
+        (Shape::Value, Type::Int32) => quote!(int32),
+        (Shape::Value, Type::Int64) => quote!(int64),
+        (Shape::Value, Type::Str) => quote!(string),
+        (Shape::Value, Type::Value("Time")) => quote!(time),
+        (Shape::Value, Type::Message(_)) => quote!(message),
+        _ => {
+            let slot = super::reflection::whole(field, &quote!(Mut), &quote!(&mut));
+            return quote!(f.other(#key, #slot););
         }
     };
-    let packed = (field.shape == Shape::List && field.ty.wire_type() != 2).then(|| {
-        let key = self::key(field.number, 2);
-        quote!(#key => r.packed(#slot),)
-    });
-    quote!(#key => #read, #packed)
+    quote!(f.#method(#key, &mut self.#name);)
 }
 
 pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {

@@ -17,7 +17,7 @@
 /// What every generated module uses.
 mod support {
     pub(crate) use crate::json::writer::Writer as JsonWriter;
-    pub(crate) use crate::protobuf::reader::Reader;
+    pub(crate) use crate::protobuf::reader::{Fields, Reader};
     pub(crate) use crate::protobuf::writer::Writer;
     pub(crate) use crate::reflect::{Mut, Ref, Reflect};
     pub(crate) use crate::schema::{self, FieldInfo, MessageInfo};

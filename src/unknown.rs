@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
 
 use crate::protobuf::wire::Records;
 use crate::raw::RawJson;
@@ -13,7 +14,22 @@ use crate::{Format, Str, path};
 /// They go back out in the format that they came in, and cannot cross between protobuf and JSON.
 /// [`ApiMessage`](crate::ApiMessage) lists and drops them for a whole object.
 #[derive(Clone, Default)]
-pub struct UnknownFields(Option<Box<Kept>>);
+pub struct UnknownFields(ManuallyDrop<Option<Box<Kept>>>);
+
+/// Every message has one and nearly all are empty, so only the check is inlined.
+impl Drop for UnknownFields {
+    #[inline]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn release(kept: &mut Option<Box<Kept>>) {
+            *kept = None;
+        }
+        if self.0.is_some() {
+            release(&mut self.0);
+        }
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Kept {
@@ -33,7 +49,7 @@ impl UnknownFields {
 
     /// Drops the message's own unknown fields.
     pub fn clear(&mut self) {
-        if let Some(kept) = &mut self.0 {
+        if let Some(kept) = &mut *self.0 {
             kept.protobuf = Vec::new();
             kept.json = Vec::new();
         }

@@ -15,7 +15,6 @@ pub use arithmetic::PrecisionError;
 pub use convert::{OverflowError, Scale};
 use decimal::Decimal;
 pub use parse::ParseQuantityError;
-pub(crate) use parse::parse_plain;
 use small::Small;
 
 /// An exact amount such as `250m` or `128Mi`: a multiple of 10<sup>-9</sup>, of any size.

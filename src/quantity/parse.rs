@@ -58,7 +58,7 @@ impl Quantity {
 /// Reads what servers nearly always send: a short integer and a lettered suffix.
 /// Whenever Go keeps such text it is also canonical, so there is no spelling to store.
 #[inline(always)]
-pub(crate) fn parse_plain(text: &[u8]) -> Option<Quantity> {
+fn parse_plain(text: &[u8]) -> Option<Quantity> {
     let (mut number, mut rest) = match text {
         [b'0'] => return Some(Quantity::ZERO),
         [first @ b'1'..=b'9', rest @ ..] => (i64::from(first - b'0'), rest),

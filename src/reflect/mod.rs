@@ -27,7 +27,7 @@ pub trait Reflect: Any + Blank + Send + Sync {
     #[doc(hidden)]
     fn kept_fields_mut(&mut self) -> &mut UnknownFields;
     #[doc(hidden)]
-    fn read_protobuf_fields(&mut self, reader: &mut protobuf::reader::Reader<'_>);
+    fn read_protobuf_fields<'a>(&mut self, reader: &mut protobuf::reader::Reader<'a>, bytes: &'a [u8]);
     #[doc(hidden)]
     fn write_protobuf_fields<'a>(&'a self, writer: &mut protobuf::writer::Writer<'a>);
     #[doc(hidden)]

@@ -72,9 +72,11 @@ impl Str {
         *self = Self::new();
     }
 
+    /// Fills an empty string with the first `len` bytes of `window`, if they fit inline and are ASCII.
     #[inline(always)]
-    pub(crate) fn from_ascii_window(window: &[u8; WINDOW], len: usize) -> Option<Self> {
-        Repr::from_ascii_window(window, len).map(Self)
+    pub(crate) fn fill_with_ascii(&mut self, window: &[u8; WINDOW], len: usize) -> Option<()> {
+        debug_assert!(self.is_empty());
+        self.0.set_ascii(window, len)
     }
 
     /// Assigns to a string that is known to be empty, with no code to drop it.
@@ -103,16 +105,19 @@ impl Strings {
 
     #[inline(never)]
     fn make_long(&mut self, text: &str, more: usize) -> Str {
-        self.make_outside(text, more)
-    }
-
-    /// [`Self::make`] for text that is too long to be inline.
-    #[inline(always)]
-    pub(crate) fn make_outside(&mut self, text: &str, more: usize) -> Str {
-        Str(match well_known::find(text) {
+        Str(match well_known::find(text.as_bytes()) {
             Some(known) => Repr::from_static(known),
             None => self.0.store(text, more),
         })
+    }
+
+    /// Fills an empty string with most text that is too long to be inline, without a call.
+    #[inline(always)]
+    pub(crate) fn fill_medium(&mut self, text: &[u8], slot: &mut Str) -> Option<()> {
+        debug_assert!(slot.is_empty());
+        let Some(known) = well_known::find(text) else { return self.0.store_medium(text, &mut slot.0) };
+        slot.0.set_static(known);
+        Some(())
     }
 }
 
@@ -280,7 +285,11 @@ impl PartialOrd for Str {
 impl Ord for Str {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other)
+        match (self.as_window(), other.as_window()) {
+            // The padding is zeros, and the length that follows it settles a tie.
+            (Some((left, _)), Some((right, _))) => u128::from_be_bytes(*left).cmp(&u128::from_be_bytes(*right)),
+            _ => self.as_str().cmp(other),
+        }
     }
 }
 
@@ -314,6 +323,11 @@ impl fmt::Write for Str {
 mod tests {
     use super::*;
 
+    fn from_window(window: &[u8; WINDOW], len: usize) -> Option<Str> {
+        let mut text = Str::new();
+        text.fill_with_ascii(window, len).map(|()| text)
+    }
+
     #[test]
     fn is_two_words_even_when_optional() {
         assert_eq!(size_of::<Option<Str>>(), 16);
@@ -327,15 +341,15 @@ mod tests {
             let text = Str::from(&source[..len]);
             assert_eq!(text.as_str(), &source[..len]);
             assert_eq!(text, Str::from_static(&source[..len]));
-            assert_eq!(Str::from_ascii_window(window, len), (len <= INLINE_CAPACITY).then_some(text));
+            assert_eq!(from_window(window, len), (len <= INLINE_CAPACITY).then_some(text));
         }
     }
 
     #[test]
     fn a_window_is_refused_only_for_its_own_non_ascii_bytes() {
         let window = "abcé4567890123456789012".as_bytes().first_chunk().unwrap();
-        assert_eq!(Str::from_ascii_window(window, 3).unwrap(), "abc");
-        assert_eq!(Str::from_ascii_window(window, 4), None);
+        assert_eq!(from_window(window, 3).unwrap(), "abc");
+        assert_eq!(from_window(window, 4), None);
     }
 
     #[test]
@@ -350,6 +364,33 @@ mod tests {
             drop(strings);
             assert_eq!(clones.into_iter().map(String::from).collect::<Vec<_>>(), texts);
             dropper.join().unwrap();
+        }
+    }
+
+    #[test]
+    fn medium_text_is_kept_or_declined_whole() {
+        let source = "abcdefghij".repeat(8);
+        let mut strings = Strings::default();
+        for len in INLINE_CAPACITY + 1..source.len() {
+            strings.make(&source, usize::MAX);
+            let (mut text, mut bytes) = (Str::new(), source.as_bytes()[..len].to_vec());
+            match strings.fill_medium(&bytes, &mut text) {
+                Some(()) => assert_eq!(text, source[..len]),
+                None => assert!(text.is_empty()),
+            }
+            for at in 0..len {
+                let ascii = std::mem::replace(&mut bytes[at], 0x80);
+                assert_eq!(strings.fill_medium(&bytes, &mut Str::new()), None);
+                bytes[at] = ascii;
+            }
+        }
+    }
+
+    #[test]
+    fn order_is_that_of_the_bytes() {
+        let texts = ["", "\0", "a", "a\0", "a\0\0", "ab", "abcdefghijklmno", "abcdefghijklmnop", "b", "é"];
+        for (left, right) in texts.iter().flat_map(|left| texts.map(|right| (*left, right))) {
+            assert_eq!(Str::from(left).cmp(&right.into()), left.cmp(right), "{left:?} {right:?}");
         }
     }
 

@@ -87,12 +87,37 @@ impl Repr {
         (text.len() <= INLINE_CAPACITY).then(|| unsafe { Self::from_bits(load_short(text.as_bytes()), text.len()) })
     }
 
-    /// The first `len` bytes of `window`, if they fit inline and are ASCII.
+    /// Takes the first `len` bytes of `window`, if they fit inline and are ASCII. What it held is not dropped.
     #[inline(always)]
-    pub(super) fn from_ascii_window(window: &[u8; WINDOW], len: usize) -> Option<Self> {
-        let bits = u128::from_le_bytes(*window) & KEEP.get(len)?;
-        // SAFETY: `KEEP` bounds `len`, the mask zeroed the rest, and ASCII is UTF-8.
-        (bits & u128::from_le_bytes([0x80; WINDOW]) == 0).then(|| unsafe { Self::from_bits(bits, len) })
+    pub(super) fn set_ascii(&mut self, window: &[u8; WINDOW], len: usize) -> Option<()> {
+        let keep = KEEP.get(len)?;
+        let bits = u128::from_le_bytes(*window) & keep;
+        if bits & u128::from_le_bytes([0x80; WINDOW]) != 0 {
+            return None;
+        }
+        // SAFETY: `KEEP` bounds `len`, so it is a `Tag`; the mask zeroed the rest, and ASCII is UTF-8.
+        unsafe {
+            let bytes = ptr::from_mut(self).cast::<[u8; WINDOW]>();
+            bytes.write(bits.to_le_bytes());
+            (*bytes)[INLINE_CAPACITY] = len as u8;
+        }
+        Some(())
+    }
+
+    /// [`Self::outside`] in place, as two stores where an assignment takes five. What it held is not dropped.
+    #[inline(always)]
+    fn set_outside(&mut self, pointer: *const u8, rest: usize, tag: Tag) {
+        self.pointer = Word { pointer };
+        // SAFETY: the second word is `rest` and then the tag.
+        unsafe { ptr::from_mut(self).cast::<u64>().add(1).write((rest as u64 | (tag as u64) << 56).to_le()) };
+    }
+
+    /// What it held is not dropped.
+    #[inline(always)]
+    pub(super) fn set_static(&mut self, text: &'static str) {
+        if !text.is_empty() {
+            self.set_outside(text.as_ptr(), text.len(), Tag::Static);
+        }
     }
 
     /// # Safety
@@ -245,6 +270,28 @@ impl Blocks {
             Some(block) if text.len() <= self.size - self.used => block,
             _ => self.start_block(text.len().saturating_add(more)),
         };
+        // SAFETY: the block has room, and the text is a `str`.
+        let (start, rest) = unsafe { self.append(block, text.as_bytes()) };
+        Repr::outside(start, rest, Tag::Shared)
+    }
+
+    /// [`Self::store`] for 16 to 64 bytes of ASCII, if the current block has room. What `slot` held is not dropped.
+    #[inline(always)]
+    pub(super) fn store_medium(&mut self, text: &[u8], slot: &mut Repr) -> Option<()> {
+        covering_windows(text.len())?;
+        let block = self.current.filter(|_| text.len() <= self.size - self.used && is_ascii(text))?;
+        // SAFETY: the block has room, and ASCII is UTF-8.
+        let (start, rest) = unsafe { self.append(block, text) };
+        slot.set_outside(start, rest, Tag::Shared);
+        Some(())
+    }
+
+    /// Returns the parts of a `Shared` string.
+    ///
+    /// # Safety
+    /// `block` is the current one and has room for `text`, which is 1 to `LONGEST_SHARED` bytes of UTF-8.
+    #[inline(always)]
+    unsafe fn append(&mut self, block: NonNull<Block>, text: &[u8]) -> (*const u8, usize) {
         let offset = self.used;
         self.used += text.len();
         self.spare_references -= 1;
@@ -258,7 +305,7 @@ impl Blocks {
             }
             start
         };
-        Repr::outside(start, offset << 8 | text.len(), Tag::Shared)
+        (start, offset << 8 | text.len())
     }
 
     #[inline(never)]
@@ -291,18 +338,18 @@ fn covering_windows(len: usize) -> Option<[usize; 4]> {
     Some([0, last.min(WINDOW), last.min(2 * WINDOW), last])
 }
 
+#[inline(always)]
+fn is_ascii(bytes: &[u8]) -> bool {
+    let Some(windows) = covering_windows(bytes.len()) else { return bytes.is_ascii() };
+    // SAFETY: each window is inside the bytes.
+    let load = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<u128>().read_unaligned() };
+    windows.into_iter().fold(0, |seen, at| seen | load(at)) & u128::from_le_bytes([0x80; WINDOW]) == 0
+}
+
 /// `str::from_utf8` with a quicker way for ASCII, which nearly all Kubernetes text is.
 #[inline(always)]
 pub(crate) fn from_utf8(bytes: &[u8]) -> Option<&str> {
-    let is_ascii = match covering_windows(bytes.len()) {
-        Some(windows) => {
-            // SAFETY: each window is inside the bytes.
-            let load = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<u128>().read_unaligned() };
-            windows.into_iter().fold(0, |seen, at| seen | load(at)) & u128::from_le_bytes([0x80; WINDOW]) == 0
-        }
-        None => bytes.is_ascii(),
-    };
-    if is_ascii {
+    if is_ascii(bytes) {
         // SAFETY: ASCII is UTF-8.
         return Some(unsafe { str::from_utf8_unchecked(bytes) });
     }

@@ -1,5 +1,5 @@
 //! Strings that Kubernetes itself puts in most objects and that are too long to be inline.
-//! A decoder points at these instead of copying them.
+//! A decoder points at these instead of copying them. [`find`] compares up to 48 bytes.
 
 const TEXTS: &[&str] = &[
     "/dev/termination-log",
@@ -42,45 +42,49 @@ const TEXTS: &[&str] = &[
     "topology.kubernetes.io/zone",
 ];
 
-const SLOTS: usize = 256;
+/// Makes [`slot`] differ for all the texts. It is the first that does, counting up in odd steps.
+const MULTIPLIER: u64 = {
+    let mut multiplier = 1_u64;
+    while index(multiplier).is_none() {
+        multiplier = multiplier.wrapping_add(0x3c6e_f372_fe94_f82a);
+    }
+    multiplier
+};
 
-/// Open addressing: each slot is a position in `TEXTS`, or past its end when free.
-static INDEX: [u8; SLOTS] = {
-    let mut index = [u8::MAX; SLOTS];
-    let mut position = 0;
+/// Each slot is a position in `TEXTS`, or past its end when free.
+static INDEX: [u8; 256] = index(MULTIPLIER).unwrap();
+
+const fn index(multiplier: u64) -> Option<[u8; 256]> {
+    let (mut index, mut position) = ([u8::MAX; 256], 0);
     while position < TEXTS.len() {
-        let mut slot = first_slot(TEXTS[position].as_bytes());
-        while index[slot] != u8::MAX {
-            slot = (slot + 1) % SLOTS;
+        let slot = slot(TEXTS[position].as_bytes(), multiplier);
+        if index[slot] != u8::MAX {
+            return None;
         }
         index[slot] = position as u8;
         position += 1;
     }
-    index
-};
-
-const fn first_slot(text: &[u8]) -> usize {
-    match text {
-        [first, .., last] => (text.len() * 31 + *first as usize * 7 + *last as usize) % SLOTS,
-        _ => 0,
-    }
+    Some(index)
 }
 
 #[inline(always)]
-pub(super) fn find(text: &str) -> Option<&'static str> {
-    let mut slot = first_slot(text.as_bytes());
-    loop {
-        let candidate = *TEXTS.get(usize::from(INDEX[slot]))?;
-        let (left, right) = (candidate.as_bytes(), text.as_bytes());
-        // Comparing a window from each end settles most of them without a call.
-        if left.len() == right.len()
-            && (left.first_chunk::<16>(), left.last_chunk::<16>()) == (right.first_chunk(), right.last_chunk())
-            && (left.len() <= 32 || left == right)
-        {
-            return Some(candidate);
-        }
-        slot = (slot + 1) % SLOTS;
-    }
+const fn slot(text: &[u8], multiplier: u64) -> usize {
+    let Some(last) = text.last_chunk() else { return 0 };
+    ((u64::from_le_bytes(*last) ^ text.len() as u64).wrapping_mul(multiplier) >> 56) as usize
+}
+
+#[inline(always)]
+pub(super) fn find(text: &[u8]) -> Option<&'static str> {
+    let candidate = *TEXTS.get(usize::from(INDEX[slot(text, MULTIPLIER)]))?;
+    let known = candidate.as_bytes();
+    // Windows of a fixed size need no call to `memcmp`.
+    let is_equal = known.len() == text.len()
+        && known.last_chunk::<16>() == text.last_chunk()
+        && match text.len() {
+            ..=32 => known.first_chunk::<16>() == text.first_chunk(),
+            _ => known.first_chunk::<32>() == text.first_chunk(),
+        };
+    is_equal.then_some(candidate)
 }
 
 #[cfg(test)]
@@ -88,11 +92,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_text_is_found_and_too_long_to_be_inline() {
+    fn every_text_is_found_and_no_neighbour_of_it() {
         for text in TEXTS {
-            assert_eq!(find(text), Some(*text));
-            assert!(text.len() > crate::string::INLINE_CAPACITY, "{text}");
+            assert_eq!(find(text.as_bytes()), Some(*text));
+            assert!((16..=48).contains(&text.len()), "{text}");
+            for at in 0..text.len() {
+                let mut changed = text.as_bytes().to_vec();
+                changed[at] = b'#';
+                assert_eq!(find(&changed), None);
+            }
         }
-        assert_eq!(find("app.kubernetes.io/instancE"), None);
     }
 }
