@@ -9,7 +9,11 @@ const DEEPEST_INDENTED: usize = 1000;
 
 /// Checks `json` and appends it without whitespace, with Go's escapes for HTML.
 pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    let skipped = scan::skip_value(json, 0, Depth::UNLIMITED)?;
+    if super::field_set::checked_len(json, usize::MAX) == Some(json.len()) {
+        out.extend_from_slice(json);
+        return Ok(());
+    }
+    let skipped = scan::skip_any_value(json, 0, Depth::UNLIMITED)?;
     scan::end(json, skipped.end)?;
     let json = &json[..skipped.end];
     // A fold has no early exit, so it is vectorised.

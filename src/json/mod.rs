@@ -17,6 +17,7 @@
 
 pub(crate) mod compact;
 mod de;
+mod field_set;
 mod frame;
 pub(crate) mod list;
 pub(crate) mod locate;

@@ -200,7 +200,15 @@ pub(crate) struct Skipped {
 }
 
 /// Checks and passes over any value, without recursion.
-pub(crate) fn skip_value(input: &[u8], mut at: usize, depth: Depth) -> Result<Skipped, Fault> {
+#[inline]
+pub(crate) fn skip_value(input: &[u8], at: usize, depth: Depth) -> Result<Skipped, Fault> {
+    match input.get(at..).and_then(|value| super::field_set::checked_len(value, depth.left)) {
+        Some(len) => Ok(Skipped { end: at + len, has_whitespace: false }),
+        None => skip_any_value(input, at, depth),
+    }
+}
+
+pub(super) fn skip_any_value(input: &[u8], mut at: usize, depth: Depth) -> Result<Skipped, Fault> {
     let (mut nest, mut has_whitespace) = (Nest::default(), false);
     let mut peek = |at: &mut usize| match input.get(*at) {
         Some(&byte) if byte > b' ' => byte,
