@@ -142,31 +142,6 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
-/// Where the key of the last record with a number ends, its wire type, and how many such records there are.
-#[cfg(feature = "views")]
-#[inline(always)]
-pub(crate) fn find_last(bytes: &[u8], number: u32) -> Result<(usize, u8, usize), Malformed> {
-    let (mut at, mut found) = (0, (0, 0, 0));
-    while at < bytes.len() {
-        let key = varint(bytes, &mut at)?;
-        if key >> 3 == u64::from(number) {
-            found = (at, key as u8 & 7, found.2 + 1);
-        }
-        if key & 5 != 0 {
-            at += rare_value_len(bytes, at, key as u8 & 7)?;
-        } else if bytes.get(at) == Some(&0) {
-            // Most records are a zero or an empty string. On this branch, the next one need not wait for a load.
-            at += 1;
-        } else {
-            let value = varint(bytes, &mut at)?;
-            if key & 2 != 0 {
-                at = at.saturating_add(value.try_into().unwrap_or(usize::MAX));
-            }
-        }
-    }
-    if at == bytes.len() { Ok(found) } else { Err(CUT_SHORT) }
-}
-
 /// Where `part`, a subslice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &[u8], part: &[u8]) -> usize {
     part.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len())

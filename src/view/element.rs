@@ -106,8 +106,10 @@ fn decoded<T: Value>(parts: Parts<'_>, site: Site) -> Result<T, Error> {
 /// One entry of a map. Its value is replaced when it recurs, even if it is a message.
 pub(super) fn entry<'a, E: Element<'a>>(record: Record<'a>, site: Site) -> Result<(Cow<'a, str>, E::Value), Error> {
     let last = |number, wire_type| {
-        Parts::One(record.contents).last(number, wire_type).map_err(|message| site.malformed(message))
+        let entry = Parts::One(record.contents);
+        let any = || Ok(entry.last(number, wire_type)?.map(|(record, _)| record));
+        entry.usual(number, wire_type).map_or_else(any, Ok).map_err(|message| site.malformed(message))
     };
-    let key = last(1, DELIMITED)?.map(|(key, _)| lossy(key.contents)).unwrap_or_default();
-    Ok((key, last(2, E::WIRE_TYPE)?.map_or_else(|| Ok(E::absent()), |(value, _)| E::from_record(value, site))?))
+    let key = last(1, DELIMITED)?.map(|key| lossy(key.contents)).unwrap_or_default();
+    Ok((key, last(2, E::WIRE_TYPE)?.map_or_else(|| Ok(E::absent()), |value| E::from_record(value, site))?))
 }

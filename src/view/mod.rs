@@ -26,6 +26,7 @@
 
 mod collections;
 mod element;
+mod lookup;
 mod parts;
 
 pub use collections::{ListView, MapView};

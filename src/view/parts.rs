@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use super::lookup::{Lookup, only_record};
 use super::{Element, ListView, MapView};
 use crate::error::Place;
-use crate::protobuf::wire::{self, DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
+use crate::protobuf::wire::{self, DELIMITED, Malformed, Record, Records, VARINT, WRONG_WIRE_TYPE};
 use crate::schema::{FieldInfo, MessageInfo};
 use crate::{Error, Location};
 
@@ -61,24 +62,33 @@ impl<'a> Parts<'a> {
     }
 
     /// The last record with a number, and how many there are.
-    #[inline(always)]
     pub(super) fn last(&self, number: u32, wire_type: u8) -> Result<Option<(Record<'a>, usize)>, Malformed> {
         let (mut last, mut count) = (None, 0);
-        for piece in self.pieces() {
-            let (mut at, found_type, found) = wire::find_last(piece, number)?;
-            if found > 0 {
-                if found_type != wire_type {
-                    return Err(WRONG_WIRE_TYPE);
-                }
-                let (varint, contents) = wire::value(piece, &mut at, wire_type)?;
-                (last, count) = (Some(Record { number, wire_type, varint, contents }), count + found);
+        for record in self.pieces().iter().flat_map(|piece| Records::new(piece)) {
+            match record? {
+                record if record.number != number => {}
+                record if record.wire_type == wire_type => (last, count) = (Some(record), count + 1),
+                _ => return Err(WRONG_WIRE_TYPE),
             }
         }
         Ok(last.map(|record| (record, count)))
     }
 
+    /// The record of a field that occurs at most once in a well-formed message. `None` says nothing about the field.
+    #[inline(always)]
+    pub(super) fn usual(&self, number: u32, wire_type: u8) -> Option<Option<Record<'a>>> {
+        let Self::One(bytes) = self else { return None };
+        match only_record(bytes, number << 3 | u32::from(wire_type)) {
+            Lookup::At(mut at) => {
+                let (varint, contents) = wire::value(bytes, &mut at, wire_type).ok()?;
+                Some(Some(Record { number, wire_type, varint, contents }))
+            }
+            Lookup::Absent if matches!(wire_type, VARINT | DELIMITED) => Some(None),
+            _ => None,
+        }
+    }
+
     /// Every piece of a message field.
-    #[inline]
     pub(super) fn merged(&self, number: u32) -> Result<Option<Self>, Malformed> {
         Ok(match self.last(number, DELIMITED)? {
             None => None,
@@ -107,12 +117,30 @@ impl<'a> Parts<'a> {
 
     #[inline]
     pub(crate) fn pointer<E: Element<'a>>(&self, site: Site) -> Result<Option<E::Value>, Error> {
-        if site.field().scope == 0 { E::find(self, site) } else { E::find(&self.holder(site)?, site) }
+        match self.usual_field(site, E::WIRE_TYPE) {
+            Some(record) => record.map(|record| E::from_record(record, site)).transpose(),
+            None => self.any_field::<E>(site),
+        }
     }
 
     #[inline]
     pub(crate) fn value<E: Element<'a>>(&self, site: Site) -> Result<E::Value, Error> {
-        Ok(self.pointer::<E>(site)?.unwrap_or_else(E::absent))
+        match self.usual_field(site, E::WIRE_TYPE) {
+            Some(Some(record)) => E::from_record(record, site),
+            Some(None) => Ok(E::absent()),
+            None => Ok(self.any_field::<E>(site)?.unwrap_or_else(E::absent)),
+        }
+    }
+
+    #[inline(always)]
+    fn usual_field(&self, site: Site, wire_type: u8) -> Option<Option<Record<'a>>> {
+        let field = site.field();
+        if field.scope == 0 { self.usual(field.number, wire_type) } else { None }
+    }
+
+    #[inline(never)]
+    fn any_field<E: Element<'a>>(&self, site: Site) -> Result<Option<E::Value>, Error> {
+        E::find(&self.holder(site)?, site)
     }
 
     pub(crate) fn list<E: Element<'a>>(&self, site: Site) -> Result<ListView<'a, E::Value>, Error> {
