@@ -112,11 +112,20 @@ pub static NO_RULES: Rules = Rules::NONE;
 
 impl MessageInfo {
     /// The position of a JSON key. The search starts at `hint`, since keys mostly come in order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn position(&self, key: &str, hint: usize) -> Option<usize> {
-        let (before, after) = self.fields.split_at_checked(hint)?;
-        let is_key = |field: &FieldInfo| field.json_name == key;
-        after.iter().position(is_key).map(|at| hint + at).or_else(|| before.iter().position(is_key))
+        let mut at = hint;
+        while let Some(field) = self.fields.get(at) {
+            if is_same_key(field.json_name.as_bytes(), key.as_bytes()) {
+                return Some(at);
+            }
+            at += 1;
+        }
+        self.position_before(key, hint)
+    }
+
+    fn position_before(&self, key: &str, end: usize) -> Option<usize> {
+        self.fields.iter().take(end).position(|field| field.json_name == key)
     }
 
     /// How many messages down the metadata of the object itself is, or that of a list's items.
@@ -146,4 +155,19 @@ impl FieldInfo {
             _ => None,
         }
     }
+}
+
+/// `==` without a call to `memcmp`, for the lengths that most keys have.
+#[inline(always)]
+fn is_same_key(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
+    }
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => same_ends::<4>(left, right),
+            8..=16 => same_ends::<8>(left, right),
+            _ => left == right,
+        }
 }

@@ -17,8 +17,8 @@ type Result<T> = std::result::Result<T, Fault>;
 
 pub(crate) struct Deserializer<'de> {
     input: &'de [u8],
-    /// The input, if all of it is UTF-8; its strings then need no check of their own.
-    text: Option<&'de str>,
+    /// The input, if all of it is UTF-8; its strings then need no check of their own. Otherwise it is empty.
+    text: &'de str,
     at: usize,
     depth: Depth,
     scratch: Vec<u8>,
@@ -33,7 +33,7 @@ impl<'de> Deserializer<'de> {
     pub(super) fn new(input: &'de [u8], start: usize, options: &DecodeOptions) -> Self {
         Self {
             input,
-            text: from_utf8(input),
+            text: from_utf8(input).unwrap_or_default(),
             at: start,
             depth: Depth { left: options.max_depth, max: options.max_depth },
             scratch: Vec::new(),
@@ -79,7 +79,8 @@ impl<'de> Deserializer<'de> {
         let start = self.at + 1;
         let stop = scan::plain_run(self.input, start);
         if self.input.get(stop) == Some(&b'"')
-            && let Some(text) = self.text.and_then(|text| text.get(start..stop))
+            && let Some((before, _)) = self.text.split_at_checked(stop)
+            && let Some((_, text)) = before.split_at_checked(start)
         {
             self.at = stop + 1;
             return visitor.visit_borrowed_str(text);
@@ -108,6 +109,10 @@ impl<'de> Deserializer<'de> {
 
     /// Only an integer field takes `-0` for 0; for anything else it is a float, which has that sign.
     fn number<V: Visitor<'de>>(&mut self, visitor: V, wants_integer: bool) -> Result<V::Value> {
+        if let Some((unsigned, end)) = scan::small_integer(self.input, self.at) {
+            self.at = end;
+            return visitor.visit_u64(unsigned);
+        }
         let (text, is_integer) = self.number_text()?;
         if is_integer {
             if let Ok(unsigned) = text.parse() {

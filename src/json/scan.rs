@@ -125,6 +125,23 @@ fn unicode_escape(input: &[u8], at: usize) -> Result<(char, usize), Fault> {
     Ok((char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER), end))
 }
 
+/// Reads a number that is nothing but a few digits. `None` says nothing about the input.
+#[inline]
+pub(crate) fn small_integer(input: &[u8], start: usize) -> Option<(u64, usize)> {
+    const MOST_DIGITS: usize = 18;
+    let (mut value, mut at) = (0, start);
+    loop {
+        match *input.get(at)? {
+            digit @ b'0'..=b'9' if at == start || (value != 0 && at - start < MOST_DIGITS) => {
+                value = value * 10 + u64::from(digit - b'0');
+            }
+            b'0'..=b'9' | b'.' | b'e' | b'E' => return None,
+            _ => return (at > start).then_some((value, at)),
+        }
+        at += 1;
+    }
+}
+
 /// Passes over a number, and says whether it is written as an integer.
 #[inline]
 pub(crate) fn number(input: &[u8], start: usize) -> Result<(usize, bool), Fault> {

@@ -79,6 +79,13 @@ impl Str {
         self.0.set_ascii(window, len)
     }
 
+    /// Fills an empty string, if the text fits inline.
+    #[inline(always)]
+    pub(crate) fn fill_short(&mut self, text: &str) -> Option<()> {
+        debug_assert!(self.is_empty());
+        self.0.set_inline(text)
+    }
+
     /// Assigns to a string that is known to be empty, with no code to drop it.
     #[inline(always)]
     pub(crate) fn fill_empty(&mut self, text: Self) {

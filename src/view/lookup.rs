@@ -17,8 +17,9 @@ pub(super) fn only_record(bytes: &[u8], wanted: u32) -> Lookup {
     const DELIMITED: u32 = wire::DELIMITED as u32;
     const OTHER_WIRE_TYPES: u32 = 7 & !DELIMITED;
     let (mut at, mut found) = (0, 0);
-    while at < bytes.len().saturating_sub(1) {
-        let (mut key, mut value) = (u32::from(bytes[at]), usize::from(bytes[at + 1]));
+    let (firsts, seconds) = (&bytes[..bytes.len().saturating_sub(1)], bytes.get(1..).unwrap_or_default());
+    while let (Some(&first), Some(&second)) = (firsts.get(at), seconds.get(at)) {
+        let (mut key, mut value) = (u32::from(first), usize::from(second));
         at += 2;
         if key & (CONTINUES | OTHER_WIRE_TYPES) != 0 {
             let Some(&next) = bytes.get(at).filter(|_| key & OTHER_WIRE_TYPES == 0 && value < 0x80) else {
@@ -31,6 +32,10 @@ pub(super) fn only_record(bytes: &[u8], wanted: u32) -> Lookup {
                 return Lookup::Unusual;
             }
             found = at - 1;
+        }
+        // Many records are a zero or an empty string. On this branch, the next one need not wait for a load.
+        if value == 0 {
+            continue;
         }
         if value >= 0x80 {
             (value, at) = match bytes.get(at) {

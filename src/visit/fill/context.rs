@@ -18,7 +18,11 @@ pub(crate) struct Context {
     /// A low estimate of the bytes of input so far.
     input_seen: usize,
     strings: Strings,
+    /// How long the last list was, by a hash of its level and its items' size. A right guess saves a reallocation.
+    counts: [u8; COUNTS],
 }
+
+const COUNTS: usize = 128;
 
 impl Context {
     pub(crate) fn current() -> Self {
@@ -31,6 +35,7 @@ impl Context {
             size_limit: settings.map(|settings| settings.size_limit),
             input_seen: 0,
             strings: Strings::default(),
+            counts: [1; COUNTS],
         }
     }
 
@@ -51,13 +56,37 @@ impl Context {
     }
 
     #[inline(always)]
-    pub(super) fn string<E: Error>(&mut self, text: &str) -> Result<Str, E> {
+    pub(super) fn fill_string<E: Error>(&mut self, text: &str, slot: &mut Str) -> Result<(), E> {
         self.saw(text.len());
+        if slot.is_empty() && slot.fill_short(text).is_some() { Ok(()) } else { self.fill_any_string(text, slot) }
+    }
+
+    #[inline(never)]
+    fn fill_any_string<E: Error>(&mut self, text: &str, slot: &mut Str) -> Result<(), E> {
         if text.len() > INLINE_CAPACITY {
             self.charge(text.len())?;
+            if slot.is_empty() && self.strings.fill_medium(text.as_bytes(), slot).is_some() {
+                return Ok(());
+            }
         }
         // A string that stands alone has no others to share a block with.
-        Ok(self.strings.make(text, if self.is_at_root() { 0 } else { usize::MAX }))
+        *slot = self.strings.make(text, if self.is_at_root() { 0 } else { usize::MAX });
+        Ok(())
+    }
+
+    #[inline]
+    fn count_position(&self, item_size: usize) -> usize {
+        (item_size / 8 + self.levels * 37) % COUNTS
+    }
+
+    #[inline]
+    pub(super) fn likely_count(&self, item_size: usize) -> usize {
+        self.counts[self.count_position(item_size)].into()
+    }
+
+    #[inline]
+    pub(super) fn note_count(&mut self, item_size: usize, count: usize) {
+        self.counts[self.count_position(item_size)] = count.try_into().unwrap_or(u8::MAX);
     }
 
     /// Counts text that is kept as it is.

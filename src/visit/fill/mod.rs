@@ -28,31 +28,32 @@ pub(crate) struct Root<'a>(pub(crate) Mut<'a>);
 impl<'de> DeserializeSeed<'de> for Root<'_> {
     type Value = ();
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<(), D::Error> {
         let mut context = Context::current();
         let Mut::Message(message) = self.0 else {
-            return Fill { slot: self.0, context: &mut context }.deserialize(deserializer);
+            return Fill { slot: &mut self.0, context: &mut context }.deserialize(deserializer);
         };
         ambient::enter_kind(message.message_info().kind);
         // It may be one of millions in a list of the user's.
         context.charge(size_of_val(message))?;
-        Fill { slot: Mut::Message(message), context: &mut context }.deserialize(deserializer)?;
+        Fill { slot: &mut Mut::Message(message), context: &mut context }.deserialize(deserializer)?;
         super::observe::has_read(message);
         Ok(())
     }
 }
 
-struct Fill<'a> {
-    slot: Mut<'a>,
+/// Two words, so that it is passed in registers.
+struct Fill<'a, 'slot> {
+    slot: &'a mut Mut<'slot>,
     context: &'a mut Context,
 }
 
-impl<'de> DeserializeSeed<'de> for Fill<'_> {
+impl<'de> DeserializeSeed<'de> for Fill<'_, '_> {
     type Value = ();
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        match &self.slot {
+        match self.slot {
             Mut::Pointer(_) | Mut::Int32(_) | Mut::Int64(_) => deserializer.deserialize_option(self),
             Mut::Raw(_) | Mut::Quantity(_) => self.text_as_written(deserializer),
             Mut::Message(message) if message.message_info().form == Form::RawBody => self.text_as_written(deserializer),
@@ -61,14 +62,14 @@ impl<'de> DeserializeSeed<'de> for Fill<'_> {
     }
 }
 
-impl<'a> Fill<'a> {
+impl Fill<'_, '_> {
     fn text_as_written<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         let text = RawText(self.context.depth()).deserialize(deserializer)?;
         self.context.charge_raw(text.len())?;
         match self.slot {
-            Mut::Quantity(quantity) => *quantity = quantity_from_json(&text)?,
+            Mut::Quantity(quantity) => **quantity = quantity_from_json(&text)?,
             _ if *text == *b"null" => {}
-            Mut::Raw(raw) => *raw = RawJson(text.into()),
+            Mut::Raw(raw) => **raw = RawJson(text.into()),
             Mut::Message(message) => {
                 for (name, bytes) in [("raw", &*text), ("contentType", b"application/json")] {
                     match message.message_info().position(name, 0).map(|at| message.slot_at(at)) {
@@ -83,18 +84,9 @@ impl<'a> Fill<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn through<E: de::Error>(pointer: &'a mut dyn Pointer, context: &'a mut Context) -> Result<Self, E> {
-        let slot = pointer.target_or_default();
-        if let Mut::Message(message) = &slot {
-            context.charge(size_of_val(*message))?;
-        }
-        Ok(Self { slot, context })
-    }
-
     #[cold]
     fn refuse<E: de::Error>(&self, found: Unexpected<'_>) -> E {
-        E::custom(mismatch(found, &expectation(&self.slot)))
+        E::custom(mismatch(found, &expectation(self.slot)))
     }
 
     #[inline]
@@ -102,11 +94,11 @@ impl<'a> Fill<'a> {
         self.context.saw(1);
         let out_of_range = |bits| E::custom(format_args!("the number does not fit in a {bits}-bit integer"));
         match self.slot {
-            Mut::Int32(slot) => *slot = value.try_into().map_err(|_| out_of_range(32))?,
-            Mut::Int64(slot) => *slot = value.try_into().map_err(|_| out_of_range(64))?,
-            Mut::IntOrString(slot) => *slot = IntOrString::Int(value.try_into().map_err(|_| out_of_range(32))?),
-            Mut::Double(slot) => *slot = value as f64,
-            Mut::Message(union) if is_lenient(union) => reset(union),
+            Mut::Int32(slot) => **slot = value.try_into().map_err(|_| out_of_range(32))?,
+            Mut::Int64(slot) => **slot = value.try_into().map_err(|_| out_of_range(64))?,
+            Mut::IntOrString(slot) => **slot = IntOrString::Int(value.try_into().map_err(|_| out_of_range(32))?),
+            Mut::Double(slot) => **slot = value as f64,
+            Mut::Message(union) if is_lenient(*union) => reset(*union),
             _ => return Err(self.refuse(Unexpected::Signed(0))),
         }
         Ok(())
@@ -126,27 +118,36 @@ impl<'a> Fill<'a> {
     fn parse<E: de::Error>(self, text: &str) -> Result<(), E> {
         self.context.saw(text.len());
         match self.slot {
-            Mut::Time(slot) => *slot = Time::parse(text.as_bytes()).map_err(E::custom)?,
-            Mut::MicroTime(slot) => *slot = MicroTime::parse(text.as_bytes()).map_err(E::custom)?,
-            Mut::Duration(slot) => *slot = Duration::parse(text.as_bytes()).map_err(E::custom)?,
-            Mut::IntOrString(slot) => *slot = IntOrString::String(text.into()),
+            Mut::Time(slot) => **slot = Time::parse(text.as_bytes()).map_err(E::custom)?,
+            Mut::MicroTime(slot) => **slot = MicroTime::parse(text.as_bytes()).map_err(E::custom)?,
+            Mut::Duration(slot) => **slot = Duration::parse(text.as_bytes()).map_err(E::custom)?,
+            Mut::IntOrString(slot) => **slot = IntOrString::String(text.into()),
             Mut::Bytes(slot) => {
                 self.context.charge(text.len() / 4 * 3)?;
-                *slot = ByteString::from_base64(text).ok_or_else(|| E::custom(NOT_BASE64))?;
+                **slot = ByteString::from_base64(text).ok_or_else(|| E::custom(NOT_BASE64))?;
             }
-            Mut::Message(union) if is_lenient(union) => reset(union),
+            Mut::Message(union) if is_lenient(*union) => reset(*union),
             Mut::Message(message) if message.message_info().form == Form::GroupVersion => {
                 let (group, version) = text.split_once('/').unwrap_or(("", text));
                 if version.contains('/') {
                     return Err(E::custom("a group and version has at most one `/`"));
                 }
-                Fill { slot: message.slot_at(0), context: self.context }.visit_str::<E>(group)?;
-                Fill { slot: message.slot_at(1), context: self.context }.visit_str::<E>(version)?;
+                Fill { slot: &mut message.slot_at(0), context: self.context }.visit_str::<E>(group)?;
+                Fill { slot: &mut message.slot_at(1), context: self.context }.visit_str::<E>(version)?;
             }
             _ => return Err(self.refuse(Unexpected::Str(""))),
         }
         Ok(())
     }
+}
+
+#[inline]
+fn target<'a, E: de::Error>(pointer: &'a mut dyn Pointer, context: &mut Context) -> Result<Mut<'a>, E> {
+    let slot = pointer.target_or_default();
+    if let Mut::Message(message) = &slot {
+        context.charge(size_of_val(*message))?;
+    }
+    Ok(slot)
 }
 
 const NOT_BASE64: &str = "the value is not padded, standard base64; encode it, or put plain text under `stringData`";
@@ -210,11 +211,14 @@ fn expectation(slot: &Mut<'_>) -> &'static str {
 /// As in Go, a repeated key's list is decoded over the items of the earlier one.
 fn fill_list<'de, A: SeqAccess<'de>>(list: &mut dyn List, context: &mut Context, mut items: A) -> Result<(), A::Error> {
     context.descend()?;
-    let mut count = 0;
-    while items.next_element_seed(Item { list, at: count, context })?.is_some() {
-        count += 1;
+    let item_size = list.item_size();
+    let mut item = Item { list, at: 0, size: item_size, likely_count: context.likely_count(item_size), context };
+    while items.next_element_seed(&mut item)?.is_some() {
+        item.at += 1;
     }
+    let Item { list, at: count, context, .. } = item;
     list.set_capacity(count);
+    context.note_count(item_size, count);
     context.ascend();
     Ok(())
 }
@@ -223,34 +227,39 @@ fn fill_list<'de, A: SeqAccess<'de>>(list: &mut dyn List, context: &mut Context,
 struct Item<'a> {
     list: &'a mut dyn List,
     at: usize,
+    size: usize,
+    likely_count: usize,
     context: &'a mut Context,
 }
 
-impl<'de> DeserializeSeed<'de> for Item<'_> {
+impl<'de> DeserializeSeed<'de> for &mut Item<'_> {
     type Value = ();
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         self.context.saw(2);
-        self.context.charge(self.list.item_size())?;
-        Fill { slot: self.list.item_or_push(self.at), context: self.context }.deserialize(deserializer)
+        self.context.charge(self.size)?;
+        if self.at == 0 && self.list.count() == 0 {
+            self.list.set_capacity(self.likely_count);
+        }
+        Fill { slot: &mut self.list.item_or_push(self.at), context: self.context }.deserialize(deserializer)
     }
 }
 
-impl<'de> Visitor<'de> for Fill<'_> {
+impl<'de> Visitor<'de> for Fill<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(expectation(&self.slot))
+        f.write_str(expectation(self.slot))
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
         match self.slot {
-            Mut::Bool(slot) => *slot = value,
-            Mut::Message(union) if is_lenient(union) => reset(union),
+            Mut::Bool(slot) => **slot = value,
+            Mut::Message(union) if is_lenient(*union) => reset(*union),
             Mut::Message(union) if union.message_info().form == Form::SchemaOrBool => {
-                reset(union);
-                return Fill { slot: union.slot_at(0), context: self.context }.visit_bool(value);
+                reset(*union);
+                return Fill { slot: &mut union.slot_at(0), context: self.context }.visit_bool(value);
             }
             _ => return Err(self.refuse(Unexpected::Bool(value))),
         }
@@ -276,8 +285,8 @@ impl<'de> Visitor<'de> for Fill<'_> {
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         match self.slot {
-            Mut::Double(slot) => *slot = value,
-            Mut::Message(union) if is_lenient(union) => reset(union),
+            Mut::Double(slot) => **slot = value,
+            Mut::Message(union) if is_lenient(*union) => reset(*union),
             _ => return Err(self.refuse(Unexpected::Float(value))),
         }
         Ok(())
@@ -286,8 +295,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
     #[inline(always)]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         let Mut::Str(slot) = self.slot else { return self.parse(text) };
-        *slot = self.context.string(text)?;
-        Ok(())
+        self.context.fill_string(text, slot)
     }
 
     #[inline(always)]
@@ -297,7 +305,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<(), E> {
         match self.slot {
-            Mut::Bytes(slot) => *slot = bytes.into(),
+            Mut::Bytes(slot) => **slot = bytes.into(),
             _ => return self.visit_str(&crate::string::lossy(bytes)),
         }
         Ok(())
@@ -309,14 +317,14 @@ impl<'de> Visitor<'de> for Fill<'_> {
             Mut::Pointer(pointer) => pointer.unset(),
             Mut::List(list) => list.set_capacity(0),
             Mut::Map(map) => map.remove_all(),
-            Mut::Bytes(bytes) => *bytes = ByteString::default(),
-            Mut::Time(time) => *time = Time::default(),
-            Mut::MicroTime(time) => *time = MicroTime::default(),
-            Mut::IntOrString(value) => *value = IntOrString::default(),
+            Mut::Bytes(bytes) => **bytes = ByteString::default(),
+            Mut::Time(time) => **time = Time::default(),
+            Mut::MicroTime(time) => **time = MicroTime::default(),
+            Mut::IntOrString(value) => **value = IntOrString::default(),
             Mut::Message(message) if message.message_info().form == Form::SchemaOrBool => {
                 return Err(E::custom("expected a schema, true or false, found null"));
             }
-            Mut::Message(message) if message.message_info().form != Form::Object => reset(message),
+            Mut::Message(message) if message.message_info().form != Form::Object => reset(*message),
             Mut::Duration(_) => return Err(self.refuse(Unexpected::Unit)),
             _ => {}
         }
@@ -330,7 +338,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
     #[inline]
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         match self.slot {
-            Mut::Pointer(pointer) => Self::through(pointer, self.context)?.deserialize(deserializer),
+            Mut::Pointer(pointer) => Fill { slot: &mut target(*pointer, self.context)?, context: self.context }.deserialize(deserializer),
             Mut::Int32(_) | Mut::Int64(_) => deserializer.deserialize_i64(self),
             _ => deserializer.deserialize_any(self),
         }
@@ -342,10 +350,10 @@ impl<'de> Visitor<'de> for Fill<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         let list = match self.slot {
-            Mut::List(list) => Mut::List(list),
+            Mut::List(list) => Mut::List(*list),
             Mut::Message(array) if array.message_info().form == Form::Array => array.slot_at(0),
-            Mut::Message(union) if is_lenient(union) => {
-                reset(union);
+            Mut::Message(union) if is_lenient(*union) => {
+                reset(*union);
                 union.slot_at(1)
             }
             Mut::Bytes(bytes) => {
@@ -367,21 +375,21 @@ impl<'de> Visitor<'de> for Fill<'_> {
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
         let (union, schema_at) = match self.slot {
-            Mut::Map(map) => return object::fill_map(map, None, self.context, members),
+            Mut::Map(map) => return object::fill_map(*map, None, self.context, members),
             Mut::Message(message) if message.message_info().form == Form::Object => {
-                return object::fill_message(message, self.context, members);
+                return object::fill_message(*message, self.context, members);
             }
-            Mut::Message(union) if is_lenient(union) => (union, 0),
+            Mut::Message(union) if is_lenient(*union) => (union, 0),
             Mut::Message(union) if union.message_info().form == Form::SchemaOrBool => (union, 1),
             Mut::Double(_) => return self.spelled_out_number(members),
             _ => return Err(self.refuse(Unexpected::Map)),
         };
-        reset(union);
+        reset(*union);
         if let Mut::Bool(allows) = union.slot_at(0) {
             *allows = true;
         }
         match union.slot_at(schema_at) {
-            Mut::Pointer(schema) => Self::through(schema, self.context)?.visit_map(members),
+            Mut::Pointer(schema) => Fill { slot: &mut target(schema, self.context)?, context: self.context }.visit_map(members),
             _ => Ok(()),
         }
     }

@@ -14,37 +14,74 @@ use crate::visit::ambient;
 use crate::visit::transcode::RawText;
 use crate::{LAST_APPLIED_ANNOTATION, Str};
 
-/// Hands a key's text to a function.
-struct Key<F>(F);
+/// What is done with a key's text.
+trait TakeKey {
+    type Taken;
 
-impl<'de, R, F: FnOnce(&str) -> R> DeserializeSeed<'de> for Key<F> {
-    type Value = R;
+    fn take(self, key: &str) -> Self::Taken;
+}
+
+impl<R, F: FnOnce(&str) -> R> TakeKey for F {
+    type Taken = R;
 
     #[inline(always)]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<R, D::Error> {
+    fn take(self, key: &str) -> R {
+        self(key)
+    }
+}
+
+/// Finds a field's position, or else keeps the key. A closure would not be inlined.
+struct FindField<'a> {
+    info: &'a MessageInfo,
+    hint: usize,
+    other_key: &'a mut Str,
+    context: &'a mut Context,
+}
+
+impl TakeKey for FindField<'_> {
+    type Taken = Option<usize>;
+
+    #[inline(always)]
+    fn take(self, key: &str) -> Option<usize> {
+        self.context.saw(key.len() + 4);
+        let position = self.info.position(key, self.hint);
+        if position.is_none() {
+            *self.other_key = key.into();
+        }
+        position
+    }
+}
+
+struct Key<T>(T);
+
+impl<'de, T: TakeKey> DeserializeSeed<'de> for Key<T> {
+    type Value = T::Taken;
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T::Taken, D::Error> {
         deserializer.deserialize_str(self)
     }
 }
 
-impl<'de, R, F: FnOnce(&str) -> R> Visitor<'de> for Key<F> {
-    type Value = R;
+impl<'de, T: TakeKey> Visitor<'de> for Key<T> {
+    type Value = T::Taken;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a key")
     }
 
     #[inline(always)]
-    fn visit_str<E>(self, key: &str) -> Result<R, E> {
-        Ok(self.0(key))
+    fn visit_str<E>(self, key: &str) -> Result<T::Taken, E> {
+        Ok(self.0.take(key))
     }
 
     #[inline(always)]
-    fn visit_borrowed_str<E>(self, key: &'de str) -> Result<R, E> {
-        Ok(self.0(key))
+    fn visit_borrowed_str<E>(self, key: &'de str) -> Result<T::Taken, E> {
+        Ok(self.0.take(key))
     }
 
-    fn visit_bytes<E>(self, key: &[u8]) -> Result<R, E> {
-        Ok(self.0(&crate::string::lossy(key)))
+    fn visit_bytes<E>(self, key: &[u8]) -> Result<T::Taken, E> {
+        Ok(self.0.take(&crate::string::lossy(key)))
     }
 }
 
@@ -56,14 +93,17 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     context.descend()?;
     let entry_size = map.entry_size();
-    while let Some(key) = members.next_key_seed(Key(|key: &str| context.string(key)))?.transpose()? {
+    loop {
+        let mut key = Str::new();
+        let Some(outcome) = members.next_key_seed(Key(|text: &str| context.fill_string(text, &mut key)))? else { break };
+        outcome?;
         context.saw(4);
         if skipped_key == Some(&key) {
             members.next_value::<IgnoredAny>()?;
             continue;
         }
         context.charge(entry_size)?;
-        members.next_value_seed(Fill { slot: map.reset(key), context })?;
+        members.next_value_seed(Fill { slot: &mut map.reset(key), context })?;
     }
     context.ascend();
     Ok(())
@@ -80,21 +120,14 @@ pub(super) fn fill_message<'de, A: MapAccess<'de>>(
     context.descend()?;
     let (mut hint, mut other_key) = (0, Str::new());
     loop {
-        let find = |key: &str| {
-            context.saw(key.len() + 4);
-            let position = info.position(key, hint);
-            if position.is_none() {
-                other_key = key.into();
-            }
-            position
-        };
+        let find = FindField { info, hint, other_key: &mut other_key, context };
         match members.next_key_seed(Key(find))? {
             None => break,
             Some(None) => other_member(message, std::mem::take(&mut other_key), stands_alone, context, &mut members)?,
-            Some(Some(at)) if may_skip => metadata_member(info, at, message.slot_at(at), context, &mut members)?,
+            Some(Some(at)) if may_skip => metadata_member(info, at, &mut message.slot_at(at), context, &mut members)?,
             Some(Some(at)) => {
                 hint = at + 1;
-                members.next_value_seed(Fill { slot: message.slot_at(at), context })?;
+                members.next_value_seed(Fill { slot: &mut message.slot_at(at), context })?;
             }
         }
     }
@@ -110,7 +143,7 @@ fn is_object_meta(message: &dyn Reflect) -> bool {
 fn metadata_member<'de, A: MapAccess<'de>>(
     info: &MessageInfo,
     at: usize,
-    slot: Mut<'_>,
+    slot: &mut Mut<'_>,
     context: &mut Context,
     members: &mut A,
 ) -> Result<(), A::Error> {
@@ -124,9 +157,9 @@ fn metadata_member<'de, A: MapAccess<'de>>(
 }
 
 /// The annotations, less the last-applied one.
-struct Annotations<'a>(Fill<'a>);
+struct Annotations<'a, 'slot>(Fill<'a, 'slot>);
 
-impl<'de> DeserializeSeed<'de> for Annotations<'_> {
+impl<'de> DeserializeSeed<'de> for Annotations<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -134,7 +167,7 @@ impl<'de> DeserializeSeed<'de> for Annotations<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Annotations<'_> {
+impl<'de> Visitor<'de> for Annotations<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -147,7 +180,7 @@ impl<'de> Visitor<'de> for Annotations<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
         match self.0.slot {
-            Mut::Map(map) => fill_map(map, Some(LAST_APPLIED_ANNOTATION), self.0.context, members),
+            Mut::Map(map) => fill_map(*map, Some(LAST_APPLIED_ANNOTATION), self.0.context, members),
             _ => self.0.visit_map(members),
         }
     }
@@ -175,7 +208,7 @@ fn other_member<'de, A: MapAccess<'de>>(
         return Ok(());
     };
     let mut text = Str::new();
-    members.next_value_seed(Fill { slot: Mut::Str(&mut text), context })?;
+    members.next_value_seed(Fill { slot: &mut Mut::Str(&mut text), context })?;
     let (api_version, name) = if key == "kind" { ("", &*text) } else { (&*text, "") };
     if !stands_alone {
         context.charge(overhead)?;
