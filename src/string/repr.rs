@@ -90,7 +90,8 @@ impl Repr {
     /// [`Self::inline`] in place, as two stores. What it held is not dropped.
     #[inline(always)]
     pub(super) fn set_inline(&mut self, text: &str) -> Option<()> {
-        let bits = (text.len() <= INLINE_CAPACITY).then(|| load_short(text.as_bytes()) | (text.len() as u128) << 120)?;
+        let bits =
+            (text.len() <= INLINE_CAPACITY).then(|| load_short(text.as_bytes()) | (text.len() as u128) << 120)?;
         // SAFETY: the bytes are all of a `str` that fits, then zeros, then its length.
         unsafe { ptr::from_mut(self).cast::<[u8; WINDOW]>().write(bits.to_le_bytes()) };
         Some(())

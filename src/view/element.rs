@@ -27,7 +27,7 @@ pub trait Element<'a> {
 }
 
 macro_rules! scalar {
-    ($ty:ty, $value:ty, $wire_type:expr, $read:expr) => {
+    ($ty:ty, $value:ty, $wire_type:expr, |$record:ident| $read:expr) => {
         impl<'a> Element<'a> for $ty {
             type Value = $value;
             const WIRE_TYPE: u8 = $wire_type;
@@ -37,10 +37,9 @@ macro_rules! scalar {
                 Default::default()
             }
 
-            #[inline]
-            fn from_record(record: Record<'a>, _: Site) -> Result<$value, Error> {
-                let read: fn(Record<'a>) -> $value = $read;
-                Ok(read(record))
+            #[inline(always)]
+            fn from_record($record: Record<'a>, _: Site) -> Result<$value, Error> {
+                Ok($read)
             }
         }
     };

@@ -1,64 +1,78 @@
 //! Finding one field in a message as servers write it.
 
-use crate::protobuf::wire;
+use crate::protobuf::wire::{self, DELIMITED, VARINT};
 
 pub(super) enum Lookup {
     Absent,
     /// Where the value of the field's only record starts.
     At(usize),
-    /// The field recurs, or some record is malformed or of a rare kind.
+    /// The field recurs, has another wire type, or stands beside a record that is malformed or has a long key.
     Unusual,
 }
 
 /// Scans to the end, since a later record would override an earlier one. `wanted` is a key, with its wire type.
 #[inline(never)]
 pub(super) fn only_record(bytes: &[u8], wanted: u32) -> Lookup {
-    const CONTINUES: u32 = 0x80;
-    const DELIMITED: u32 = wire::DELIMITED as u32;
-    const OTHER_WIRE_TYPES: u32 = 7 & !DELIMITED;
-    let (mut at, mut found) = (0, 0);
-    let (firsts, seconds) = (&bytes[..bytes.len().saturating_sub(1)], bytes.get(1..).unwrap_or_default());
-    while let (Some(&first), Some(&second)) = (firsts.get(at), seconds.get(at)) {
-        let (mut key, mut value) = (u32::from(first), usize::from(second));
-        at += 2;
-        if key & (CONTINUES | OTHER_WIRE_TYPES) != 0 {
-            let Some(&next) = bytes.get(at).filter(|_| key & OTHER_WIRE_TYPES == 0 && value < 0x80) else {
-                return Lookup::Unusual;
-            };
-            (key, value, at) = (key & !CONTINUES | (value as u32) << 7, next.into(), at + 1);
-        }
-        if key | DELIMITED == wanted | DELIMITED {
-            if key != wanted || found != 0 {
-                return Lookup::Unusual;
+    warm(bytes);
+    scan(bytes, wanted).unwrap_or(Lookup::Unusual)
+}
+
+#[inline(always)]
+fn scan(bytes: &[u8], wanted: u32) -> Option<Lookup> {
+    let (mut rest, mut found) = (bytes, 0);
+    loop {
+        rest = match *rest {
+            [key @ ..0x80, first, ref after @ ..] => {
+                note(key.into(), wanted, after, &mut found)?;
+                after_value(key, first, after, rest)?
             }
-            found = at - 1;
-        }
-        // Many records are a zero or an empty string. On this branch, the next one need not wait for a load.
-        if value == 0 {
-            continue;
-        }
-        if value >= 0x80 {
-            (value, at) = match bytes.get(at) {
-                Some(&second @ ..0x80) => (value & 0x7f | usize::from(second) << 7, at + 1),
-                _ => long_varint(bytes, at - 1),
-            };
-        }
-        if key & DELIMITED != 0 {
-            at += value;
-        }
-    }
-    match found {
-        _ if at != bytes.len() => Lookup::Unusual,
-        0 => Lookup::Absent,
-        found => Lookup::At(found),
+            [low, high @ ..0x80, first, ref after @ ..] => {
+                note(u32::from(low & 0x7f) | u32::from(high) << 7, wanted, after, &mut found)?;
+                after_value(low, first, after, &rest[1..])?
+            }
+            [] => return Some(if found == 0 { Lookup::Absent } else { Lookup::At(bytes.len() - found) }),
+            _ => return None,
+        };
     }
 }
 
-/// The value, at most the length of `bytes`, and its end. That is past the end of `bytes` if it is malformed.
-#[cold]
-fn long_varint(bytes: &[u8], mut at: usize) -> (usize, usize) {
-    match wire::varint(bytes, &mut at) {
-        Ok(value) => (value.min(bytes.len() as u64) as usize, at),
-        Err(_) => (0, bytes.len() + 1),
+/// Each step of a scan waits for the one before, so its cache misses would come one by one. These loads overlap.
+#[inline(always)]
+fn warm(bytes: &[u8]) {
+    // A longer message is mostly values that the scan jumps over.
+    const LONGEST: usize = 2048;
+    /// Processors fetch cache lines in pairs.
+    const STRIDE: usize = 128;
+    if bytes.len() <= LONGEST {
+        std::hint::black_box(bytes.chunks_exact(STRIDE).fold(0, |seen, lines| seen | lines[STRIDE - 1]));
     }
+}
+
+/// Notes how far from the end the value of the wanted field starts.
+#[inline(always)]
+fn note(key: u32, wanted: u32, after: &[u8], found: &mut usize) -> Option<()> {
+    if key ^ wanted < 8 {
+        *found = (key == wanted && *found == 0).then_some(after.len() + 1)?;
+    }
+    Some(())
+}
+
+/// `first` is the first byte of a value, and `record` starts one byte before that.
+#[inline(always)]
+fn after_value<'a>(key: u8, first: u8, after: &'a [u8], record: &'a [u8]) -> Option<&'a [u8]> {
+    match (key & 7, first, after) {
+        (DELIMITED, ..0x80, _) => after.get(first.into()..),
+        (DELIMITED, _, [second @ ..0x80, after @ ..]) => {
+            after.get(usize::from(first & 0x7f) | usize::from(*second) << 7..)
+        }
+        (VARINT, ..0x80, _) => Some(after),
+        _ => after_any_value(key & 7, &record[1..]),
+    }
+}
+
+#[cold]
+fn after_any_value(wire_type: u8, value: &[u8]) -> Option<&[u8]> {
+    let mut len = 0;
+    wire::value(value, &mut len, wire_type).ok()?;
+    value.get(len..)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::lookup::{Lookup, only_record};
 use super::{Element, ListView, MapView};
 use crate::error::Place;
-use crate::protobuf::wire::{self, DELIMITED, Malformed, Record, Records, VARINT, WRONG_WIRE_TYPE};
+use crate::protobuf::wire::{self, DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
 use crate::schema::{FieldInfo, MessageInfo};
 use crate::{Error, Location};
 
@@ -83,8 +83,8 @@ impl<'a> Parts<'a> {
                 let (varint, contents) = wire::value(bytes, &mut at, wire_type).ok()?;
                 Some(Some(Record { number, wire_type, varint, contents }))
             }
-            Lookup::Absent if matches!(wire_type, VARINT | DELIMITED) => Some(None),
-            _ => None,
+            Lookup::Absent => Some(None),
+            Lookup::Unusual => None,
         }
     }
 
@@ -123,7 +123,7 @@ impl<'a> Parts<'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn value<E: Element<'a>>(&self, site: Site) -> Result<E::Value, Error> {
         match self.usual_field(site, E::WIRE_TYPE) {
             Some(Some(record)) => E::from_record(record, site),

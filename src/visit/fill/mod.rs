@@ -338,7 +338,9 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     #[inline]
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         match self.slot {
-            Mut::Pointer(pointer) => Fill { slot: &mut target(*pointer, self.context)?, context: self.context }.deserialize(deserializer),
+            Mut::Pointer(pointer) => {
+                Fill { slot: &mut target(*pointer, self.context)?, context: self.context }.deserialize(deserializer)
+            }
             Mut::Int32(_) | Mut::Int64(_) => deserializer.deserialize_i64(self),
             _ => deserializer.deserialize_any(self),
         }
@@ -389,7 +391,9 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
             *allows = true;
         }
         match union.slot_at(schema_at) {
-            Mut::Pointer(schema) => Fill { slot: &mut target(schema, self.context)?, context: self.context }.visit_map(members),
+            Mut::Pointer(schema) => {
+                Fill { slot: &mut target(schema, self.context)?, context: self.context }.visit_map(members)
+            }
             _ => Ok(()),
         }
     }

@@ -95,7 +95,9 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
     let entry_size = map.entry_size();
     loop {
         let mut key = Str::new();
-        let Some(outcome) = members.next_key_seed(Key(|text: &str| context.fill_string(text, &mut key)))? else { break };
+        let Some(outcome) = members.next_key_seed(Key(|text: &str| context.fill_string(text, &mut key)))? else {
+            break;
+        };
         outcome?;
         context.saw(4);
         if skipped_key == Some(&key) {
