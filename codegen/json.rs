@@ -49,10 +49,9 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
         Shape::List => quote!(w.member(#key, Ref::List(&self.#name));),
         Shape::Map => quote!(w.map_member(#key, &self.#name);),
     };
-    let is_list_items = message.is_kind() && field.json_name == "items";
     if field.omits_empty(schema) {
         quote!(if #is_set { #key_start #write })
-    } else if (field.shape == Shape::Pointer || field.is_nil_when_empty(schema)) && !is_list_items {
+    } else if (field.shape == Shape::Pointer || field.is_nil_when_empty(schema)) && !message.is_list_items(field) {
         quote!(#key_start if #is_set { #write } else { w.null_member(#key); })
     } else {
         quote!(#key_start #write)

@@ -137,6 +137,10 @@ impl Message {
         Ok(())
     }
 
+    pub fn is_list_items(&self, field: &Field) -> bool {
+        self.is_kind() && field.json_name == "items"
+    }
+
     pub fn is_kind(&self) -> bool {
         self.options.flag("kind")
     }

@@ -60,6 +60,7 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
     let method = match (field.shape, &field.ty) {
         (Shape::List, _) if in_metadata && field.json_name == "managedFields" => quote!(managed_fields),
         (Shape::Map, _) if in_metadata && field.json_name == "annotations" => quote!(annotations),
+        (Shape::Map, Type::Str | Type::Value("Quantity")) => quote!(recurring_map),
         (Shape::Map, _) => quote!(map),
         (Shape::List, Type::Message(_)) => quote!(messages),
         (Shape::List, Type::Str) => quote!(strings),
@@ -94,7 +95,7 @@ pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {
 
 fn write_scope(schema: &Schema, message: &Message, scope: u8) -> TokenStream {
     let writes = members(message, scope).into_iter().map(|(number, member)| match member {
-        Member::Field(field) => write_field(schema, field),
+        Member::Field(field) => write_field(schema, message, field),
         Member::Inline(inner) => {
             let (key, body) = (key(number, 2), write_scope(schema, message, inner));
             quote!({ let start = w.open(#key); #body w.close(start); })
@@ -103,7 +104,7 @@ fn write_scope(schema: &Schema, message: &Message, scope: u8) -> TokenStream {
     quote!(#(#writes)* w.unknown(&self.unknown_fields, #scope);)
 }
 
-fn write_field(schema: &Schema, field: &Field) -> TokenStream {
+fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
     let (name, key) = (&field.ident, field_key(field));
     let write = |place: TokenStream| match &field.ty {
         Type::Bool | Type::Int32 | Type::Int64 => quote!(w.varint(#key, #place as u64);),
@@ -120,6 +121,7 @@ fn write_field(schema: &Schema, field: &Field) -> TokenStream {
             let write = write(if matches!(field.ty, Type::Message(_)) { quote!(**value) } else { quote!(*value) });
             quote!(if let Some(value) = &self.#name { #write })
         }
+        Shape::List if message.is_list_items(field) => quote!(w.items(#key, &self.#name);),
         Shape::List => quote!(w.list(#key, &self.#name);),
         Shape::Map => quote!(w.map(#key, &self.#name);),
     };

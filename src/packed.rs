@@ -146,7 +146,7 @@ fn kept_bytes<'a>(envelope: &Envelope<'a>, options: &DecodeOptions) -> Result<Co
 
 impl<T: Kind> sealed::AlwaysEncode for Packed<T> {
     fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
-        envelope::seal(writer, T::API_VERSION, T::KIND, |writer| writer.raw(&self.bytes));
+        envelope::seal(writer, T::API_VERSION, T::KIND, self.bytes.len(), |writer| writer.raw(&self.bytes));
     }
 }
 

@@ -1,7 +1,6 @@
 use std::collections::btree_map;
 
-use super::iter::Either;
-use super::{Repr, edit_as_vec, search};
+use super::storage::{Either, Slice, Storage, edit_as_vec, search};
 use crate::Str;
 
 /// The place of one key in a [`Map`](super::Map).
@@ -15,7 +14,7 @@ pub enum Entry<'a, V> {
 
 #[derive(Debug)]
 struct Position<'a, V> {
-    entries: &'a mut Box<[(Str, V)]>,
+    entries: &'a mut Slice<V>,
     at: usize,
 }
 
@@ -29,13 +28,13 @@ pub struct VacantEntry<'a, V>(Either<(Position<'a, V>, Str), btree_map::VacantEn
 
 impl<'a, V> Entry<'a, V> {
     #[inline]
-    pub(super) fn find(map: &'a mut Repr<V>, key: Str) -> Self {
-        match map {
-            Repr::Slice(entries) => match search(entries, &key) {
+    pub(super) fn find(map: &'a mut Storage<V>, key: Str) -> Self {
+        match map.edit_to_insert() {
+            Either::Slice(entries) => match search(entries, &key) {
                 Ok(at) => Self::Occupied(OccupiedEntry(Either::Slice(Position { entries, at }))),
                 Err(at) => Self::Vacant(VacantEntry(Either::Slice((Position { entries, at }, key)))),
             },
-            Repr::Tree(tree) => match tree.entry(key) {
+            Either::Tree(tree) => match tree.entry(key) {
                 btree_map::Entry::Occupied(entry) => Self::Occupied(OccupiedEntry(Either::Tree(entry))),
                 btree_map::Entry::Vacant(entry) => Self::Vacant(VacantEntry(Either::Tree(entry))),
             },

@@ -2,14 +2,9 @@ use std::collections::btree_map;
 use std::iter::FusedIterator;
 use std::{slice, vec};
 
-use super::{Map, Repr};
+use super::Map;
+use super::storage::Either;
 use crate::Str;
-
-#[derive(Clone, Debug)]
-pub(super) enum Either<S, T> {
-    Slice(S),
-    Tree(T),
-}
 
 /// The entries of a [`Map`], from [`Map::iter`].
 #[derive(Debug)]
@@ -72,10 +67,10 @@ impl<V> IntoIterator for Map<V> {
     type Item = (Str, V);
     type IntoIter = IntoIter<V>;
 
-    fn into_iter(self) -> IntoIter<V> {
-        IntoIter(match self.0 {
-            Repr::Slice(entries) => Either::Slice(entries.into_iter()),
-            Repr::Tree(tree) => Either::Tree(tree.into_iter()),
+    fn into_iter(mut self) -> IntoIter<V> {
+        IntoIter(match self.0.edit() {
+            Either::Slice(entries) => Either::Slice(std::mem::take(entries).into_iter()),
+            Either::Tree(tree) => Either::Tree(std::mem::take(tree).into_iter()),
         })
     }
 }

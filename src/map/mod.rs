@@ -3,20 +3,17 @@
 mod convert;
 mod entry;
 mod iter;
+mod storage;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Index;
 
 pub use entry::{Entry, OccupiedEntry, VacantEntry};
-use iter::Either;
 pub use iter::{IntoIter, Iter, IterMut};
+use storage::{Either, Storage, edit_as_vec, search};
 
 use crate::Str;
-
-/// Up to here a sorted slice beats a tree; past it, inserting in a slice would be quadratic.
-const SLICE_LIMIT: usize = 32;
 
 /// A map with string keys, sorted by byte, that spends no memory beyond its entries while small.
 ///
@@ -31,52 +28,34 @@ const SLICE_LIMIT: usize = 32;
 /// assert!(labels.keys().eq(["app", "tier"].iter()));
 /// ```
 #[derive(Clone)]
-pub struct Map<V>(Repr<V>);
-
-#[derive(Clone)]
-#[expect(clippy::box_collection, reason = "keeps every map field at two words")]
-enum Repr<V> {
-    Slice(Box<[(Str, V)]>),
-    Tree(Box<BTreeMap<Str, V>>),
-}
-
-fn search<V>(entries: &[(Str, V)], key: &str) -> Result<usize, usize> {
-    match entries.last() {
-        // Servers send keys in order.
-        Some((last, _)) if last.as_str() >= key => entries.binary_search_by(|(other, _)| other.as_str().cmp(key)),
-        _ => Err(entries.len()),
-    }
-}
-
-fn edit_as_vec<T, R>(slice: &mut Box<[T]>, edit: impl FnOnce(&mut Vec<T>) -> R) -> R {
-    let mut items = std::mem::take(slice).into_vec();
-    let result = edit(&mut items);
-    *slice = items.into_boxed_slice();
-    result
-}
+pub struct Map<V>(Storage<V>);
 
 impl<V> Map<V> {
     /// An empty map. It does not allocate.
     #[inline]
     pub fn new() -> Self {
-        Self(Repr::Slice(Box::default()))
+        Self(Storage::Slice(Box::default()))
     }
 
     /// Of two entries with one key, the later wins.
     pub(crate) fn from_entries(entries: Vec<(Str, V)>) -> Self {
-        if entries.len() <= SLICE_LIMIT && entries.is_sorted_by(|left, right| left.0 < right.0) {
-            return Self(Repr::Slice(entries.into_boxed_slice()));
-        }
-        let tree = BTreeMap::from_iter(entries);
-        Self(if tree.len() <= SLICE_LIMIT { Repr::Slice(tree.into_iter().collect()) } else { Repr::Tree(tree.into()) })
+        Self(Storage::from_entries(entries))
+    }
+
+    /// Makes clones cheap: they use the same entries until one is edited.
+    pub(crate) fn share(&mut self)
+    where
+        V: Clone,
+    {
+        self.0.share();
     }
 
     /// The number of entries.
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.0 {
-            Repr::Slice(entries) => entries.len(),
-            Repr::Tree(tree) => tree.len(),
+        match self.0.read() {
+            Either::Slice(entries) => entries.len(),
+            Either::Tree(tree) => tree.len(),
         }
     }
 
@@ -93,17 +72,17 @@ impl<V> Map<V> {
 
     /// The stored key and its value.
     pub fn get_key_value(&self, key: &str) -> Option<(&Str, &V)> {
-        match &self.0 {
-            Repr::Slice(entries) => search(entries, key).ok().map(|at| (&entries[at].0, &entries[at].1)),
-            Repr::Tree(tree) => tree.get_key_value(key),
+        match self.0.read() {
+            Either::Slice(entries) => search(entries, key).ok().map(|at| (&entries[at].0, &entries[at].1)),
+            Either::Tree(tree) => tree.get_key_value(key),
         }
     }
 
     /// The value of a key, for editing.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut V> {
-        match &mut self.0 {
-            Repr::Slice(entries) => search(entries, key).ok().map(|at| &mut entries[at].1),
-            Repr::Tree(tree) => tree.get_mut(key),
+        match self.0.edit() {
+            Either::Slice(entries) => search(entries, key).ok().map(|at| &mut entries[at].1),
+            Either::Tree(tree) => tree.get_mut(key),
         }
     }
 
@@ -131,30 +110,25 @@ impl<V> Map<V> {
     /// assert_eq!(restarts["web"], 1);
     /// ```
     pub fn entry(&mut self, key: impl Into<Str>) -> Entry<'_, V> {
-        if let Repr::Slice(entries) = &mut self.0
-            && entries.len() >= SLICE_LIMIT
-        {
-            self.0 = Repr::Tree(Box::new(std::mem::take(entries).into_iter().collect()));
-        }
         Entry::find(&mut self.0, key.into())
     }
 
     /// Removes a key, and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<V> {
-        match &mut self.0 {
-            Repr::Slice(entries) => {
+        match self.0.edit() {
+            Either::Slice(entries) => {
                 let at = search(entries, key).ok()?;
                 Some(edit_as_vec(entries, |entries| entries.remove(at).1))
             }
-            Repr::Tree(tree) => tree.remove(key),
+            Either::Tree(tree) => tree.remove(key),
         }
     }
 
     /// Keeps only the entries for which `keep` is true.
     pub fn retain(&mut self, mut keep: impl FnMut(&Str, &mut V) -> bool) {
-        match &mut self.0 {
-            Repr::Slice(entries) => edit_as_vec(entries, |entries| entries.retain_mut(|(key, value)| keep(key, value))),
-            Repr::Tree(tree) => tree.retain(keep),
+        match self.0.edit() {
+            Either::Slice(entries) => edit_as_vec(entries, |all| all.retain_mut(|(key, value)| keep(key, value))),
+            Either::Tree(tree) => tree.retain(keep),
         }
     }
 
@@ -166,17 +140,17 @@ impl<V> Map<V> {
     /// The entries, in key order.
     #[inline]
     pub fn iter(&self) -> Iter<'_, V> {
-        Iter(match &self.0 {
-            Repr::Slice(entries) => Either::Slice(entries.iter()),
-            Repr::Tree(tree) => Either::Tree(tree.iter()),
+        Iter(match self.0.read() {
+            Either::Slice(entries) => Either::Slice(entries.iter()),
+            Either::Tree(tree) => Either::Tree(tree.iter()),
         })
     }
 
     /// The entries in key order, with values for editing.
     pub fn iter_mut(&mut self) -> IterMut<'_, V> {
-        IterMut(match &mut self.0 {
-            Repr::Slice(entries) => Either::Slice(entries.iter_mut()),
-            Repr::Tree(tree) => Either::Tree(tree.iter_mut()),
+        IterMut(match self.0.edit() {
+            Either::Slice(entries) => Either::Slice(entries.iter_mut()),
+            Either::Tree(tree) => Either::Tree(tree.iter_mut()),
         })
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::wire::{self, DELIMITED, Records};
 use super::writer::Writer;
 use crate::api::meta::v1::{ObjectMeta, Status};
-use crate::reflect::Reflect;
+use crate::reflect::{Ref, Reflect};
 use crate::string::lossy;
 use crate::{DecodeOptions, Error, Format, KindInfo, Location, TypeName};
 
@@ -133,6 +133,7 @@ pub(crate) fn seal<'a>(
     writer: &mut Writer<'a>,
     api_version: &'a str,
     kind: &'a str,
+    likely_len: usize,
     write_body: impl FnOnce(&mut Writer<'a>),
 ) {
     writer.raw(MAGIC);
@@ -140,9 +141,7 @@ pub(crate) fn seal<'a>(
     writer.bytes(10, api_version.as_bytes());
     writer.bytes(18, kind.as_bytes());
     writer.close(type_meta);
-    let body = writer.open(18);
-    write_body(writer);
-    writer.close(body);
+    writer.delimited(18, likely_len, write_body);
     // Go always writes the empty contentEncoding and contentType.
     writer.raw(b"\x1a\x00\x22\x00");
 }
@@ -150,5 +149,16 @@ pub(crate) fn seal<'a>(
 pub(crate) fn seal_message<'a>(writer: &mut Writer<'a>, message: &'a dyn Reflect) {
     let (api_version, kind) =
         message.message_info().kind.map_or(("", ""), |kind| (kind.written_version(message), kind.kind));
-    seal(writer, api_version, kind, |writer| message.write_protobuf_fields(writer));
+    seal(writer, api_version, kind, likely_len(message), |writer| message.write_protobuf_fields(writer));
+}
+
+fn likely_len(message: &dyn Reflect) -> usize {
+    const OF_AN_OBJECT: usize = 1024;
+    match message.message_info().fields {
+        [_, items] if items.json_name == "items" => match message.field_at(1) {
+            Ref::List(items) => Writer::estimate_items(items).unwrap_or(OF_AN_OBJECT),
+            _ => OF_AN_OBJECT,
+        },
+        _ => OF_AN_OBJECT,
+    }
 }

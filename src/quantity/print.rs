@@ -17,8 +17,32 @@ impl Quantity {
     /// Appends what `Display` shows. It is ASCII that needs no escaping in JSON.
     #[inline]
     pub(crate) fn write_to(&self, out: &mut Vec<u8>) {
-        // The pieces are a few bytes long, for which pushing beats a call to `memcpy`.
-        self.with_text(|number, suffix| number.bytes().chain(suffix.bytes()).for_each(|byte| out.push(byte)));
+        let Some((text, len)) = self.short_text() else {
+            return self.with_text(|number, suffix| out.extend(number.bytes().chain(suffix.bytes())));
+        };
+        let end = out.len() + len;
+        out.extend_from_slice(&text);
+        out.truncate(end);
+    }
+
+    /// The text and its length, for up to six digits and no sign. It is put together in a register, from its end.
+    #[inline]
+    pub(crate) fn short_text(&self) -> Option<([u8; 8], usize)> {
+        let Repr::Inline { mantissa, thousands, format } = self.0 else { return None };
+        let (number @ 0..1_000_000, suffix) = small_text(Small { mantissa, thousands }, format)? else { return None };
+        let mut text = match *suffix.as_bytes() {
+            [] => 0,
+            [letter] => u64::from(letter),
+            [first, second] => u16::from_le_bytes([first, second]).into(),
+            _ => return None,
+        };
+        let (mut number, mut len) = (number as u32, suffix.len());
+        loop {
+            (text, number, len) = (text << 8 | u64::from(b'0' + (number % 10) as u8), number / 10, len + 1);
+            if number == 0 {
+                return Some((text.to_le_bytes(), len));
+            }
+        }
     }
 
     pub(super) fn prints_as(&self, text: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! What the generated decoders call: one method for each field, in the order of their numbers.
 
 use super::Reader;
+use super::recent_maps::Recurring;
 use super::runs::next_item;
 use super::scalars::{self, after_key};
 use crate::api::meta::v1::ManagedFieldsEntry;
@@ -129,9 +130,18 @@ impl<'a> Fields<'_, 'a> {
     }
 
     #[inline]
-    pub fn annotations(&mut self, key: u16, map: &mut Map<Str>) {
+    pub fn recurring_map<V: Recurring>(&mut self, key: u16, map: &mut Map<V>) {
         if self.is_at(key) {
-            self.rest = self.reader.entries(self.rest, key, map, self.reader.skips_last_applied());
+            self.rest = self.reader.recurring_entries(self.rest, key, map);
+        }
+    }
+
+    #[inline]
+    pub fn annotations(&mut self, key: u16, map: &mut Map<Str>) {
+        if !self.reader.skips_last_applied() {
+            self.recurring_map(key, map);
+        } else if self.is_at(key) {
+            self.rest = self.reader.entries(self.rest, key, map, true);
         }
     }
 

@@ -6,11 +6,13 @@
 
 mod any_order;
 mod in_order;
+mod recent_maps;
 mod runs;
 mod scalars;
 mod value_types;
 
 pub use in_order::Fields;
+use recent_maps::RecentMaps;
 
 use super::wire;
 use crate::fault::Fault;
@@ -27,6 +29,7 @@ pub struct Reader<'a> {
     bytes_left: usize,
     options: DecodeOptions,
     strings: Strings,
+    recent_maps: Option<Box<RecentMaps<'a>>>,
     fault: Option<Fault>,
 }
 
@@ -39,6 +42,7 @@ impl<'a> Reader<'a> {
             bytes_left: options.size_limit(input.len()),
             options: *options,
             strings: Strings::default(),
+            recent_maps: RecentMaps::for_input(input),
             fault: None,
         }
     }

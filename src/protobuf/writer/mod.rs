@@ -1,23 +1,41 @@
 //! What the generated protobuf encoders call.
 //!
-//! Encoding is one pass. A message's length is given one byte, or two if the last such message needed them, and is
-//! filled in afterwards; after a wrong guess the message has to move. Long strings would make that costly, so they
-//! are put in last.
+//! Encoding is one pass. A message's length is given the bytes that the last such message needed, and is filled in
+//! afterwards; after a wrong guess the message has to move. Long strings would make that costly, so they are put in
+//! last.
 
-use super::wire::{DELIMITED, FIXED64, VARINT};
-use crate::reflect::{List, Ref, Reflect, Value};
+mod collections;
+mod values;
+
+use crate::api::meta::v1::{ManagedFieldsEntry, ObjectMeta};
+use crate::reflect::Reflect;
 use crate::string::WINDOW;
-use crate::{IntOrString, Map, Str, UnknownFields};
+use crate::{Str, UnknownFields};
 
 const SHORTEST_DEFERRED: usize = 1024;
+
+/// A hash of what a message is. Its struct's size is the only part of its type that is free to read.
+#[inline(always)]
+const fn guess_slot(key: u32, struct_size: usize) -> usize {
+    (struct_size / 8 * 37 + key as usize / 8) % GUESSES
+}
+
+const GUESSES: usize = 256;
+/// An object's metadata and each of its managedFields are seldom short.
+const FIRST_GUESSES: [bool; GUESSES] = {
+    let mut is_long = [false; GUESSES];
+    is_long[guess_slot(10, size_of::<ObjectMeta>())] = true;
+    is_long[guess_slot(138, size_of::<ManagedFieldsEntry>())] = true;
+    is_long
+};
 
 pub struct Writer<'a> {
     out: Vec<u8>,
     /// Long strings, each with the position in `out` where it belongs.
     deferred: Vec<(usize, &'a [u8])>,
     deferred_len: usize,
-    /// A bit for each key and size of struct, hashed: whether the last such message had a length of two bytes.
-    was_long: u64,
+    /// For each [`guess_slot`], whether the last such message had a length of two bytes.
+    was_long: [bool; GUESSES],
 }
 
 /// Where a length-delimited value starts.
@@ -29,7 +47,7 @@ pub struct Start {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new() -> Self {
-        Self { out: Vec::with_capacity(1024), deferred: Vec::new(), deferred_len: 0, was_long: 0 }
+        Self { out: Vec::with_capacity(1024), deferred: Vec::new(), deferred_len: 0, was_long: FIRST_GUESSES }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -110,6 +128,9 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn long_varint_field(&mut self, key: u32, value: u64) {
+        if key < 0x80 && value < 0x4000 {
+            return self.out.extend_from_slice(&[key as u8, value as u8 | 0x80, (value >> 7) as u8]);
+        }
         self.raw_varint(key.into());
         self.long_varint(value);
     }
@@ -138,6 +159,16 @@ impl<'a> Writer<'a> {
         self.raw(bytes);
     }
 
+    /// Writes a length-delimited value that is expected to be about `likely_len` bytes long.
+    #[inline]
+    pub(crate) fn delimited(&mut self, key: u32, likely_len: usize, write: impl FnOnce(&mut Self)) {
+        let (mut start, room) = (self.open(key), varint_len(likely_len));
+        start.at += room - 1;
+        self.push_first(&[0; 9], room - 1);
+        write(self);
+        self.resize_length(start.at, room, self.len_since(start));
+    }
+
     /// Starts a length-delimited value. Returns what [`Self::close`] needs.
     #[inline]
     pub fn open(&mut self, key: u32) -> Start {
@@ -162,11 +193,13 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     fn resize_length(&mut self, start: usize, room: usize, len: usize) {
         let (end, (prefix, prefix_len)) = (self.out.len(), encode_varint(len as u64));
-        self.out.extend_from_slice(&prefix);
-        self.out.copy_within(start..end, start - room + prefix_len);
-        self.out.truncate(end - room + prefix_len);
-        for (at, _) in self.deferred.iter_mut().rev().take_while(|(at, _)| *at >= start) {
-            *at = *at - room + prefix_len;
+        if prefix_len != room {
+            self.out.extend_from_slice(&prefix);
+            self.out.copy_within(start..end, start - room + prefix_len);
+            self.out.truncate(end - room + prefix_len);
+            for (at, _) in self.deferred.iter_mut().rev().take_while(|(at, _)| *at >= start) {
+                *at = *at - room + prefix_len;
+            }
         }
         for (place, byte) in self.out[start - room..].iter_mut().zip(prefix).take(prefix_len) {
             *place = byte;
@@ -175,8 +208,8 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     pub fn message(&mut self, key: u32, message: &'a dyn Reflect) {
-        let bit = 1 << ((size_of_val(message) / 8 * 5 + key as usize / 8) % 64);
-        let (mut start, is_long) = (self.open(key), self.was_long & bit != 0);
+        let slot = guess_slot(key, size_of_val(message));
+        let (mut start, is_long) = (self.open(key), self.was_long[slot]);
         if is_long {
             self.out.push(0);
             start.at += 1;
@@ -188,92 +221,9 @@ impl<'a> Writer<'a> {
                 self.out[start.at - 2..start.at].copy_from_slice(&[len as u8 | 0x80, (len >> 7) as u8]);
             }
             len => {
-                self.was_long = if len < 0x80 { self.was_long & !bit } else { self.was_long | bit };
+                self.was_long[slot] = len >= 0x80;
                 self.resize_length(start.at, 1 + usize::from(is_long), len);
             }
-        }
-    }
-
-    /// Writes one value of any type.
-    #[inline(never)]
-    pub fn value(&mut self, key: u32, value: Ref<'a>) {
-        match value {
-            Ref::Bool(value) => self.varint(key, u64::from(*value)),
-            Ref::Int32(value) => self.varint(key, *value as u64),
-            Ref::Int64(value) => self.varint(key, *value as u64),
-            Ref::Double(value) => {
-                self.raw_varint(key.into());
-                self.out.extend_from_slice(&value.to_le_bytes());
-            }
-            Ref::Str(text) => self.string(key, text),
-            Ref::Bytes(bytes) => self.bytes(key, bytes),
-            // From 1978 to 3058, the seconds take five bytes.
-            Ref::Time(time) if time.unix_seconds() >> 35 == 0 && time.unix_seconds() >> 28 != 0 => {
-                let part = |at: u32| (time.unix_seconds() >> (7 * at)) as u8 | 0x80;
-                self.key_and_byte(key, 8);
-                self.out.extend_from_slice(&[8, part(0), part(1), part(2), part(3), part(4) & 0x7f, 16, 0]);
-            }
-            value => {
-                let start = self.open(key);
-                self.fields(value);
-                self.close(start);
-            }
-        }
-    }
-
-    /// Writes the fields of a message or of a value type.
-    #[inline(always)]
-    pub(crate) fn fields(&mut self, value: Ref<'a>) {
-        match value {
-            Ref::Message(message) => message.write_protobuf_fields(self),
-            Ref::Time(time) if !time.is_zero() => self.timestamp(time.unix_seconds(), 0),
-            Ref::MicroTime(time) if !time.is_zero() => self.timestamp(time.unix_seconds(), time.subsec_micros() * 1000),
-            Ref::Duration(duration) => self.varint(8, duration.as_nanos() as u64),
-            Ref::Quantity(quantity) => {
-                let start = self.open(10);
-                quantity.write_to(&mut self.out);
-                self.close(start);
-            }
-            Ref::IntOrString(IntOrString::Int(number)) => self.int_or_string(0, *number, b""),
-            Ref::IntOrString(IntOrString::String(text)) => self.int_or_string(1, 0, text.as_bytes()),
-            Ref::Raw(raw) if !raw.0.is_empty() => self.bytes(10, &raw.0),
-            _ => {}
-        }
-    }
-
-    fn timestamp(&mut self, seconds: i64, nanos: u32) {
-        self.varint(8, seconds as u64);
-        self.varint(16, nanos.into());
-    }
-
-    fn int_or_string(&mut self, arm: u64, number: i32, text: &'a [u8]) {
-        self.varint(8, arm);
-        self.varint(16, number as u64);
-        self.bytes(26, text);
-    }
-
-    #[inline(never)]
-    pub fn list(&mut self, key: u32, list: &'a dyn List) {
-        for at in 0..list.count() {
-            match list.item(at) {
-                Ref::Message(message) => self.message(key, message),
-                value => self.value(key, value),
-            }
-        }
-    }
-
-    #[inline(never)]
-    pub fn map<V: Value>(&mut self, key: u32, map: &'a Map<V>) {
-        for (name, value) in map {
-            let start = self.open(key);
-            self.string(10, name);
-            match value.as_reflected() {
-                Ref::Str(text) => self.string(18, text),
-                value @ (Ref::Bool(_) | Ref::Int32(_) | Ref::Int64(_)) => self.value(16 | u32::from(VARINT), value),
-                value @ Ref::Double(_) => self.value(16 | u32::from(FIXED64), value),
-                value => self.value(16 | u32::from(DELIMITED), value),
-            }
-            self.close(start);
         }
     }
 
@@ -290,6 +240,11 @@ impl<'a> Writer<'a> {
             self.out.extend_from_slice(records);
         }
     }
+}
+
+#[inline]
+fn varint_len(value: usize) -> usize {
+    (value | 1).ilog2() as usize / 7 + 1
 }
 
 #[inline(always)]
