@@ -63,7 +63,7 @@ fn kind(file: &File, message: &Message) -> TokenStream {
             short_names: &[#(#short_names),*], subresources: &[#(#subresources),*],
             introduced_in: #introduced_in, deprecated_in: #deprecated_in, removed_in: #removed_in,
             replacement: #replacement, has_protobuf: #has_protobuf, any_version: #any_version,
-            message: &#table, new: crate::kind_info::new_boxed::<#name>,
+            message: &#table, new: crate::reflect::new_message::<#name>,
         };
     }
 }

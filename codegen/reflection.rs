@@ -9,12 +9,14 @@ use super::names;
 pub fn methods(message: &Message) -> TokenStream {
     let table = names::table(&message.name);
     let (shared, exclusive) = (arms(message, &quote!(Ref), &quote!(&)), arms(message, &quote!(Mut), &quote!(&mut)));
+    let own_kind = message.is_kind().then(|| names::kind_info(message));
+    let own_kind =
+        own_kind.map(|info| quote!(#[inline] fn own_kind() -> Option<&'static crate::KindInfo> { Some(&#info) }));
     quote! {
-        #[inline] fn schema_table() -> &'static MessageInfo { &#table }
-        fn message_info(&self) -> &'static MessageInfo { &#table }
+        #own_kind
+        fn table_and_kept_fields(&self) -> (&'static MessageInfo, &crate::UnknownFields) { (&#table, &self.unknown_fields) }
         fn field_at(&self, position: usize) -> Ref<'_> { match position { #shared } }
         fn slot_at(&mut self, position: usize) -> Mut<'_> { match position { #exclusive } }
-        fn kept_fields(&self) -> &crate::UnknownFields { &self.unknown_fields }
         fn kept_fields_mut(&mut self) -> &mut crate::UnknownFields { &mut self.unknown_fields }
     }
 }

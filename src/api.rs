@@ -17,6 +17,7 @@
 /// What every generated module uses.
 mod support {
     pub(crate) use crate::json::writer::Writer as JsonWriter;
+    pub(crate) use crate::protobuf::prost_glue;
     pub(crate) use crate::protobuf::reader::{Fields, Reader};
     pub(crate) use crate::protobuf::writer::Writer;
     pub(crate) use crate::reflect::{Mut, Ref, Reflect};
@@ -41,7 +42,7 @@ macro_rules! message_impls {
             }
         }
 
-        crate::visit::serde_impls!($name);
+        crate::visit::serde_impls!($name, message);
         #[cfg(feature = "schemars")]
         crate::json_schema::schema_impl!($name);
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::api::{ABSENT_KINDS, KINDS};
-use crate::reflect::Reflect;
+use crate::reflect::{NewMessage, Reflect};
 use crate::schema::MessageInfo;
 use crate::{AnyObject, Error, TypeName};
 
@@ -43,11 +43,7 @@ pub struct KindInfo {
     /// Status and the request options go by any apiVersion.
     pub(crate) any_version: bool,
     pub(crate) message: &'static MessageInfo,
-    pub(crate) new: fn() -> Box<dyn Reflect>,
-}
-
-pub(crate) fn new_boxed<T: Reflect + Default>() -> Box<dyn Reflect> {
-    Box::<T>::default()
+    pub(crate) new: NewMessage,
 }
 
 impl KindInfo {

@@ -42,6 +42,7 @@ mod reflect;
 #[cfg(feature = "apps")]
 mod rollout;
 mod schema;
+mod sort;
 mod status;
 mod string;
 mod string_array;

@@ -7,6 +7,7 @@ use std::mem::ManuallyDrop;
 use crate::protobuf::wire::Records;
 use crate::raw::RawJson;
 use crate::reflect::{self, Mut, Ref, Reflect};
+use crate::sort;
 use crate::{Format, Str, path};
 
 /// The fields of one message that a newer server sent, kept so that writing the object back erases nothing.
@@ -75,14 +76,14 @@ impl UnknownFields {
     /// YAML sorts keys, so their order must not matter.
     fn sorted_members(&self) -> Vec<&(Str, RawJson)> {
         let mut members: Vec<_> = self.members().iter().collect();
-        members.sort_by(|left, right| left.0.cmp(&right.0));
+        sort::by(&mut members, |left, right| left.0.cmp(&right.0));
         members
     }
 
     fn protobuf_numbers(&self) -> Vec<u32> {
         let mut numbers: Vec<u32> =
             self.records().iter().flat_map(|bytes| Records::new(bytes)).flatten().map(|record| record.number).collect();
-        numbers.sort_unstable();
+        sort::by(&mut numbers, Ord::cmp);
         numbers.dedup();
         numbers
     }

@@ -9,7 +9,7 @@ use super::{AnyObject, DynamicObject, Inner};
 use crate::protobuf::envelope::{self, Envelope};
 use crate::protobuf::sealed;
 use crate::protobuf::writer::Writer;
-use crate::reflect::{Mut, Ref};
+use crate::reflect::Mut;
 use crate::visit::fill::{Context, Root};
 use crate::visit::{self, emit, transcode};
 use crate::{DecodeOptions, Error, KindInfo, Location, TypeName, json};
@@ -54,7 +54,7 @@ impl sealed::Encode for AnyObject {
 impl Serialize for AnyObject {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
-            Inner::Typed(message, _) => emit::serialize(Ref::Message(&**message), serializer),
+            Inner::Typed(message, info) => emit::styled_message(&**message, info.new, None, serializer),
             Inner::Dynamic(object) => object.serialize(serializer),
         }
     }

@@ -182,7 +182,7 @@ impl AnyObject {
 
 impl<T: Kind + ApiMessage> From<T> for AnyObject {
     fn from(object: T) -> Self {
-        let info = object.message_info().kind.unwrap_or_else(|| unreachable!("every generated Kind has its facts"));
+        let info = T::own_kind().unwrap_or_else(|| unreachable!("every generated Kind has its facts"));
         Self::typed(Box::new(object), info)
     }
 }

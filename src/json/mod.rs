@@ -39,6 +39,7 @@ pub use watch::{WatchDecoder, encode_watch_event};
 
 use crate::error::Place;
 use crate::fault::{Cause, Fault};
+use crate::sort;
 use crate::visit::{Style, ambient};
 use crate::{DecodeOptions, EncodeOptions, Error, Finding, Format, KindInfo, Limit, Problem, TypeName};
 use locate::Locator;
@@ -164,7 +165,7 @@ fn check_strictly(
         .map(|(offset, suggestion)| (offset, Problem::UnknownField { suggestion }))
         .chain(locate::duplicate_keys(input).into_iter().map(|offset| (offset, Problem::DuplicateField)))
         .collect();
-    problems.sort_by_key(|(offset, _)| *offset);
+    sort::by_key(&mut problems, |(offset, _)| *offset);
     let mut locator = Locator::new(input);
     let findings = problems.into_iter().map(|(offset, problem)| Finding { problem, location: locator.locate(offset) });
     Error::check_findings(findings, options.size_limit(input.len()))

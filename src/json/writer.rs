@@ -276,11 +276,12 @@ impl Writer {
     /// A kind that `stands_alone` says what it is; a nested one only repeats what its input said.
     #[inline]
     pub(crate) fn message(&mut self, message: &dyn Reflect, stands_alone: bool) {
-        if message.message_info().form != Form::Object {
+        let (info, unknown_fields) = message.table_and_kept_fields();
+        if info.form != Form::Object {
             return visit::with_custom_form(message, |value| self.optional(value));
         }
         self.out.push(b'{');
-        let kept = message.kept_fields().kept();
+        let kept = unknown_fields.kept();
         if stands_alone || kept.is_some() {
             for (key, text) in visit::type_meta(message, stands_alone) {
                 self.key(key);

@@ -29,7 +29,7 @@ pub struct VacantEntry<'a, V>(Either<(Position<'a, V>, Str), btree_map::VacantEn
 impl<'a, V> Entry<'a, V> {
     #[inline]
     pub(super) fn find(map: &'a mut Storage<V>, key: Str) -> Self {
-        match map.edit_to_insert() {
+        match map.edit_to_resize() {
             Either::Slice(entries) => match search(entries, &key) {
                 Ok(at) => Self::Occupied(OccupiedEntry(Either::Slice(Position { entries, at }))),
                 Err(at) => Self::Vacant(VacantEntry(Either::Slice((Position { entries, at }, key)))),

@@ -115,7 +115,7 @@ impl<V> Map<V> {
 
     /// Removes a key, and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<V> {
-        match self.0.edit() {
+        match self.0.edit_to_resize() {
             Either::Slice(entries) => {
                 let at = search(entries, key).ok()?;
                 Some(edit_as_vec(entries, |entries| entries.remove(at).1))

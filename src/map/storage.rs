@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Str;
 
-/// Up to here a sorted slice beats a tree; past it, inserting in a slice would be quadratic.
+/// Inserting and removing would be quadratic in a longer slice, so that becomes a tree first.
 const SLICE_LIMIT: usize = 32;
 
 pub(super) type Slice<V> = Box<[(Str, V)]>;
@@ -44,11 +44,11 @@ impl<V> Storage<V> {
 
     /// Of two entries with one key, the later wins.
     pub(super) fn from_entries(entries: Vec<(Str, V)>) -> Self {
-        if entries.len() > SLICE_LIMIT {
-            return Self::tree(tree_of(entries));
-        }
         if entries.is_sorted_by(|left, right| left.0 < right.0) {
             return Self::Slice(entries.into_boxed_slice());
+        }
+        if entries.len() > SLICE_LIMIT {
+            return Self::tree(tree_of(entries));
         }
         let mut sorted: Vec<(Str, V)> = Vec::with_capacity(entries.len());
         for entry in entries {
@@ -87,9 +87,9 @@ impl<V> Storage<V> {
         }
     }
 
-    /// [`Self::edit`], with room for one more entry.
+    /// [`Self::edit`], for adding or removing one entry.
     #[inline]
-    pub(super) fn edit_to_insert(&mut self) -> Either<&mut Slice<V>, &mut BTreeMap<Str, V>> {
+    pub(super) fn edit_to_resize(&mut self) -> Either<&mut Slice<V>, &mut BTreeMap<Str, V>> {
         if let Either::Slice(entries) = self.edit()
             && entries.len() >= SLICE_LIMIT
         {
@@ -100,7 +100,7 @@ impl<V> Storage<V> {
 }
 
 impl<V: Clone> Storage<V> {
-    /// Makes the clones of a small map share its entries.
+    /// Makes the clones of a slice share its entries.
     pub(super) fn share(&mut self) {
         if let Self::Slice(entries) = self {
             *self = Self::Indirect(Arc::new(Indirect::Shared { entries: std::mem::take(entries), copy: Slice::clone }));

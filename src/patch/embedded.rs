@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::{PatchError, PatchType, carry};
 use crate::Error;
-use crate::reflect::{self, Mut, Ref, Reflect};
+use crate::reflect::{self, Mut, NewMessage, Ref, Reflect};
 use crate::visit::observe::{self, Observer};
 
 /// Gives what `encode` wrote, and the structs in it if any has unknown fields from protobuf.
@@ -28,7 +28,7 @@ pub(super) fn survey(
 struct Detector(Cell<bool>);
 
 impl Observer for Detector {
-    fn writing(&self, message: &dyn Reflect) {
+    fn writing(&self, message: &dyn Reflect, _: NewMessage) {
         self.0.set(self.0.get() || carry::holds_any(Ref::Message(message)));
     }
 }
@@ -48,8 +48,8 @@ struct Original {
 }
 
 impl Observer for Originals {
-    fn writing(&self, message: &dyn Reflect) {
-        let mut copy = message.blank_message();
+    fn writing(&self, message: &dyn Reflect, new: NewMessage) {
+        let mut copy = new();
         reflect::copy(Ref::Message(message), Mut::Message(&mut *copy));
         let mut structs = self.structs.borrow_mut();
         let of_type = structs.entry((message as &dyn Any).type_id()).or_default();

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::PatchError;
 use super::tree::{Node, Shape, Trail};
+use crate::sort;
 
 pub(super) fn apply<'a>(target: Option<Node<'a>>, patch: &'a Value) -> Node<'a> {
     let Value::Object(patch) = patch else { return Node::Value(patch) };
@@ -41,8 +42,9 @@ struct Differ<'a> {
 impl<'a> Differ<'a> {
     fn object(&mut self, old: &Node<'a>, new: &Node<'a>) -> Result<Map<String, Value>, PatchError> {
         let (old, new) = (old.members(), new.members());
-        let mut patch: Map<_, _> =
-            old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.to_string(), Value::Null)).collect();
+        let mut patch: Map<_, _> = sort::insert_all(
+            old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.to_string(), Value::Null)),
+        );
         for (key, after) in new.iter() {
             self.trail.enter_key(key.clone());
             let change = match old.get(key) {

@@ -80,7 +80,7 @@ pub(crate) mod sealed {
 
 impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
     fn expected_kind() -> Option<&'static KindInfo> {
-        Self::schema_table().kind
+        Self::own_kind()
     }
 
     fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {

@@ -5,19 +5,34 @@ use prost::bytes::{Buf, BufMut};
 pub(crate) use prost::encoding::{DecodeContext, WireType};
 use prost::encoding::{decode_key, decode_varint, encode_key, encode_varint};
 
+use super::prost_glue;
 use super::reader::Reader;
 use super::writer::Writer;
-use crate::reflect::{Mut, Ref};
+use crate::reflect::{Mut, Ref, Value};
 use crate::{DecodeOptions, Duration, IntOrString, MicroTime, Quantity, Time};
 
-pub(crate) fn encode(value: Ref<'_>) -> Writer<'_> {
+pub(crate) type Outcome = Result<(), DecodeError>;
+
+fn encode(value: Ref<'_>) -> Writer<'_> {
     let mut writer = Writer::new();
     writer.fields(value);
     writer
 }
 
-pub(crate) fn encode_raw(value: Ref<'_>, buffer: &mut dyn BufMut) {
-    encode(value).for_each_piece(|piece| buffer.put_slice(piece));
+pub(crate) fn encode_raw(value: &impl Value, buffer: &mut impl BufMut) {
+    encode(value.as_reflected()).for_each_piece(|piece| buffer.put_slice(piece));
+}
+
+pub(crate) fn encoded_len(value: &impl Value) -> usize {
+    encode(value.as_reflected()).len()
+}
+
+pub(crate) fn encode_to_vec(value: &impl Value) -> Vec<u8> {
+    encode(value.as_reflected()).finish()
+}
+
+pub(crate) fn clear<T: Default>(value: &mut T) {
+    *value = T::default();
 }
 
 #[allow(deprecated, reason = "prost has no other way to make an error")]
@@ -25,14 +40,14 @@ fn error(message: impl ToString) -> DecodeError {
     DecodeError::new(message.to_string())
 }
 
-fn merge_bytes(slot: Mut<'_>, bytes: &[u8]) -> Result<(), DecodeError> {
+fn merge_bytes(slot: Mut<'_>, bytes: &[u8]) -> Outcome {
     let info = if let Mut::Message(message) = &slot { Some(message.message_info()) } else { None };
     let outcome = Reader::new(bytes, &DecodeOptions::new()).read_all(slot);
     outcome.map_err(|fault| error(super::locate::locate(fault, bytes, info)))
 }
 
-pub(crate) fn merge(slot: Mut<'_>, buffer: &mut dyn Buf) -> Result<(), DecodeError> {
-    let len = buffer.remaining();
+pub(crate) fn merge(value: &mut impl Value, mut buffer: impl Buf) -> Outcome {
+    let (slot, len) = (value.as_slot(), buffer.remaining());
     if buffer.chunk().len() < len {
         return merge_bytes(slot, &buffer.copy_to_bytes(len));
     }
@@ -42,9 +57,9 @@ pub(crate) fn merge(slot: Mut<'_>, buffer: &mut dyn Buf) -> Result<(), DecodeErr
 }
 
 /// prost's own would hand over one field at a time, each under a limit of its own.
-pub(crate) fn merge_length_delimited(slot: Mut<'_>, mut buffer: &mut dyn Buf) -> Result<(), DecodeError> {
-    let len = checked_len(decode_varint(&mut buffer)?, buffer)?;
-    merge_bytes(slot, &buffer.copy_to_bytes(len))
+pub(crate) fn merge_length_delimited(value: &mut impl Value, mut buffer: impl Buf) -> Outcome {
+    let len = checked_len(decode_varint(&mut buffer)?, &buffer)?;
+    merge_bytes(value.as_slot(), &buffer.copy_to_bytes(len))
 }
 
 fn checked_len(len: u64, buffer: &dyn Buf) -> Result<usize, DecodeError> {
@@ -52,12 +67,11 @@ fn checked_len(len: u64, buffer: &dyn Buf) -> Result<usize, DecodeError> {
 }
 
 /// Inside a user's message, prost hands over one field at a time.
-pub(crate) fn merge_field(
-    slot: Mut<'_>,
-    number: u32,
-    wire_type: WireType,
-    buffer: &mut dyn Buf,
-) -> Result<(), DecodeError> {
+pub(crate) fn merge_field(value: &mut impl Value, number: u32, wire_type: WireType, buffer: &mut impl Buf) -> Outcome {
+    merge_record(value.as_slot(), number, wire_type, buffer)
+}
+
+fn merge_record(slot: Mut<'_>, number: u32, wire_type: WireType, buffer: &mut dyn Buf) -> Outcome {
     let mut record = Vec::new();
     copy_record(number, wire_type, buffer, &mut record)?;
     let varint = || super::wire::Records::new(&record).flatten().next().map_or(0, |record| record.varint);
@@ -76,12 +90,7 @@ pub(crate) fn merge_field(
     Ok(())
 }
 
-fn copy_record(
-    mut number: u32,
-    mut wire_type: WireType,
-    mut buffer: &mut dyn Buf,
-    record: &mut Vec<u8>,
-) -> Result<(), DecodeError> {
+fn copy_record(mut number: u32, mut wire_type: WireType, mut buffer: &mut dyn Buf, record: &mut Vec<u8>) -> Outcome {
     let mut open_groups = 0_usize;
     loop {
         encode_key(number, wire_type, record);
@@ -106,59 +115,54 @@ fn copy_record(
     }
 }
 
-/// Implements `prost::Message` and `prost::Name` for a type that is a `Value`.
+/// Implements `prost::Message` and `prost::Name` for a type that is a `Value`, where `prost_glue` is in scope.
+///
+/// The compiler checks these bodies for every message, so each is one plain call.
 macro_rules! prost_impls {
     ($name:ident, $package:literal) => {
-        const _: () = {
-            use prost::DecodeError;
-            use prost::bytes::{Buf, BufMut};
-            use $crate::protobuf::prost_glue::{self as glue, DecodeContext, WireType};
-            use $crate::reflect::Value;
-
-            impl prost::Message for $name {
-                fn encode_raw(&self, buffer: &mut impl BufMut) {
-                    glue::encode_raw(Value::as_reflected(self), buffer)
-                }
-
-                fn merge_field(
-                    &mut self,
-                    number: u32,
-                    wire_type: WireType,
-                    buffer: &mut impl Buf,
-                    _: DecodeContext,
-                ) -> Result<(), DecodeError> {
-                    glue::merge_field(Value::as_slot(self), number, wire_type, buffer)
-                }
-
-                #[inline]
-                fn encoded_len(&self) -> usize {
-                    glue::encode(Value::as_reflected(self)).len()
-                }
-
-                #[inline]
-                fn encode_to_vec(&self) -> Vec<u8> {
-                    glue::encode(Value::as_reflected(self)).finish()
-                }
-
-                fn merge(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {
-                    glue::merge(Value::as_slot(self), &mut buffer)
-                }
-
-                fn merge_length_delimited(&mut self, mut buffer: impl Buf) -> Result<(), DecodeError> {
-                    glue::merge_length_delimited(Value::as_slot(self), &mut buffer)
-                }
-
-                #[inline]
-                fn clear(&mut self) {
-                    *self = Self::default();
-                }
+        impl prost::Message for $name {
+            fn encode_raw(&self, buffer: &mut impl prost::bytes::BufMut) {
+                prost_glue::encode_raw(self, buffer)
             }
 
-            impl prost::Name for $name {
-                const NAME: &'static str = stringify!($name);
-                const PACKAGE: &'static str = $package;
+            fn merge_field(
+                &mut self,
+                number: u32,
+                wire_type: prost_glue::WireType,
+                buffer: &mut impl prost::bytes::Buf,
+                _: prost_glue::DecodeContext,
+            ) -> prost_glue::Outcome {
+                prost_glue::merge_field(self, number, wire_type, buffer)
             }
-        };
+
+            #[inline]
+            fn encoded_len(&self) -> usize {
+                prost_glue::encoded_len(self)
+            }
+
+            #[inline]
+            fn encode_to_vec(&self) -> Vec<u8> {
+                prost_glue::encode_to_vec(self)
+            }
+
+            fn merge(&mut self, buffer: impl prost::bytes::Buf) -> prost_glue::Outcome {
+                prost_glue::merge(self, buffer)
+            }
+
+            fn merge_length_delimited(&mut self, buffer: impl prost::bytes::Buf) -> prost_glue::Outcome {
+                prost_glue::merge_length_delimited(self, buffer)
+            }
+
+            #[inline]
+            fn clear(&mut self) {
+                prost_glue::clear(self)
+            }
+        }
+
+        impl prost::Name for $name {
+            const NAME: &'static str = stringify!($name);
+            const PACKAGE: &'static str = $package;
+        }
     };
 }
 pub(crate) use prost_impls;

@@ -7,23 +7,27 @@ use std::any::Any;
 
 use crate::raw::RawJson;
 use crate::schema::MessageInfo;
-use crate::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Time, UnknownFields, json, protobuf};
+use crate::{
+    ByteString, Duration, IntOrString, KindInfo, Map, MicroTime, Quantity, Str, Time, UnknownFields, json, protobuf,
+};
 
 /// What is generated for each message.
-pub trait Reflect: Any + Blank + Send + Sync {
+pub trait Reflect: Any + Send + Sync {
     #[doc(hidden)]
-    fn schema_table() -> &'static MessageInfo
+    fn own_kind() -> Option<&'static KindInfo>
     where
-        Self: Sized;
+        Self: Sized,
+    {
+        None
+    }
+    /// Two answers in one method, since each method is compiled for every message.
     #[doc(hidden)]
-    fn message_info(&self) -> &'static MessageInfo;
+    fn table_and_kept_fields(&self) -> (&'static MessageInfo, &UnknownFields);
     /// The field at a position of [`MessageInfo::fields`].
     #[doc(hidden)]
     fn field_at(&self, position: usize) -> Ref<'_>;
     #[doc(hidden)]
     fn slot_at(&mut self, position: usize) -> Mut<'_>;
-    #[doc(hidden)]
-    fn kept_fields(&self) -> &UnknownFields;
     #[doc(hidden)]
     fn kept_fields_mut(&mut self) -> &mut UnknownFields;
     #[doc(hidden)]
@@ -34,16 +38,23 @@ pub trait Reflect: Any + Blank + Send + Sync {
     fn write_json_fields(&self, writer: &mut json::writer::Writer);
 }
 
-pub trait Blank {
-    /// An empty message of the same type.
-    #[doc(hidden)]
-    fn blank_message(&self) -> Box<dyn Reflect>;
+impl dyn Reflect {
+    #[inline]
+    pub(crate) fn message_info(&self) -> &'static MessageInfo {
+        self.table_and_kept_fields().0
+    }
+
+    #[inline]
+    pub(crate) fn kept_fields(&self) -> &UnknownFields {
+        self.table_and_kept_fields().1
+    }
 }
 
-impl<T: Reflect + Default> Blank for T {
-    fn blank_message(&self) -> Box<dyn Reflect> {
-        Box::<T>::default()
-    }
+/// Makes an empty message of some type.
+pub(crate) type NewMessage = fn() -> Box<dyn Reflect>;
+
+pub(crate) fn new_message<T: Reflect + Default>() -> Box<dyn Reflect> {
+    Box::<T>::default()
 }
 
 /// Anything that a field can hold.
@@ -213,7 +224,13 @@ impl<T: Reflect + Default> Pointer for Option<Box<T>> {
     }
 
     fn target_or_default(&mut self) -> Mut<'_> {
-        Mut::Message(&mut **self.get_or_insert_default())
+        match self {
+            Some(message) => Mut::Message(&mut **message),
+            None => {
+                *self = Some(Box::default());
+                self.target_or_default()
+            }
+        }
     }
 
     fn unset(&mut self) {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::labels::write_terms;
 use super::{RequirementError, SelectorError};
+use crate::sort;
 use crate::{Map, Str};
 
 const ESCAPED: [char; 3] = ['\\', ',', '='];
@@ -153,7 +154,7 @@ impl FromStr for FieldSelector {
             }
             start += term.len() + 1;
         }
-        terms.sort_by_key(|(term, _)| *term);
+        sort::by_key(&mut terms, |(term, _)| *term);
         Ok(terms.into_iter().map(|(_, requirement)| requirement).collect())
     }
 }

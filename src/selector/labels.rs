@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Requirement;
+use crate::sort;
 use crate::{Map, Str};
 
 /// A valid label selector: requirements that must all be met.
@@ -90,7 +91,7 @@ impl From<Requirement> for Selector {
 impl Extend<Requirement> for Selector {
     fn extend<I: IntoIterator<Item = Requirement>>(&mut self, requirements: I) {
         self.requirements.extend(requirements);
-        self.requirements.sort_by(|left, right| left.key().cmp(right.key()));
+        sort::by(&mut self.requirements, |left, right| left.key().cmp(right.key()));
     }
 }
 

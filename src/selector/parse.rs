@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::{Operator, Requirement, Selector, SelectorError};
 use crate::Str;
+use crate::sort;
 
 const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 
@@ -93,7 +94,7 @@ impl<'a> Cursor<'a> {
             values.push(self.word().into());
         }
         self.require(")", "',' or ')'")?;
-        values.sort();
+        sort::by(&mut values, Ord::cmp);
         values.dedup();
         Ok(values)
     }

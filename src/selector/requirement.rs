@@ -5,6 +5,7 @@ use std::fmt;
 use super::RequirementError;
 use crate::Str;
 use crate::metadata::{check_label_key, check_label_value};
+use crate::sort;
 
 /// How a [`Requirement`] tests a label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,7 +110,7 @@ impl Requirement {
                 return Err(RequirementError::NotAnInteger { value: value.clone() });
             }
         }
-        values.sort();
+        sort::by(&mut values, Ord::cmp);
         Ok(Self { key, operator, values })
     }
 

@@ -59,7 +59,7 @@ pub trait View<'a>: Clone + std::fmt::Debug + sealed::Sealed<'a> {
         Self::Message: Kind,
     {
         let envelope = Envelope::open(input)?;
-        Self::Message::schema_table().kind.map_or(Ok(()), |kind| envelope.expect(kind, &DecodeOptions::new()))?;
+        Self::Message::own_kind().map_or(Ok(()), |kind| envelope.expect(kind, &DecodeOptions::new()))?;
         Ok(Self::from_bare(envelope.body))
     }
 

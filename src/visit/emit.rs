@@ -7,27 +7,35 @@ use super::transcode::Tree;
 use super::{DIRECT_TOKEN, Style, ambient, type_meta, with_custom_form};
 use crate::IntOrString;
 use crate::json::writer::Writer;
-use crate::reflect::{self, Ref, Reflect};
+use crate::reflect::{self, NewMessage, Ref, Reflect, Value};
 use crate::schema::{FieldInfo, Form, Shape};
 use crate::string::lossy;
 
-pub(crate) fn serialize<S: Serializer>(value: Ref<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    serialize_styled(value, None, serializer)
+pub(crate) fn value<T: Value, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    serialize(value.as_reflected(), serializer)
 }
 
-/// Without a `style`, the value takes that of this crate's writer, or Go's under any other.
-pub(crate) fn serialize_styled<S: Serializer>(
-    value: Ref<'_>,
+/// For anything but a message.
+pub(crate) fn serialize<S: Serializer>(value: Ref<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    match value {
+        Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style: None }),
+        _ => Emit::root(value, Style::Go).serialize(serializer),
+    }
+}
+
+pub(crate) fn message<T: Reflect + Default, S: Serializer>(message: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    styled_message(message, reflect::new_message::<T>, None, serializer)
+}
+
+/// Without a `style`, the message takes that of this crate's writer, or Go's under any other.
+pub(crate) fn styled_message<S: Serializer>(
+    message: &dyn Reflect,
+    new: NewMessage,
     style: Option<Style>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    if let Ref::Message(message) = value {
-        super::observe::writing(message);
-    }
-    match value {
-        Ref::Message(_) | Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style }),
-        _ => Emit::root(value, Style::Go).serialize(serializer),
-    }
+    super::observe::writing(message, new);
+    serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value: Ref::Message(message), style })
 }
 
 struct Root<'a> {

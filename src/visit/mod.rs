@@ -40,9 +40,12 @@ pub(crate) enum Style {
 
 macro_rules! serde_impls {
     ($name:ident) => {
+        $crate::visit::serde_impls!($name, value);
+    };
+    ($name:ident, $emit:ident) => {
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                $crate::visit::emit::serialize($crate::reflect::Value::as_reflected(self), serializer)
+                $crate::visit::emit::$emit(self, serializer)
             }
         }
 

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::reflect::Reflect;
+use crate::reflect::{NewMessage, Reflect};
 
 /// Is told of each struct that is not part of another.
 pub(crate) trait Observer {
-    fn writing(&self, _message: &dyn Reflect) {}
+    fn writing(&self, _message: &dyn Reflect, _new: NewMessage) {}
     fn has_read(&self, _message: &mut dyn Reflect) {}
 }
 
@@ -35,8 +35,8 @@ pub(crate) fn during<R>(observer: Rc<dyn Observer>, work: impl FnOnce() -> R) ->
     work()
 }
 
-pub(super) fn writing(message: &dyn Reflect) {
-    Restore::replacing(None).0.iter().for_each(|observer| observer.writing(message));
+pub(super) fn writing(message: &dyn Reflect, new: NewMessage) {
+    Restore::replacing(None).0.iter().for_each(|observer| observer.writing(message, new));
 }
 
 pub(super) fn has_read(message: &mut dyn Reflect) {

@@ -51,7 +51,9 @@ impl Layout {
                 Shape::Map => Self::Map(field),
                 Shape::Value | Shape::Pointer => Self::of_type(field.ty),
             },
-            (Self::CustomResource, _) if key == "metadata" => Self::Message(ObjectMeta::default().message_info()),
+            (Self::CustomResource, _) if key == "metadata" => {
+                Self::Message(ObjectMeta::default().table_and_kept_fields().0)
+            }
             (Self::Map(field), _) => Self::of_type(field.ty),
             (Self::Raw, _) => Self::Raw,
             _ => Self::Unknown,

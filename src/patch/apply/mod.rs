@@ -25,7 +25,7 @@ use self::layout::Layout;
 pub use self::path::{FieldPathError, FieldPathProblem};
 use self::path::{Path, Step};
 use super::{Patch, PatchType};
-use crate::reflect::Ref;
+use crate::reflect::new_message;
 use crate::visit::{Style, emit};
 use crate::{ApiMessage, Error, Location, json};
 
@@ -277,7 +277,7 @@ pub struct Sparse<'a, T>(pub &'a T);
 
 impl<T: ApiMessage> Serialize for Sparse<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        emit::serialize_styled(Ref::Message(self.0), Some(Style::Sparse), serializer)
+        emit::styled_message(self.0, new_message::<T>, Some(Style::Sparse), serializer)
     }
 }
 

@@ -5,6 +5,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::tree::{Child, Node, hash};
+use crate::sort;
 
 /// For each item of `after`, its position in `before`. `keys` are the list's, if it has any.
 pub(super) fn pair(before: &[Child<'_>], after: &[Child<'_>], keys: &[&str]) -> Vec<Option<usize>> {
@@ -87,7 +88,7 @@ impl Pairing<'_> {
             }
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
-        votes.sort_unstable_by_key(|(pair, count)| (std::cmp::Reverse(*count), *pair));
+        sort::by_key(&mut votes, |(pair, count)| (std::cmp::Reverse(*count), *pair));
         // One try for each item keeps the work linear.
         let (mut old_tried, mut new_tried) = (vec![false; self.before.len()], vec![false; self.after.len()]);
         for ((old, new), _) in votes {

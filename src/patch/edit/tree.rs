@@ -8,6 +8,7 @@ use crate::fault::Fault;
 use crate::json::locate::Locator;
 use crate::json::members::as_string;
 use crate::json::scan::{self, Depth};
+use crate::sort;
 use crate::{DecodeOptions, Error, path};
 
 pub(super) struct Node<'a> {
@@ -136,7 +137,7 @@ impl<'a> Node<'a> {
 
     fn sorted_fingerprints(&self) -> Vec<u64> {
         let mut fingerprints: Vec<_> = self.children.iter().map(|child| child.value.fingerprint()).collect();
-        fingerprints.sort_unstable();
+        sort::by(&mut fingerprints, Ord::cmp);
         fingerprints
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::patch::PatchError;
 use crate::patch::tree::{Node, Scalar, Shape, Step, Trail};
+use crate::sort;
 
 pub(in crate::patch) fn diff<'a>(old: &Node<'a>, new: &Node<'a>, trail: Trail<'a>) -> Result<Value, PatchError> {
     let mut differ = Differ { trail, operations: Vec::new() };
@@ -95,7 +96,7 @@ impl<'a> Differ<'a> {
                 Step::Index(at) => at.to_string(),
             };
         }
-        let mut operation = Map::from_iter([("op".into(), name.into()), ("path".into(), pointer.into())]);
+        let mut operation: Map<_, _> = sort::insert_all([("op".into(), name.into()), ("path".into(), pointer.into())]);
         if let Some(value) = value {
             operation.insert("value".into(), self.trail.copy(value)?);
         }

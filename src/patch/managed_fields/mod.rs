@@ -13,6 +13,7 @@ use super::apply::path::{Path, Step};
 use super::apply::{ApplyConfiguration, FieldPathError, FieldPathProblem};
 use crate::api::meta::v1::ManagedFieldsEntry;
 use crate::schema::FieldInfo;
+use crate::sort;
 use crate::{Error, Str, Time, json};
 
 /// The owners of an object's fields. It holds a copy of the object, which `Debug` does not show.
@@ -120,8 +121,9 @@ impl<'a> Cursor<'a> {
             }
             Value::Object(members) => {
                 let owned = members.keys().filter(|key| set.fields.contains_key(*key));
-                let owned: Map<_, _> =
-                    owned.filter_map(|key| Some((key.clone(), self.member(key).extract(manager, false)?))).collect();
+                let owned: Map<_, _> = sort::insert_all(
+                    owned.filter_map(|key| Some((key.clone(), self.member(key).extract(manager, false)?))),
+                );
                 (!owned.is_empty() || members.is_empty()).then(|| owned.into())
             }
             Value::Array(items) => {

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::error::Place;
 use crate::patch::apply::layout::Layout;
+use crate::sort;
 use crate::{Error, json, path};
 
 #[derive(Clone, Default)]
@@ -84,7 +85,7 @@ impl FieldSet {
         let by_keys = || {
             let is_key = |name: &str| self.key_names.contains(name) || list.list_keys().contains(&name);
             let given = item.as_object()?.iter().filter(|(name, _)| is_key(name));
-            let mut keys: Map<_, _> = given.map(|(name, value)| (name.clone(), value.clone())).collect();
+            let mut keys: Map<_, _> = sort::insert_all(given.map(|(name, value)| (name.clone(), value.clone())));
             for name in list.list_keys() {
                 if let Some(default) = list.item().default_of(name) {
                     keys.entry(*name).or_insert(default);

@@ -8,6 +8,7 @@ use super::lookup::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, Schema};
 use crate::KindInfo;
 use crate::patch::PatchError;
 use crate::patch::tree::{Node, Object, Shape, Trail};
+use crate::sort;
 
 pub(super) type Members = Map<String, Value>;
 
@@ -35,7 +36,7 @@ impl<'a> Merger<'a> {
         if let Some(directive) = patch.get(PATCH) {
             let rest = patch.iter().filter(|(key, _)| *key != PATCH);
             return Ok(Node::Object(match self.directive(directive)? {
-                Directive::Replace => rest.map(|(key, value)| (key.into(), Node::Value(value))).collect(),
+                Directive::Replace => sort::insert_all(rest.map(|(key, value)| (key.into(), Node::Value(value)))),
                 Directive::Delete => Object::new(),
             }));
         }

@@ -9,6 +9,7 @@ use super::diff::{Differ, Mode};
 use super::lookup::{DELETE_FROM, Field, PATCH, SET_ORDER};
 use crate::patch::PatchError;
 use crate::patch::tree::{Node, Scalar, Shape};
+use crate::sort;
 
 const REGROUPED: &str = "a server would move the items that share a merge key next to each other";
 
@@ -47,7 +48,7 @@ impl<'n, 'a> Side<'n, 'a> {
     fn missing_from(&self, other: &Self) -> Vec<usize> {
         let missing = self.groups().filter(|(key, _)| other.find(key).is_empty());
         let mut missing: Vec<_> = missing.map(|(_, positions)| positions[0]).collect();
-        missing.sort_by_cached_key(|&at| self.keys[at].to_string());
+        sort::by_key(&mut missing, |&at| self.keys[at].to_string());
         missing
     }
 
@@ -186,7 +187,7 @@ impl<'a> Differ<'a> {
         }
         let items = (0..new.items.len()).map(|at| self.whole_item(new, at, merge_key));
         let mut items = items.collect::<Result<Vec<_>, _>>()?;
-        items.push(Members::from_iter([(PATCH.into(), "replace".into())]).into());
+        items.push(Value::Object(sort::insert_all([(PATCH.into(), "replace".into())])));
         Ok(ListPatch { items, ..ListPatch::default() })
     }
 
@@ -233,7 +234,7 @@ struct ListPatch {
 
 fn key_alone(item: &Node<'_>, merge_key: &str) -> Result<Members, PatchError> {
     let key = item.member(merge_key).map(|key| key.to_value()).transpose().map_err(PatchError::without_position)?;
-    Ok(key.map(|key| (merge_key.to_owned(), key)).into_iter().collect())
+    Ok(sort::insert_all(key.map(|key| (merge_key.to_owned(), key))))
 }
 
 fn values_at(items: &[Node<'_>], positions: impl IntoIterator<Item = usize>) -> Result<Vec<Value>, PatchError> {

@@ -11,6 +11,7 @@ use super::lookup::{Field, PATCH, SET_ORDER, Schema, is_directive};
 use crate::patch::PatchError;
 use crate::patch::tree::{Node, Object, Scalar, Shape, Trail};
 use crate::schema::NO_RULES;
+use crate::sort;
 use crate::{KindInfo, path};
 
 pub(super) fn three_way<'a>(
@@ -26,7 +27,7 @@ pub(super) fn three_way<'a>(
         let mut conflicts = Conflicts::default();
         conflicts.object(&patch, &diff(kind, &original, &current, Mode::Drift, Trail::default())?, schema);
         if !conflicts.paths.is_empty() {
-            conflicts.paths.sort();
+            sort::by(&mut conflicts.paths, Ord::cmp);
             conflicts.paths.dedup();
             return Err(PatchError::Conflict { paths: conflicts.paths });
         }
@@ -72,7 +73,7 @@ fn add_deletions(patch: &mut Members, deletions: Members, schema: Schema) {
         let Some(Value::Array(order)) = patch.get(&format!("{SET_ORDER}/{name}")) else { continue };
         let order = positions(order, merge_key);
         if let Some(Value::Array(items)) = patch.get_mut(&name) {
-            items.sort_by_cached_key(|item| order.get(&item[merge_key].to_string()).copied().unwrap_or(usize::MAX));
+            sort::by_key(items, |item| order.get(&item[merge_key].to_string()).copied().unwrap_or(usize::MAX));
         }
     }
 }

@@ -21,6 +21,7 @@ use super::PatchError;
 use crate::json::locate::Locator;
 use crate::json::members::Members;
 use crate::json::{self, scan};
+use crate::sort;
 use crate::{DecodeOptions, Limit, path};
 
 pub(super) const MAX_DEPTH: usize = DecodeOptions::new().max_depth;
@@ -75,11 +76,11 @@ impl<'a> Node<'a> {
     pub(super) fn members(&self) -> Cow<'_, Object<'a>> {
         match *self {
             Self::Object(ref members) => Cow::Borrowed(members),
-            Self::Text(text) => Cow::Owned(
-                Members::of_object(text, 0).map(|member| (member.key, Self::Text(&text[member.value]))).collect(),
-            ),
+            Self::Text(text) => Cow::Owned(sort::insert_all(
+                Members::of_object(text, 0).map(|member| (member.key, Self::Text(&text[member.value]))),
+            )),
             Self::Value(Value::Object(members)) => {
-                Cow::Owned(members.iter().map(|(key, value)| (key.into(), Self::Value(value))).collect())
+                Cow::Owned(sort::insert_all(members.iter().map(|(key, value)| (key.into(), Self::Value(value)))))
             }
             _ => Cow::default(),
         }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Node;
 use crate::json::writer::Writer;
 use crate::patch::PatchError;
+use crate::sort;
 use crate::visit::Style;
 use crate::{Error, json};
 
@@ -109,7 +110,8 @@ impl Change {
     pub(in crate::patch) fn between(old: &Value, new: &Node<'_>) -> Result<Option<Self>, PatchError> {
         Ok(match (old, new) {
             (Value::Object(old), Node::Object(new)) => {
-                let removed: BTreeSet<_> = old.keys().filter(|key| !new.contains_key(key.as_str())).cloned().collect();
+                let removed: BTreeSet<_> =
+                    sort::insert_all(old.keys().filter(|key| !new.contains_key(key.as_str())).cloned());
                 let mut changed = Vec::new();
                 for (key, member) in new {
                     let change = match old.get(&**key) {

@@ -5,7 +5,7 @@ use super::recent_maps::Recurring;
 use super::runs::next_item;
 use super::scalars::{self, after_key};
 use crate::api::meta::v1::ManagedFieldsEntry;
-use crate::reflect::{Mut, Reflect, Value};
+use crate::reflect::{Mut, Pointer, Reflect, Value};
 use crate::{Map, Str, Time};
 
 /// The records of a message that are not read yet. A method does nothing unless the next one has its key.
@@ -97,7 +97,7 @@ impl<'a> Fields<'_, 'a> {
     }
 
     #[inline]
-    pub fn boxed<T: Reflect + Default>(&mut self, key: u16, slot: &mut Option<Box<T>>) {
+    pub fn boxed(&mut self, key: u16, slot: &mut dyn Pointer) {
         if let Some(value) = after_key(self.rest, key) {
             self.rest = self.reader.boxed(self.rest, value, slot);
         }
@@ -192,18 +192,15 @@ impl<'a> Fields<'_, 'a> {
 impl<'a> Reader<'a> {
     /// Returns what follows the value, or else all the `bytes`.
     #[inline(never)]
-    fn boxed<T: Reflect + Default>(&mut self, bytes: &'a [u8], value: &'a [u8], slot: &mut Option<Box<T>>) -> &'a [u8] {
-        let None = slot else { return bytes };
-        let Some((body, rest)) = self.admit(value, const { size_of::<T>() }) else { return bytes };
-        let mut message = Box::<T>::default();
-        self.descend_into(body, &mut *message);
-        *slot = Some(message);
-        rest
-    }
-
-    #[inline]
-    fn admit(&mut self, value: &'a [u8], size: usize) -> Option<(&'a [u8], &'a [u8])> {
-        let parts = scalars::delimited(value).filter(|_| self.levels_left > 0)?;
-        self.reserve(size).map(|()| parts)
+    fn boxed(&mut self, bytes: &'a [u8], value: &'a [u8], slot: &mut dyn Pointer) -> &'a [u8] {
+        if let Some((body, rest)) = scalars::delimited(value)
+            && self.levels_left > 0
+            && let Mut::Message(message) = slot.target_or_default()
+            && self.reserve(size_of_val(message)).is_some()
+        {
+            self.descend_into(body, message);
+            return rest;
+        }
+        bytes
     }
 }
