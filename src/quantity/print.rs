@@ -134,3 +134,20 @@ impl fmt::Debug for Quantity {
         self.with_text(|number, suffix| write!(f, "Quantity({number}{suffix})"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_writes_what_display_shows() {
+        for number in ["0", "1", "-1", "12", "1000", "1024", "100001", "999999", "1000001", "0.5"] {
+            for suffix in DECIMAL_SUFFIXES.iter().chain(&EXPONENT_SUFFIXES).chain(&BINARY_SUFFIXES) {
+                let (quantity, mut out) =
+                    (Quantity::parse(format!("{number}{suffix}").as_bytes()).unwrap(), Vec::new());
+                quantity.write_to(&mut out);
+                assert_eq!(out, quantity.to_string().as_bytes());
+            }
+        }
+    }
+}

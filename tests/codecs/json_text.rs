@@ -141,3 +141,25 @@ fn tidy_json_decodes_to_the_same_object() {
     assert!(tidy.contains(r#""priority":0"#) && !tidy.contains("null") && !tidy.contains(r#""resources":{}"#));
     assert_eq!(json::from_str::<Pod>(&tidy).unwrap(), pod());
 }
+
+#[test]
+fn integers_of_every_length_are_read_and_other_spellings_refused() {
+    let generation = |number: &str| json::from_str::<ObjectMeta>(&format!(r#"{{"generation":{number}}}"#));
+    for digits in 1..=19 {
+        let number = &i64::MAX.to_string()[..digits];
+        assert_eq!(generation(number).unwrap().generation, number.parse::<i64>().unwrap());
+    }
+    for number in ["00", "01", "1.0", "1e2", "1E2", "1x", "+1", "9223372036854775808", "99999999999999999999"] {
+        assert!(generation(number).is_err(), "{number}");
+    }
+}
+
+#[test]
+fn a_key_that_differs_from_a_field_in_one_byte_is_unknown() {
+    for field in ["uid", "name", "selfLink", "namespace", "resourceVersion", "creationTimestamp"] {
+        for at in 0..field.len() {
+            let text = format!(r#"{{"{}_{}":"x"}}"#, &field[..at], &field[at + 1..]);
+            assert_eq!(json::to_string(&json::from_str::<ObjectMeta>(&text).unwrap()).unwrap(), text);
+        }
+    }
+}

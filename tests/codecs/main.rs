@@ -9,6 +9,7 @@ mod errors;
 mod json_text;
 mod kinds;
 mod lists;
+mod long_lists;
 mod packed;
 mod serde_anywhere;
 mod support;

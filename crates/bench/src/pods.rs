@@ -67,6 +67,10 @@ fn views(pods: &Workload, count: usize) -> Result<Row> {
 fn limits(pods: &Workload, count: usize) -> Result<()> {
     let copy = Contestant::new(US, || Ok(pods.body.clone()));
     race("limit: a copy of the protobuf", count, vec![copy])?.print(&[]);
+    let (bare, decoded) = (pods.bare()?, protobuf::from_slice::<PodList>(&pods.body)?);
+    let contestants =
+        vec![Contestant::new(US, || Ok(decoded.clone())), Contestant::new(PB, || Ok(PbPods::decode(&bare[..])?))];
+    race("limit: a clone of our Pods, against a decode", count, contestants)?.print(&[]);
     let scan = Contestant::new(US, || Ok(serde_json::from_slice::<IgnoredAny>(&pods.text)?));
     race("limit: serde_json passing over the JSON", count, vec![scan])?.print(&[]);
     let contestants = vec![

@@ -34,6 +34,7 @@ macro_rules! varint_fields {
     )*};
 }
 
+#[allow(dead_code, reason = "which methods are called depends on the features")]
 impl<'a> Fields<'_, 'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn varint(&mut self, key: u16) -> Option<u64> {
