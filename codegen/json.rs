@@ -22,8 +22,23 @@ fn padded_key(json_name: &str) -> (Option<TokenStream>, Literal) {
     ((!start.is_empty()).then(|| quote!(w.key_start(#start);)), Literal::byte_string(&padded))
 }
 
+/// The method of `src/json/omit_empty.rs` for a field's type, if there is one.
+fn omitting_method(field: &Field) -> Option<TokenStream> {
+    Some(match (field.shape, &field.ty) {
+        (Shape::Value, Type::Str) => quote!(string_if_any),
+        (Shape::Value, _) => return None,
+        (Shape::Pointer, Type::Message(_)) => quote!(message_if_any),
+        (Shape::Pointer, _) => quote!(value_if_any),
+        (Shape::List, _) => quote!(list_if_any),
+        (Shape::Map, _) => quote!(map_if_any),
+    })
+}
+
 fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
     let (name, (key_start, key)) = (&field.ident, padded_key(&field.json_name));
+    if let Some(method) = omitting_method(field).filter(|_| key_start.is_none() && field.omits_empty(schema)) {
+        return quote!(w.#method(#key, &self.#name););
+    }
     let write = |place: TokenStream| match &field.ty {
         Type::Str => quote!(w.string_member(#key, &#place);),
         Type::Message(_) => quote!(w.message_member(#key, &#place);),

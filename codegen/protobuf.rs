@@ -106,26 +106,22 @@ fn write_scope(schema: &Schema, message: &Message, scope: u8) -> TokenStream {
 
 fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
     let (name, key) = (&field.ident, field_key(field));
-    let write = |place: TokenStream| match &field.ty {
-        Type::Bool | Type::Int32 | Type::Int64 => quote!(w.varint(#key, #place as u64);),
-        Type::Str => quote!(w.string(#key, &#place);),
-        Type::Message(_) => quote!(w.message(#key, &#place);),
-        ty => {
-            let value = ty.reflected(&quote!(Ref), &quote!(&), &place);
+    let call = |method: TokenStream| quote!(w.#method(#key, &self.#name););
+    let write = match (field.shape, &field.ty) {
+        (Shape::List, _) if message.is_list_items(field) => call(quote!(items)),
+        (Shape::List, _) => call(quote!(list)),
+        (Shape::Map, _) => call(quote!(map)),
+        (Shape::Pointer, Type::Message(_)) => call(quote!(boxed)),
+        (Shape::Pointer, _) => call(quote!(optional)),
+        (Shape::Value, Type::Bool | Type::Int32 | Type::Int64) => quote!(w.varint(#key, self.#name as u64);),
+        (Shape::Value, Type::Str) => call(quote!(string)),
+        (Shape::Value, Type::Message(_)) => call(quote!(message)),
+        (Shape::Value, _) => {
+            let value = super::reflection::whole(field, &quote!(Ref), &quote!(&));
             quote!(w.value(#key, #value);)
         }
     };
-    let write = match field.shape {
-        Shape::Value => write(quote!(self.#name)),
-        Shape::Pointer => {
-            let write = write(if matches!(field.ty, Type::Message(_)) { quote!(**value) } else { quote!(*value) });
-            quote!(if let Some(value) = &self.#name { #write })
-        }
-        Shape::List if message.is_list_items(field) => quote!(w.items(#key, &self.#name);),
-        Shape::List => quote!(w.list(#key, &self.#name);),
-        Shape::Map => quote!(w.map(#key, &self.#name);),
-    };
-    if field.is_nil_when_empty(schema) {
+    if field.shape == Shape::Value && field.is_nil_when_empty(schema) {
         quote!(if !self.#name.is_empty() { #write })
     } else if field.shape == Shape::Value && field.options.flag("deprecated") {
         // Go no longer has the field, so its bytes have it only when it was set here.

@@ -32,7 +32,7 @@ fn sorted_positions(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> V
 }
 
 /// The swaps that bring the item at `sources[at]` to each `at`, one cycle after another.
-fn for_each_swap(sources: &mut [usize], swap: &mut dyn FnMut(usize, usize)) {
+pub(crate) fn for_each_swap(sources: &mut [usize], swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..sources.len() {
         let mut at = start;
         loop {

@@ -22,6 +22,7 @@ mod frame;
 pub(crate) mod list;
 pub(crate) mod locate;
 pub(crate) mod members;
+mod omit_empty;
 pub(crate) mod scan;
 mod ser;
 mod suggest;

@@ -14,7 +14,7 @@ use crate::visit::{self, Style};
 use crate::{Error, IntOrString, Map, Str};
 
 /// A key with its quotes and colon, padding, and then its length. A copy of a fixed size needs no call to `memcpy`.
-type PaddedKey = [u8; 32];
+pub(super) type PaddedKey = [u8; 32];
 
 #[derive(Default)]
 pub struct Writer {

@@ -1,6 +1,6 @@
-use std::collections::btree_map;
+use std::fmt;
 
-use super::storage::{Either, Slice, Storage, edit_as_vec, search};
+use super::storage::Storage;
 use crate::Str;
 
 /// The place of one key in a [`Map`](super::Map).
@@ -12,32 +12,25 @@ pub enum Entry<'a, V> {
     Vacant(VacantEntry<'a, V>),
 }
 
-#[derive(Debug)]
-struct Position<'a, V> {
-    entries: &'a mut Slice<V>,
+/// A key that is present.
+pub struct OccupiedEntry<'a, V> {
+    storage: &'a mut Storage<V>,
     at: usize,
 }
 
-/// A key that is present.
-#[derive(Debug)]
-pub struct OccupiedEntry<'a, V>(Either<Position<'a, V>, btree_map::OccupiedEntry<'a, Str, V>>);
-
 /// A key that is absent.
-#[derive(Debug)]
-pub struct VacantEntry<'a, V>(Either<(Position<'a, V>, Str), btree_map::VacantEntry<'a, Str, V>>);
+pub struct VacantEntry<'a, V> {
+    storage: &'a mut Storage<V>,
+    at: usize,
+    key: Str,
+}
 
 impl<'a, V> Entry<'a, V> {
     #[inline]
-    pub(super) fn find(map: &'a mut Storage<V>, key: Str) -> Self {
-        match map.edit_to_resize() {
-            Either::Slice(entries) => match search(entries, &key) {
-                Ok(at) => Self::Occupied(OccupiedEntry(Either::Slice(Position { entries, at }))),
-                Err(at) => Self::Vacant(VacantEntry(Either::Slice((Position { entries, at }, key)))),
-            },
-            Either::Tree(tree) => match tree.entry(key) {
-                btree_map::Entry::Occupied(entry) => Self::Occupied(OccupiedEntry(Either::Tree(entry))),
-                btree_map::Entry::Vacant(entry) => Self::Vacant(VacantEntry(Either::Tree(entry))),
-            },
+    pub(super) fn find(storage: &'a mut Storage<V>, key: Str) -> Self {
+        match storage.find(&key) {
+            Ok(at) => Self::Occupied(OccupiedEntry { storage, at }),
+            Err(at) => Self::Vacant(VacantEntry { storage, at, key }),
         }
     }
 
@@ -83,34 +76,22 @@ impl<'a, V> Entry<'a, V> {
 impl<'a, V> OccupiedEntry<'a, V> {
     /// The key.
     pub fn key(&self) -> &Str {
-        match &self.0 {
-            Either::Slice(place) => &place.entries[place.at].0,
-            Either::Tree(entry) => entry.key(),
-        }
+        &self.storage.entries()[self.at].0
     }
 
     /// The value.
     pub fn get(&self) -> &V {
-        match &self.0 {
-            Either::Slice(place) => &place.entries[place.at].1,
-            Either::Tree(entry) => entry.get(),
-        }
+        &self.storage.entries()[self.at].1
     }
 
     /// The value, for editing.
     pub fn get_mut(&mut self) -> &mut V {
-        match &mut self.0 {
-            Either::Slice(place) => &mut place.entries[place.at].1,
-            Either::Tree(entry) => entry.get_mut(),
-        }
+        &mut self.storage.entries_mut()[self.at].1
     }
 
     /// The value, for as long as the map is borrowed.
     pub fn into_mut(self) -> &'a mut V {
-        match self.0 {
-            Either::Slice(place) => &mut place.entries[place.at].1,
-            Either::Tree(entry) => entry.into_mut(),
-        }
+        &mut self.storage.entries_mut()[self.at].1
     }
 
     /// Replaces the value, and returns the old one.
@@ -120,33 +101,30 @@ impl<'a, V> OccupiedEntry<'a, V> {
 
     /// Removes the entry, and returns its value.
     pub fn remove(self) -> V {
-        match self.0 {
-            Either::Slice(place) => edit_as_vec(place.entries, |entries| entries.remove(place.at).1),
-            Either::Tree(entry) => entry.remove(),
-        }
+        self.storage.remove(self.at)
     }
 }
 
 impl<'a, V> VacantEntry<'a, V> {
     /// The key.
     pub fn key(&self) -> &Str {
-        match &self.0 {
-            Either::Slice((_, key)) => key,
-            Either::Tree(entry) => entry.key(),
-        }
+        &self.key
     }
 
     /// Sets the value.
     pub fn insert(self, value: V) -> &'a mut V {
-        match self.0 {
-            Either::Slice((place, key)) => {
-                edit_as_vec(place.entries, |entries| {
-                    entries.reserve_exact(1);
-                    entries.insert(place.at, (key, value));
-                });
-                &mut place.entries[place.at].1
-            }
-            Either::Tree(entry) => entry.insert(value),
-        }
+        self.storage.insert(self.at, self.key, value)
+    }
+}
+
+impl<V: fmt::Debug> fmt::Debug for OccupiedEntry<'_, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("OccupiedEntry").field(self.key()).field(self.get()).finish()
+    }
+}
+
+impl<V> fmt::Debug for VacantEntry<'_, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("VacantEntry").field(self.key()).finish()
     }
 }

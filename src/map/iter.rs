@@ -8,15 +8,41 @@ use crate::Str;
 
 /// The entries of a [`Map`], from [`Map::iter`].
 #[derive(Debug)]
-pub struct Iter<'a, V>(pub(super) Either<slice::Iter<'a, (Str, V)>, btree_map::Iter<'a, Str, V>>);
+pub struct Iter<'a, V>(pub(super) Pairs<'a, V>);
 
 /// The entries of a [`Map`], from [`Map::iter_mut`].
 #[derive(Debug)]
-pub struct IterMut<'a, V>(pub(super) Either<slice::IterMut<'a, (Str, V)>, btree_map::IterMut<'a, Str, V>>);
+pub struct IterMut<'a, V>(pub(super) slice::IterMut<'a, (Str, V)>);
 
 /// The owned entries of a [`Map`].
 #[derive(Debug)]
-pub struct IntoIter<V>(Either<vec::IntoIter<(Str, V)>, btree_map::IntoIter<Str, V>>);
+pub struct IntoIter<V>(vec::IntoIter<(Str, V)>);
+
+pub(super) type Pairs<'a, V> = Either<slice::Iter<'a, (Str, V)>, (&'a [(Str, V)], btree_map::Values<'a, Str, usize>)>;
+
+impl<'a, V> Pairs<'a, V> {
+    #[inline]
+    fn next(&mut self) -> Option<&'a (Str, V)> {
+        match self {
+            Self::Slice(pairs) => pairs.next(),
+            Self::Indexed((pairs, positions)) => pairs.get(*positions.next()?),
+        }
+    }
+
+    fn next_back(&mut self) -> Option<&'a (Str, V)> {
+        match self {
+            Self::Slice(pairs) => pairs.next_back(),
+            Self::Indexed((pairs, positions)) => pairs.get(*positions.next_back()?),
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match self {
+            Self::Slice(pairs) => pairs.size_hint(),
+            Self::Indexed((_, positions)) => positions.size_hint(),
+        }
+    }
+}
 
 impl<V> Clone for Iter<'_, V> {
     fn clone(&self) -> Self {
@@ -25,32 +51,25 @@ impl<V> Clone for Iter<'_, V> {
 }
 
 macro_rules! iterator {
-    ($name:ident<$($life:lifetime,)? V>, $item:ty, $from_pair:expr) => {
+    ($name:ident<$($life:lifetime,)? V>, $item:ty) => {
         impl<$($life,)? V> Iterator for $name<$($life,)? V> {
             type Item = $item;
 
             #[inline]
             fn next(&mut self) -> Option<$item> {
-                match &mut self.0 {
-                    Either::Slice(pairs) => pairs.next().map($from_pair),
-                    Either::Tree(entries) => entries.next(),
-                }
+                let (key, value) = self.0.next()?;
+                Some((key, value))
             }
 
             fn size_hint(&self) -> (usize, Option<usize>) {
-                match &self.0 {
-                    Either::Slice(pairs) => pairs.size_hint(),
-                    Either::Tree(entries) => entries.size_hint(),
-                }
+                self.0.size_hint()
             }
         }
 
         impl<$($life,)? V> DoubleEndedIterator for $name<$($life,)? V> {
             fn next_back(&mut self) -> Option<$item> {
-                match &mut self.0 {
-                    Either::Slice(pairs) => pairs.next_back().map($from_pair),
-                    Either::Tree(entries) => entries.next_back(),
-                }
+                let (key, value) = self.0.next_back()?;
+                Some((key, value))
             }
         }
 
@@ -59,19 +78,16 @@ macro_rules! iterator {
     };
 }
 
-iterator!(Iter<'a, V>, (&'a Str, &'a V), |pair| (&pair.0, &pair.1));
-iterator!(IterMut<'a, V>, (&'a Str, &'a mut V), |pair| (&pair.0, &mut pair.1));
-iterator!(IntoIter<V>, (Str, V), std::convert::identity);
+iterator!(Iter<'a, V>, (&'a Str, &'a V));
+iterator!(IterMut<'a, V>, (&'a Str, &'a mut V));
+iterator!(IntoIter<V>, (Str, V));
 
 impl<V> IntoIterator for Map<V> {
     type Item = (Str, V);
     type IntoIter = IntoIter<V>;
 
     fn into_iter(mut self) -> IntoIter<V> {
-        IntoIter(match self.0.edit() {
-            Either::Slice(entries) => Either::Slice(std::mem::take(entries).into_iter()),
-            Either::Tree(tree) => Either::Tree(std::mem::take(tree).into_iter()),
-        })
+        IntoIter(self.0.take_sorted().into_iter())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod convert;
 mod entry;
+mod indexed;
 mod iter;
 mod storage;
 
@@ -11,7 +12,7 @@ use std::ops::Index;
 
 pub use entry::{Entry, OccupiedEntry, VacantEntry};
 pub use iter::{IntoIter, Iter, IterMut};
-use storage::{Either, Storage, edit_as_vec, search};
+use storage::{Either, Storage};
 
 use crate::Str;
 
@@ -53,10 +54,7 @@ impl<V> Map<V> {
     /// The number of entries.
     #[inline]
     pub fn len(&self) -> usize {
-        match self.0.read() {
-            Either::Slice(entries) => entries.len(),
-            Either::Tree(tree) => tree.len(),
-        }
+        self.0.entries().len()
     }
 
     /// Whether there are no entries.
@@ -72,18 +70,14 @@ impl<V> Map<V> {
 
     /// The stored key and its value.
     pub fn get_key_value(&self, key: &str) -> Option<(&Str, &V)> {
-        match self.0.read() {
-            Either::Slice(entries) => search(entries, key).ok().map(|at| (&entries[at].0, &entries[at].1)),
-            Either::Tree(tree) => tree.get_key_value(key),
-        }
+        let (key, value) = &self.0.entries()[self.0.find(key).ok()?];
+        Some((key, value))
     }
 
     /// The value of a key, for editing.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut V> {
-        match self.0.edit() {
-            Either::Slice(entries) => search(entries, key).ok().map(|at| &mut entries[at].1),
-            Either::Tree(tree) => tree.get_mut(key),
-        }
+        let at = self.0.find(key).ok()?;
+        Some(&mut self.0.entries_mut()[at].1)
     }
 
     /// Whether a key is present.
@@ -115,21 +109,21 @@ impl<V> Map<V> {
 
     /// Removes a key, and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<V> {
-        match self.0.edit_to_resize() {
-            Either::Slice(entries) => {
-                let at = search(entries, key).ok()?;
-                Some(edit_as_vec(entries, |entries| entries.remove(at).1))
-            }
-            Either::Tree(tree) => tree.remove(key),
-        }
+        let at = self.0.find(key).ok()?;
+        Some(self.0.remove(at))
     }
 
     /// Keeps only the entries for which `keep` is true.
     pub fn retain(&mut self, mut keep: impl FnMut(&Str, &mut V) -> bool) {
-        match self.0.edit() {
-            Either::Slice(entries) => edit_as_vec(entries, |all| all.retain_mut(|(key, value)| keep(key, value))),
-            Either::Tree(tree) => tree.retain(keep),
+        /// Puts the entries back, also if `keep` panics.
+        struct Restore<'a, V>(&'a mut Storage<V>, Vec<(Str, V)>);
+        impl<V> Drop for Restore<'_, V> {
+            fn drop(&mut self) {
+                *self.0 = Storage::Slice(std::mem::take(&mut self.1).into());
+            }
         }
+        let entries = self.0.take_sorted().into_vec();
+        Restore(&mut self.0, entries).1.retain_mut(|(key, value)| keep(key, value));
     }
 
     /// Removes every entry.
@@ -142,16 +136,13 @@ impl<V> Map<V> {
     pub fn iter(&self) -> Iter<'_, V> {
         Iter(match self.0.read() {
             Either::Slice(entries) => Either::Slice(entries.iter()),
-            Either::Tree(tree) => Either::Tree(tree.iter()),
+            Either::Indexed(indexed) => Either::Indexed((indexed.entries(), indexed.positions_in_key_order())),
         })
     }
 
     /// The entries in key order, with values for editing.
     pub fn iter_mut(&mut self) -> IterMut<'_, V> {
-        IterMut(match self.0.edit() {
-            Either::Slice(entries) => Either::Slice(entries.iter_mut()),
-            Either::Tree(tree) => Either::Tree(tree.iter_mut()),
-        })
+        IterMut(self.0.sorted_mut().iter_mut())
     }
 
     /// The keys, in order.

@@ -1,19 +1,20 @@
 //! Where a [`Map`](super::Map)'s entries are, in two words.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::indexed::Indexed;
 use crate::Str;
 
-/// Inserting and removing would be quadratic in a longer slice, so that becomes a tree first.
+/// Inserting and removing would be quadratic in a longer slice, so that gets an index first.
 const SLICE_LIMIT: usize = 32;
 
+/// Sorted by key.
 pub(super) type Slice<V> = Box<[(Str, V)]>;
 
 #[derive(Clone, Debug)]
-pub(super) enum Either<S, T> {
+pub(super) enum Either<S, I> {
     Slice(S),
-    Tree(T),
+    Indexed(I),
 }
 
 pub(super) enum Storage<V> {
@@ -23,56 +24,35 @@ pub(super) enum Storage<V> {
 
 pub(super) enum Indirect<V> {
     /// It has one owner.
-    Tree(BTreeMap<Str, V>),
+    Indexed(Indexed<V>),
     /// Each owner takes a copy before its first edit. Keeping the function spares every edit a `V: Clone`.
     Shared { entries: Slice<V>, copy: fn(&Slice<V>) -> Slice<V> },
 }
 
-/// `collect` would compile a sort for each type of value.
-fn tree_of<V>(entries: Vec<(Str, V)>) -> BTreeMap<Str, V> {
-    let mut tree = BTreeMap::new();
-    for (key, value) in entries {
-        tree.insert(key, value);
-    }
-    tree
-}
-
 impl<V> Storage<V> {
-    fn tree(tree: BTreeMap<Str, V>) -> Self {
-        Self::Indirect(Arc::new(Indirect::Tree(tree)))
+    fn indexed(indexed: Indexed<V>) -> Self {
+        Self::Indirect(Arc::new(Indirect::Indexed(indexed)))
     }
 
     /// Of two entries with one key, the later wins.
     pub(super) fn from_entries(entries: Vec<(Str, V)>) -> Self {
-        if entries.is_sorted_by(|left, right| left.0 < right.0) {
-            return Self::Slice(entries.into_boxed_slice());
-        }
-        if entries.len() > SLICE_LIMIT {
-            return Self::tree(tree_of(entries));
-        }
-        let mut sorted: Vec<(Str, V)> = Vec::with_capacity(entries.len());
-        for entry in entries {
-            match search(&sorted, &entry.0) {
-                Ok(at) => sorted[at] = entry,
-                Err(at) => sorted.insert(at, entry),
-            }
-        }
-        Self::Slice(sorted.into_boxed_slice())
+        let is_sorted = (1..entries.len()).all(|at| entries[at - 1].0 < entries[at].0);
+        Self::Slice(if is_sorted { entries.into_boxed_slice() } else { Indexed::new(entries).take_sorted() })
     }
 
     #[inline]
-    pub(super) fn read(&self) -> Either<&[(Str, V)], &BTreeMap<Str, V>> {
+    pub(super) fn read(&self) -> Either<&[(Str, V)], &Indexed<V>> {
         match self {
             Self::Slice(entries) => Either::Slice(entries),
             Self::Indirect(indirect) => match &**indirect {
-                Indirect::Tree(tree) => Either::Tree(tree),
+                Indirect::Indexed(indexed) => Either::Indexed(indexed),
                 Indirect::Shared { entries, .. } => Either::Slice(entries),
             },
         }
     }
 
     #[inline]
-    pub(super) fn edit(&mut self) -> Either<&mut Slice<V>, &mut BTreeMap<Str, V>> {
+    fn edit(&mut self) -> Either<&mut Slice<V>, &mut Indexed<V>> {
         if let Self::Indirect(indirect) = self
             && let Indirect::Shared { entries, copy } = &**indirect
         {
@@ -81,21 +61,88 @@ impl<V> Storage<V> {
         match self {
             Self::Slice(entries) => Either::Slice(entries),
             Self::Indirect(indirect) => match Arc::get_mut(indirect) {
-                Some(Indirect::Tree(tree)) => Either::Tree(tree),
-                _ => unreachable!("what is left is a tree, and no tree is shared"),
+                Some(Indirect::Indexed(indexed)) => Either::Indexed(indexed),
+                _ => unreachable!("what is left has an index, and so has one owner"),
             },
         }
     }
 
-    /// [`Self::edit`], for adding or removing one entry.
+    /// The entries in the order that positions count in, which is that of the keys only without an index.
     #[inline]
-    pub(super) fn edit_to_resize(&mut self) -> Either<&mut Slice<V>, &mut BTreeMap<Str, V>> {
+    pub(super) fn entries(&self) -> &[(Str, V)] {
+        match self.read() {
+            Either::Slice(entries) => entries,
+            Either::Indexed(indexed) => indexed.entries(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn entries_mut(&mut self) -> &mut [(Str, V)] {
+        match self.edit() {
+            Either::Slice(entries) => entries,
+            Either::Indexed(indexed) => indexed.entries_mut(),
+        }
+    }
+
+    /// The position of a key, or else the one for [`Self::insert`].
+    #[inline]
+    pub(super) fn find(&self, key: &str) -> Result<usize, usize> {
+        match self.read() {
+            // Servers send keys in order.
+            Either::Slice(entries) if entries.last().is_none_or(|last| last.0.as_str() < key) => Err(entries.len()),
+            Either::Slice(entries) => entries.binary_search_by(|(other, _)| other.as_str().cmp(key)),
+            Either::Indexed(indexed) => indexed.find(key).ok_or(indexed.entries().len()),
+        }
+    }
+
+    /// A new index leaves every position as it was.
+    fn edit_to_resize(&mut self) -> Either<&mut Slice<V>, &mut Indexed<V>> {
         if let Either::Slice(entries) = self.edit()
             && entries.len() >= SLICE_LIMIT
         {
-            *self = Self::tree(tree_of(std::mem::take(entries).into_vec()));
+            *self = Self::indexed(Indexed::new(std::mem::take(entries).into_vec()));
         }
         self.edit()
+    }
+
+    pub(super) fn insert(&mut self, at: usize, key: Str, value: V) -> &mut V {
+        match self.edit_to_resize() {
+            Either::Slice(slice) => {
+                let mut entries = std::mem::take(slice).into_vec();
+                entries.reserve_exact(1);
+                entries.insert(at, (key, value));
+                *slice = entries.into_boxed_slice();
+                &mut slice[at].1
+            }
+            Either::Indexed(indexed) => indexed.push(key, value),
+        }
+    }
+
+    pub(super) fn remove(&mut self, at: usize) -> V {
+        match self.edit_to_resize() {
+            Either::Slice(slice) => {
+                let mut entries = std::mem::take(slice).into_vec();
+                let (_, value) = entries.remove(at);
+                *slice = entries.into_boxed_slice();
+                value
+            }
+            Either::Indexed(indexed) => indexed.remove(at),
+        }
+    }
+
+    /// The entries in key order, for a pass over all of them.
+    pub(super) fn sorted_mut(&mut self) -> &mut [(Str, V)] {
+        if let Either::Indexed(indexed) = self.edit() {
+            indexed.sort();
+        }
+        self.entries_mut()
+    }
+
+    pub(super) fn take_sorted(&mut self) -> Slice<V> {
+        match self.edit() {
+            Either::Slice(entries) => std::mem::take(entries),
+            Either::Indexed(indexed) => indexed.take_sorted(),
+        }
     }
 }
 
@@ -113,24 +160,9 @@ impl<V: Clone> Clone for Storage<V> {
         match self {
             Self::Slice(entries) => Self::Slice(entries.clone()),
             Self::Indirect(indirect) => match &**indirect {
-                Indirect::Tree(tree) => Self::tree(tree.clone()),
+                Indirect::Indexed(indexed) => Self::indexed(indexed.clone()),
                 Indirect::Shared { .. } => Self::Indirect(Arc::clone(indirect)),
             },
         }
     }
-}
-
-pub(super) fn search<V>(entries: &[(Str, V)], key: &str) -> Result<usize, usize> {
-    match entries.last() {
-        // Servers send keys in order.
-        Some((last, _)) if last.as_str() >= key => entries.binary_search_by(|(other, _)| other.as_str().cmp(key)),
-        _ => Err(entries.len()),
-    }
-}
-
-pub(super) fn edit_as_vec<V, R>(slice: &mut Slice<V>, edit: impl FnOnce(&mut Vec<(Str, V)>) -> R) -> R {
-    let mut entries = std::mem::take(slice).into_vec();
-    let result = edit(&mut entries);
-    *slice = entries.into_boxed_slice();
-    result
 }

@@ -5,6 +5,7 @@ pub(crate) mod debug;
 
 use std::any::Any;
 
+use crate::map::Entry;
 use crate::raw::RawJson;
 use crate::schema::MessageInfo;
 use crate::{
@@ -216,6 +217,7 @@ pub(crate) use unboxed_pointer;
 
 #[expect(clippy::manual_map, reason = "this is compiled once per message, and a closure would add to that")]
 impl<T: Reflect + Default> Pointer for Option<Box<T>> {
+    #[inline]
     fn target(&self) -> Option<Ref<'_>> {
         match self {
             Some(message) => Some(Ref::Message(&**message)),
@@ -244,7 +246,7 @@ pub trait List: 'static {
     fn item(&self, at: usize) -> Ref<'_>;
     /// The item at a position up to the count; at the count, a new one.
     fn item_or_push(&mut self, at: usize) -> Mut<'_>;
-    /// Makes room for exactly this many items, and drops any past them.
+    /// Gives a new list room for exactly this many items; cuts any other to them, and to no spare room.
     fn set_capacity(&mut self, capacity: usize);
 }
 
@@ -272,8 +274,6 @@ impl<T: Value> List for Vec<T> {
     fn set_capacity(&mut self, capacity: usize) {
         if self.capacity() == 0 {
             *self = Self::with_capacity(capacity);
-        } else if capacity > self.len() {
-            self.reserve_exact(capacity - self.len());
         } else {
             self.truncate(capacity);
             self.shrink_to_fit();
@@ -309,7 +309,13 @@ impl<V: Value> Entries for Map<V> {
     }
 
     fn reset(&mut self, key: Str) -> Mut<'_> {
-        self.entry(key).and_modify(|value| *value = V::default()).or_default().as_slot()
+        match self.entry(key) {
+            Entry::Vacant(entry) => entry.insert(V::default()).as_slot(),
+            Entry::Occupied(mut entry) => {
+                entry.insert(V::default());
+                entry.into_mut().as_slot()
+            }
+        }
     }
 
     fn remove_all(&mut self) {

@@ -9,8 +9,16 @@ use crate::{Map, Quantity, Str};
 const LONG_LIST: usize = 64;
 
 impl<'a> Writer<'a> {
-    #[inline(never)]
+    /// An optimised build resolves the `dyn` call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn list(&mut self, key: u32, list: &'a dyn List) {
+        if list.count() != 0 {
+            self.filled_list(key, list);
+        }
+    }
+
+    #[inline(never)]
+    fn filled_list(&mut self, key: u32, list: &'a dyn List) {
         for at in 0..list.count() {
             match list.item(at) {
                 Ref::Message(message) => self.message(key, message),
@@ -61,8 +69,15 @@ impl<'a> Writer<'a> {
         Some(())
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn map<V: Value>(&mut self, key: u32, map: &'a Map<V>) {
+        if !map.is_empty() {
+            self.filled_map(key, map);
+        }
+    }
+
+    #[inline(never)]
+    fn filled_map<V: Value>(&mut self, key: u32, map: &'a Map<V>) {
         for (name, value) in map {
             if let Ref::Quantity(quantity) = value.as_reflected()
                 && self.short_quantity_entry(key, name, quantity).is_some()

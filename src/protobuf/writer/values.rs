@@ -2,9 +2,27 @@
 
 use super::{Writer, varint_len};
 use crate::IntOrString;
-use crate::reflect::Ref;
+use crate::reflect::{Pointer, Ref, Value};
 
 impl<'a> Writer<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn boxed(&mut self, key: u32, pointer: &'a dyn Pointer) {
+        if let Some(Ref::Message(message)) = pointer.target() {
+            self.message(key, message);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn optional<T: Value>(&mut self, key: u32, value: &'a Option<T>) {
+        match value.as_ref().map(T::as_reflected) {
+            None => {}
+            Some(Ref::Bool(value)) => self.varint(key, u64::from(*value)),
+            Some(Ref::Int32(value)) => self.varint(key, *value as u64),
+            Some(Ref::Str(text)) => self.string(key, text),
+            Some(value) => self.value(key, value),
+        }
+    }
+
     /// Writes one value of any type.
     #[inline(never)]
     pub fn value(&mut self, key: u32, value: Ref<'a>) {
