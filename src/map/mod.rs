@@ -16,9 +16,10 @@ use storage::{Either, Storage};
 
 use crate::Str;
 
-/// A map with string keys, sorted by byte, that spends no memory beyond its entries while small.
+/// A map with string keys, sorted by byte, that spends no memory beyond its entries unless it is large and edited.
 ///
-/// Use it like a `BTreeMap`.
+/// Use it like a `BTreeMap`. Equal maps from one long protobuf input may share their entries until one is edited, so it
+/// is `Send` only if its values are `Sync` too.
 ///
 /// ```
 /// use k8s_types::{Map, Str};
@@ -49,6 +50,12 @@ impl<V> Map<V> {
         V: Clone,
     {
         self.0.share();
+    }
+
+    pub(crate) fn drop_index(&mut self) {
+        if let Either::Indexed(_) = self.0.read() {
+            self.0 = Storage::Slice(self.0.take_sorted());
+        }
     }
 
     /// The number of entries.
@@ -141,6 +148,8 @@ impl<V> Map<V> {
     }
 
     /// The entries in key order, with values for editing.
+    ///
+    /// Just after keys were added or removed, this takes time in proportion to the length.
     pub fn iter_mut(&mut self) -> IterMut<'_, V> {
         IterMut(self.0.sorted_mut().iter_mut())
     }

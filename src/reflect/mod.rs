@@ -1,15 +1,18 @@
 //! Access to any message's fields by position, so that one piece of code serves every message.
 
 pub(crate) mod compare;
+mod containers;
 pub(crate) mod debug;
 
 use std::any::Any;
 
-use crate::map::Entry;
+pub(crate) use containers::unboxed_pointer;
+pub use containers::{Entries, List, Pointer};
+
 use crate::raw::RawJson;
 use crate::schema::MessageInfo;
 use crate::{
-    ByteString, Duration, IntOrString, KindInfo, Map, MicroTime, Quantity, Str, Time, UnknownFields, json, protobuf,
+    ByteString, Duration, IntOrString, KindInfo, MicroTime, Quantity, Str, Time, UnknownFields, json, protobuf,
 };
 
 /// What is generated for each message.
@@ -186,139 +189,5 @@ impl<T: Reflect + Default> Value for T {
     #[inline]
     fn as_slot(&mut self) -> Mut<'_> {
         Mut::Message(self)
-    }
-}
-
-pub trait Pointer: 'static {
-    fn target(&self) -> Option<Ref<'_>>;
-    fn target_or_default(&mut self) -> Mut<'_>;
-    fn unset(&mut self);
-}
-
-/// A pointer to a value type is not boxed.
-macro_rules! unboxed_pointer {
-    ($leaf:ty) => {
-        impl $crate::reflect::Pointer for Option<$leaf> {
-            fn target(&self) -> Option<$crate::reflect::Ref<'_>> {
-                self.as_ref().map($crate::reflect::Value::as_reflected)
-            }
-
-            fn target_or_default(&mut self) -> $crate::reflect::Mut<'_> {
-                $crate::reflect::Value::as_slot(self.get_or_insert_default())
-            }
-
-            fn unset(&mut self) {
-                *self = None;
-            }
-        }
-    };
-}
-pub(crate) use unboxed_pointer;
-
-#[expect(clippy::manual_map, reason = "this is compiled once per message, and a closure would add to that")]
-impl<T: Reflect + Default> Pointer for Option<Box<T>> {
-    #[inline]
-    fn target(&self) -> Option<Ref<'_>> {
-        match self {
-            Some(message) => Some(Ref::Message(&**message)),
-            None => None,
-        }
-    }
-
-    fn target_or_default(&mut self) -> Mut<'_> {
-        match self {
-            Some(message) => Mut::Message(&mut **message),
-            None => {
-                *self = Some(Box::default());
-                self.target_or_default()
-            }
-        }
-    }
-
-    fn unset(&mut self) {
-        *self = None;
-    }
-}
-
-pub trait List: 'static {
-    fn count(&self) -> usize;
-    fn item_size(&self) -> usize;
-    fn item(&self, at: usize) -> Ref<'_>;
-    /// The item at a position up to the count; at the count, a new one.
-    fn item_or_push(&mut self, at: usize) -> Mut<'_>;
-    /// Gives a new list room for exactly this many items; cuts any other to them, and to no spare room.
-    fn set_capacity(&mut self, capacity: usize);
-}
-
-impl<T: Value> List for Vec<T> {
-    #[inline]
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn item_size(&self) -> usize {
-        const { size_of::<T>() }
-    }
-
-    fn item(&self, at: usize) -> Ref<'_> {
-        self.as_slice()[at].as_reflected()
-    }
-
-    fn item_or_push(&mut self, at: usize) -> Mut<'_> {
-        if at == self.len() {
-            self.push(T::default());
-        }
-        self.as_mut_slice()[at].as_slot()
-    }
-
-    fn set_capacity(&mut self, capacity: usize) {
-        if self.capacity() == 0 {
-            *self = Self::with_capacity(capacity);
-        } else {
-            self.truncate(capacity);
-            self.shrink_to_fit();
-        }
-    }
-}
-
-pub trait Entries: 'static {
-    fn count(&self) -> usize;
-    fn entry_size(&self) -> usize;
-    fn entries(&self) -> Box<dyn Iterator<Item = (&Str, Ref<'_>)> + '_>;
-    fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_>;
-    /// Sets a key to the zero value.
-    fn reset(&mut self, key: Str) -> Mut<'_>;
-    fn remove_all(&mut self);
-}
-
-impl<V: Value> Entries for Map<V> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn entry_size(&self) -> usize {
-        size_of::<(Str, V)>()
-    }
-
-    fn entries(&self) -> Box<dyn Iterator<Item = (&Str, Ref<'_>)> + '_> {
-        Box::new(self.iter().map(|(key, value)| (key, value.as_reflected())))
-    }
-
-    fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_> {
-        Box::new(self.values_mut().map(V::as_slot))
-    }
-
-    fn reset(&mut self, key: Str) -> Mut<'_> {
-        match self.entry(key) {
-            Entry::Vacant(entry) => entry.insert(V::default()).as_slot(),
-            Entry::Occupied(mut entry) => {
-                entry.insert(V::default());
-                entry.into_mut().as_slot()
-            }
-        }
-    }
-
-    fn remove_all(&mut self) {
-        self.clear();
     }
 }

@@ -42,7 +42,7 @@ const TEXTS: &[&str] = &[
     "topology.kubernetes.io/zone",
 ];
 
-/// Makes [`slot`] differ for all the texts. It is the first that does, counting up in odd steps.
+/// Makes [`slot`] differ for all the texts. It is the first that does, counting through odd numbers.
 const MULTIPLIER: u64 = {
     let mut multiplier = 1_u64;
     while index(multiplier).is_none() {

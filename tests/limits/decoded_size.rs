@@ -1,7 +1,8 @@
+use k8s_types::api::apiextensions::v1::{CustomResourceDefinition, JSONSchemaProps};
 use k8s_types::api::core::v1::{ConfigMap, Container, Pod};
 use k8s_types::{AnyObject, DecodeOptions, DynamicObject, Limit, Packed, json, protobuf};
 
-use crate::support::wire::{entry, envelope, field, nested};
+use crate::support::wire::{entry, envelope, field, nested, number};
 use crate::support::{heap, limit_of};
 use crate::ways::{Way, json_object, json_ways, prost_error, protobuf_ways};
 use crate::{DEFAULTS, MIB};
@@ -137,4 +138,36 @@ fn metadata_in_many_pieces_is_counted_together() {
     decoder.push(&crate::support::wire::frame("BOOKMARK", body));
     assert_eq!(limit_of(decoder.next_event()), Some((Limit::DecodedSize, 10_000)));
     assert!(decoder.failed_object().is_none());
+}
+
+#[test]
+fn nested_lists_share_one_limit() {
+    const ALL_OF: u64 = 25;
+    let options = DecodeOptions::new().max_decoded_size(MIB);
+    // An unknown field in front sends a message by the tables.
+    for (front, tenths) in [(vec![], 9), (vec![], 11), (number(99, 0), 9), (number(99, 0), 11)] {
+        let siblings = field(ALL_OF, "").repeat(MIB / size_of::<JSONSchemaProps>() * tenths / 10);
+        let schema = (0..50).fold(vec![], |inner, _| [&front[..], &field(ALL_OF, inner), &siblings].concat());
+        let body = envelope("apiextensions.k8s.io/v1", "CustomResourceDefinition", nested(&[2, 7, 4, 1], schema));
+        let (outcome, usage) = heap::measure(|| protobuf::from_slice_with::<CustomResourceDefinition>(&body, &options));
+        assert_eq!(limit_of(outcome), Some((Limit::DecodedSize, MIB)));
+        assert!(usage.peak < 2 * MIB, "{usage:?}");
+    }
+}
+
+#[test]
+fn an_entry_counts_once_however_it_is_written() {
+    let (key, options) = (field(1, "k".repeat(600)), DecodeOptions::new().max_decoded_size(1000));
+    for value in [vec![], field(2, b"\xff"), [field(2, "v"), number(3, 0)].concat()] {
+        let body = envelope("v1", "ConfigMap", field(2, [&key[..], &value].concat()));
+        assert_eq!(protobuf::from_slice_with::<ConfigMap>(&body, &options).unwrap().data.len(), 1);
+    }
+}
+
+#[test]
+fn the_items_after_a_malformed_one_are_not_decoded() {
+    let (malformed, with_probe) = (field(2, b"\x0a\x7f"), nested(&[2, 10], ""));
+    let body = envelope("v1", "Pod", field(2, [malformed, with_probe.repeat(1000)].concat()));
+    let (outcome, usage) = heap::measure(|| protobuf::from_slice::<Pod>(&body));
+    assert!(outcome.is_err() && usage.allocations < 100, "{usage:?}");
 }

@@ -84,3 +84,15 @@ fn findings_count_toward_the_decoded_size() {
     assert!(errors.iter().all(|error| matches!(error, Error::Limit { limit: k8s_types::Limit::DecodedSize, .. })));
     assert!(usage.peak < 12 * MIB, "{usage:?}");
 }
+
+#[test]
+fn an_entry_with_a_long_key_and_a_value_that_recurs() {
+    let body = field(2, [field(1, "k".repeat(MILLION)), field(2, "").repeat(MILLION), field(2, "last")].concat());
+    assert!(ConfigMap::decode(&body[..]).unwrap().data.values().eq(["last"].iter()));
+}
+
+#[test]
+fn a_json_map_that_recurs_with_one_more_key_each_time() {
+    let maps: Vec<_> = descending(MILLION / 10).map(|key| format!(r#""data":{{"{key}":""}}"#)).collect();
+    assert_eq!(json::from_str::<ConfigMap>(&format!("{{{}}}", maps.join(","))).unwrap().data.len(), MILLION / 10);
+}

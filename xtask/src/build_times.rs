@@ -1,4 +1,6 @@
 //! Debug build times, each as a user's project with one dependency meets them.
+//!
+//! As in the other benchmarks, contestants take turns and each one's best time counts.
 
 use std::fs;
 use std::path::Path;
@@ -8,6 +10,9 @@ use anyhow::Result;
 
 use crate::shell::{cargo, root, run as execute};
 
+const ROUNDS: usize = 3;
+
+#[derive(Clone, Copy)]
 struct Times {
     clean: f64,
     /// With the dependencies built. Ours includes compiling and running `build.rs`.
@@ -16,9 +21,19 @@ struct Times {
 
 pub fn run() -> Result<()> {
     let ours = |more: &str| format!("{{ path = {:?}{more} }}", root());
-    let peer = measure("k8s-openapi", r#"{ version = "0.29", features = ["latest"] }"#)?;
-    let default = measure("k8s-types", &ours(""))?;
-    let apps = measure("k8s-types", &ours(r#", default-features = false, features = ["apps"]"#))?;
+    let contestants = [
+        ("k8s-openapi", r#"{ version = "0.29", features = ["latest"] }"#.to_owned()),
+        ("k8s-types", ours("")),
+        ("k8s-types", ours(r#", default-features = false, features = ["apps"]"#)),
+    ];
+    let mut best = [Times { clean: f64::INFINITY, alone: f64::INFINITY }; 3];
+    for _ in 0..ROUNDS {
+        for ((package, dependency), best) in contestants.iter().zip(&mut best) {
+            let times = measure(package, dependency)?;
+            *best = Times { clean: best.clean.min(times.clean), alone: best.alone.min(times.alone) };
+        }
+    }
+    let [peer, default, apps] = best;
     for (what, ours, peer, most) in [
         ("the crate alone, default features", default.alone, peer.alone, 1.0),
         ("the crate alone, only `apps`", apps.alone, peer.alone, 0.5),

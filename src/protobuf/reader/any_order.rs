@@ -79,11 +79,11 @@ impl<'a> Reader<'a> {
     }
 
     fn fields(&mut self, bytes: &'a [u8], message: &mut dyn Reflect, scope: u8) -> Result<(), Fault> {
-        let info = message.message_info();
+        let (info, mut charged_items) = (message.message_info(), 0);
         self.each_record(bytes, |reader, found| {
             let number = found.record.number;
             match info.fields.iter().position(|field| field.scope == scope && field.number == number) {
-                Some(at) => reader.field(found, info, &info.fields[at], message.slot_at(at)),
+                Some(at) => reader.field(found, info, &info.fields[at], message.slot_at(at), &mut charged_items),
                 None => match info.inline_scope(scope, number) {
                     Some(inner) => reader.fields(expect_type(found.record, DELIMITED)?.contents, message, inner),
                     None => reader.keep_unknown(&found.onwards[..found.len], message, scope),
@@ -92,7 +92,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn field(&mut self, found: Located<'a>, info: &MessageInfo, field: &FieldInfo, slot: Mut<'_>) -> Result<(), Fault> {
+    fn field(
+        &mut self,
+        found: Located<'a>,
+        info: &MessageInfo,
+        field: &FieldInfo,
+        slot: Mut<'_>,
+        charged_items: &mut usize,
+    ) -> Result<(), Fault> {
         let (record, wire_type) = (found.record, wire_type_of(field));
         let is_metadata = |json_name| info.name == "ObjectMeta" && field.json_name == json_name;
         match slot {
@@ -111,7 +118,7 @@ impl<'a> Reader<'a> {
                 if self.skips_managed_fields() && is_metadata("managedFields") {
                     return Ok(());
                 }
-                self.item(record, found.onwards, list)
+                self.item(found, list, charged_items)
             }
             slot => self.value(expect_type(record, wire_type)?, slot),
         }
@@ -147,14 +154,20 @@ impl<'a> Reader<'a> {
         Ok(self.strings.make(&lossy(bytes), self.bytes_from(bytes) - bytes.len()))
     }
 
-    /// A list gets room for its first run of items. Later ones double it, or scattered items would be quadratic.
-    fn item(&mut self, record: Record<'a>, onwards: &[u8], list: &mut dyn List) -> Result<(), Fault> {
-        if list.count() == 0 {
-            let run = Records::new(onwards).flatten().take_while(|next| next.number == record.number);
-            list.set_capacity(run.count().min(self.bytes_left / list.item_size()));
+    /// A run of items is charged as a whole, before any is made; `charged_items` is how many of it are still to come.
+    fn item(&mut self, found: Located<'a>, list: &mut dyn List, charged_items: &mut usize) -> Result<(), Fault> {
+        if *charged_items == 0 {
+            let key = |record: &Record<'_>| (record.number, record.wire_type);
+            let run = Records::new(found.onwards).flatten().take_while(|next| key(next) == key(&found.record));
+            *charged_items = run.count();
+            self.charge(charged_items.saturating_mul(list.item_size()))?;
+            // Only the first run gets exact room, or scattered items would be quadratic.
+            if list.count() == 0 {
+                list.set_capacity(*charged_items);
+            }
         }
-        self.charge(list.item_size())?;
-        self.value(record, list.item_or_push(list.count()))
+        *charged_items -= 1;
+        self.value(found.record, list.item_or_push(list.count()))
     }
 
     /// Reads numbers that share one record. Kubernetes never writes them so, but accepts them.
@@ -177,10 +190,11 @@ impl<'a> Reader<'a> {
             }
             Ok(())
         })?;
-        map.reset(name.clone());
+        let place = map.place(name);
+        place.emptied();
         // Unlike a field, a map's value is replaced when it recurs.
         self.each_record(entry, |reader, Located { record, .. }| match record.number {
-            2 => reader.value(expect_type(record, wire_type)?, map.reset(name.clone())),
+            2 => reader.value(expect_type(record, wire_type)?, place.emptied()),
             _ => Ok(()),
         })
     }

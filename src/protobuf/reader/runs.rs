@@ -32,6 +32,11 @@ impl<'a> Reader<'a> {
         self.reserve(count.saturating_mul(item_size)).map_or(0, |()| count)
     }
 
+    #[inline]
+    fn wants_more(&self, done: usize, count: usize) -> bool {
+        done < count && self.fault.is_none()
+    }
+
     #[inline(never)]
     pub(super) fn messages<T: Reflect + Default>(
         &mut self,
@@ -42,10 +47,11 @@ impl<'a> Reader<'a> {
         if list.capacity() != 0 || self.levels_left == 0 {
             return bytes;
         }
-        let mut items = Vec::with_capacity(self.reserve_run(bytes, key, const { size_of::<T>() }));
+        let count = self.reserve_run(bytes, key, const { size_of::<T>() });
+        let mut items = Vec::with_capacity(count);
         self.levels_left -= 1;
-        // With this condition the compiler builds each item in its place.
-        while items.len() != items.capacity() {
+        // Knowing that there is room, the compiler builds each item in its place.
+        while items.len() != items.capacity() && self.wants_more(items.len(), count) {
             items.push(T::default());
             let body;
             (body, bytes) = counted_item(bytes, key);
@@ -91,13 +97,17 @@ impl<'a> Reader<'a> {
         let count = self.reserve_run(bytes, key, size_of::<(Str, V)>());
         let mut entries: Vec<(Str, V)> = Vec::with_capacity(count);
         for _ in 0..count {
-            let (entry, rest) = counted_item(bytes, key);
+            let ((entry, rest), bytes_left) = (counted_item(bytes, key), self.bytes_left);
             if !(skips_last_applied && is_last_applied_entry(entry)) {
                 entries.push(Default::default());
                 if entries.last_mut().and_then(|(name, value)| self.usual_entry(entry, name, value.as_slot())).is_none()
                 {
                     entries.pop();
+                    self.bytes_left = bytes_left;
                     break;
+                }
+                if self.fault.is_some() {
+                    return bytes;
                 }
             }
             bytes = rest;

@@ -92,7 +92,7 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
     mut members: A,
 ) -> Result<(), A::Error> {
     context.descend()?;
-    let entry_size = map.entry_size();
+    let (entry_size, was_empty) = (map.entry_size(), map.count() == 0);
     loop {
         let mut key = Str::new();
         let Some(outcome) = members.next_key_seed(Key(|text: &str| context.fill_string(text, &mut key)))? else {
@@ -106,6 +106,10 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
         }
         context.charge(entry_size)?;
         members.next_value_seed(Fill { slot: &mut map.reset(key), context })?;
+    }
+    // Doing so for a key that recurs would be quadratic.
+    if was_empty {
+        map.compact();
     }
     context.ascend();
     Ok(())
