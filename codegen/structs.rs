@@ -8,7 +8,7 @@ use quote::{ToTokens, quote};
 use syn::{Item, ItemStruct};
 
 use super::docs::Docs;
-use super::model::{File, Message, Schema};
+use super::model::{Field, File, Message, Schema, Shape};
 use super::types::Type;
 use super::{Result, names};
 
@@ -58,16 +58,30 @@ impl Generated {
         } else {
             (Some(quote!(PartialEq)), None)
         };
+        let zeros = message.fields.iter().map(zero);
         Ok(quote! {
             #[doc = #doc] #deprecated
-            #[derive(Clone, Default, #derive_eq)]
+            #[derive(Clone, #derive_eq)]
             #visibility struct #name {
                 #(#fields)*
                 /// Fields that a newer server sent.
                 pub unknown_fields: crate::UnknownFields,
             }
+            impl Default for #name {
+                #[inline] fn default() -> Self { Self { #(#zeros,)* unknown_fields: Default::default() } }
+            }
             #impl_eq
         })
+    }
+}
+
+/// A derived `Default` would compile a function for each type of pointer and list.
+fn zero(field: &Field) -> TokenStream {
+    let name = &field.ident;
+    match field.shape {
+        Shape::Pointer => quote!(#name: None),
+        Shape::List => quote!(#name: const { Vec::new() }),
+        Shape::Value | Shape::Map => quote!(#name: Default::default()),
     }
 }
 

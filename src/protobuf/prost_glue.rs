@@ -1,7 +1,7 @@
 //! `prost::Message` on top of our codecs. Every use of prost's hidden items is here.
 
+use bytes::{Buf, BufMut};
 use prost::DecodeError;
-use prost::bytes::{Buf, BufMut};
 pub(crate) use prost::encoding::{DecodeContext, WireType};
 use prost::encoding::{decode_key, decode_varint, encode_key, encode_varint};
 
@@ -121,7 +121,7 @@ fn copy_record(mut number: u32, mut wire_type: WireType, mut buffer: &mut dyn Bu
 macro_rules! prost_impls {
     ($name:ident, $package:literal) => {
         impl prost::Message for $name {
-            fn encode_raw(&self, buffer: &mut impl prost::bytes::BufMut) {
+            fn encode_raw(&self, buffer: &mut impl bytes::BufMut) {
                 prost_glue::encode_raw(self, buffer)
             }
 
@@ -129,7 +129,7 @@ macro_rules! prost_impls {
                 &mut self,
                 number: u32,
                 wire_type: prost_glue::WireType,
-                buffer: &mut impl prost::bytes::Buf,
+                buffer: &mut impl bytes::Buf,
                 _: prost_glue::DecodeContext,
             ) -> prost_glue::Outcome {
                 prost_glue::merge_field(self, number, wire_type, buffer)
@@ -145,11 +145,11 @@ macro_rules! prost_impls {
                 prost_glue::encode_to_vec(self)
             }
 
-            fn merge(&mut self, buffer: impl prost::bytes::Buf) -> prost_glue::Outcome {
+            fn merge(&mut self, buffer: impl bytes::Buf) -> prost_glue::Outcome {
                 prost_glue::merge(self, buffer)
             }
 
-            fn merge_length_delimited(&mut self, buffer: impl prost::bytes::Buf) -> prost_glue::Outcome {
+            fn merge_length_delimited(&mut self, buffer: impl bytes::Buf) -> prost_glue::Outcome {
                 prost_glue::merge_length_delimited(self, buffer)
             }
 
