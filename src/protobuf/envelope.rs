@@ -154,11 +154,12 @@ pub(crate) fn seal_message<'a>(writer: &mut Writer<'a>, message: &'a dyn Reflect
 
 fn likely_len(message: &dyn Reflect) -> usize {
     const OF_AN_OBJECT: usize = 1024;
-    match message.message_info().fields {
-        [_, items] if items.json_name == "items" => match message.field_at(1) {
-            Ref::List(items) => Writer::estimate_items(items).unwrap_or(OF_AN_OBJECT),
-            _ => OF_AN_OBJECT,
-        },
-        _ => OF_AN_OBJECT,
+    if let [_, field] = message.message_info().fields
+        && field.json_name == "items"
+        && let Ref::List(items) = message.field_at(1)
+        && let Some(len) = Writer::estimate_items(items)
+    {
+        return len;
     }
+    OF_AN_OBJECT
 }

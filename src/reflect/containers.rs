@@ -1,7 +1,6 @@
 //! Pointers, lists and maps, whatever they hold.
 
 use super::{Mut, Ref, Reflect, Value};
-use crate::map::Entry;
 use crate::{Map, Str};
 
 pub trait Pointer: 'static {
@@ -101,9 +100,7 @@ pub trait Entries: 'static {
     fn entry_size(&self) -> usize;
     fn entries(&self) -> Box<dyn Iterator<Item = (&Str, Ref<'_>)> + '_>;
     fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_>;
-    /// Sets a key to the zero value.
-    fn reset(&mut self, key: Str) -> Mut<'_>;
-    /// The value of a key, for setting more than once.
+    /// The value of a key, which is added if it is new.
     fn place(&mut self, key: Str) -> &mut dyn Place;
     fn remove_all(&mut self);
     /// Gives back what a large map needed for inserting.
@@ -136,13 +133,6 @@ impl<V: Value> Entries for Map<V> {
 
     fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_> {
         Box::new(self.values_mut().map(V::as_slot))
-    }
-
-    fn reset(&mut self, key: Str) -> Mut<'_> {
-        match self.entry(key) {
-            Entry::Vacant(entry) => entry.insert(V::default()).as_slot(),
-            Entry::Occupied(entry) => entry.into_mut().emptied(),
-        }
     }
 
     fn place(&mut self, key: Str) -> &mut dyn Place {

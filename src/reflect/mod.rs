@@ -140,7 +140,9 @@ fn copy_container(from: Ref<'_>, to: Mut<'_>) {
             to.set_capacity(from.count());
             (0..from.count()).for_each(|at| copy(from.item(at), to.item_or_push(at)));
         }
-        (Ref::Map(from), Mut::Map(to)) => from.entries().for_each(|(key, value)| copy(value, to.reset(key.clone()))),
+        (Ref::Map(from), Mut::Map(to)) => {
+            from.entries().for_each(|(key, value)| copy(value, to.place(key.clone()).emptied()))
+        }
         _ => {}
     }
 }

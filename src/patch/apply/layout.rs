@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use crate::KindInfo;
-use crate::api::meta::v1::ObjectMeta;
-use crate::reflect::Reflect;
+use crate::api::meta::v1::TABLE_ObjectMeta;
 use crate::schema::{FieldInfo, Form, MessageInfo, Shape, Type};
 
 #[derive(Clone, Copy)]
@@ -51,9 +50,7 @@ impl Layout {
                 Shape::Map => Self::Map(field),
                 Shape::Value | Shape::Pointer => Self::of_type(field.ty),
             },
-            (Self::CustomResource, _) if key == "metadata" => {
-                Self::Message(ObjectMeta::default().table_and_kept_fields().0)
-            }
+            (Self::CustomResource, _) if key == "metadata" => Self::Message(&TABLE_ObjectMeta),
             (Self::Map(field), _) => Self::of_type(field.ty),
             (Self::Raw, _) => Self::Raw,
             _ => Self::Unknown,

@@ -105,7 +105,7 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
             continue;
         }
         context.charge(entry_size)?;
-        members.next_value_seed(Fill { slot: &mut map.reset(key), context })?;
+        members.next_value_seed(Fill { slot: &mut map.place(key).emptied(), context })?;
     }
     // Doing so for a key that recurs would be quadratic.
     if was_empty {
