@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::shell::{cargo, root, run as execute};
+use crate::shell::{cargo, execute, root};
 
 const ROUNDS: usize = 3;
 

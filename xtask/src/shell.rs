@@ -33,8 +33,19 @@ pub fn require(program: &str, harmless_argument: &str, hint: &str) -> Result<()>
     Ok(())
 }
 
-pub fn run(command: &mut Command) -> Result<()> {
+pub fn execute(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
     ensure!(status.success(), "{command:?} failed");
     Ok(())
+}
+
+/// One of the workspace's programs, with the features of the test command so that the two share one build.
+pub fn built_like_the_tests(program: &str) -> Result<Command> {
+    execute(
+        cargo()
+            .args(["build", "--quiet", "--workspace", "--all-features", "--exclude=k8s-types-bench", "--bin", program])
+            // An example brings in the features of dev-dependencies.
+            .arg("--example=protobuf_to_json"),
+    )?;
+    Ok(Command::new(std::env::current_exe()?.with_file_name(program)))
 }

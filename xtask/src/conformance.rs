@@ -1,0 +1,21 @@
+//! Comparing with Go on seeded inputs.
+
+use anyhow::Result;
+
+use crate::shell::{built_like_the_tests, execute, go};
+
+const SUITES: [&str; 5] = ["objects", "quantities", "helpers", "manifests", "patches"];
+
+pub fn run(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        [suite, options @ ..] if SUITES.contains(suite) => run_suite(suite, options),
+        options => {
+            SUITES.iter().try_for_each(|&suite| run_suite(suite, if suite == "objects" { options } else { &[] }))
+        }
+    }
+}
+
+fn run_suite(suite: &str, options: &[&str]) -> Result<()> {
+    go()?;
+    execute(built_like_the_tests(suite)?.args(options))
+}
