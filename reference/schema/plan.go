@@ -12,22 +12,35 @@ import (
 	"k8s-types/reference/schema/protofile"
 )
 
-// Plan returns the tree as it should be, given the current one and the file that upstream gives for each entry.
+// Upstream is what the pinned Go modules hold.
+type Upstream struct {
+	Entries []pkglist.Entry
+	// Files has one file for each entry.
+	Files    []*protofile.File
+	Comments []protofile.Sentence
+}
+
+const (
+	stableHeader = "Written by `cargo xtask schema`. Edit only the sentences: the one-line comments, and each constant's `doc`."
+	otherHeader  = "Written by `cargo xtask schema`. Edit only the sentences that are not copies from a stable version."
+)
+
+// Plan returns the tree as it should be with the rows taken in, and the keys of the stable items that have no sentence.
 // A file that has no place in the schema is left out. Plan changes the files it is given.
-func Plan(current Tree, entries []pkglist.Entry, fresh []*protofile.File) (Tree, error) {
+func Plan(current Tree, upstream Upstream, rows Rows) (planned Tree, undescribed []string, err error) {
 	cargo, err := parseManifest(current[manifestPath])
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	placements, err := parseIndex(current[protoDir+indexPath])
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
 	byFile := map[string]*unit{}
 	optIn := map[string]bool{}
-	for i, entry := range entries {
-		u := place(fresh[i])
+	for i, entry := range upstream.Entries {
+		u := place(upstream.Files[i])
 		if entry.Stable {
 			u.tier = tierStable
 		}
@@ -35,7 +48,7 @@ func Plan(current Tree, entries []pkglist.Entry, fresh []*protofile.File) (Tree,
 		byFile[u.Path] = u
 	}
 	if err := addReleased(current, placements, byFile); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
 	units := slices.SortedFunc(maps.Values(byFile), byPath)
@@ -50,10 +63,15 @@ func Plan(current Tree, entries []pkglist.Entry, fresh []*protofile.File) (Tree,
 		}
 	}
 	if err := link(units); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
-	planned := Tree{
+	sentences, undescribed, err := describe(units, rows)
+	if err := errors.Join(err, checkWording(sentences, upstream.Comments)); err != nil {
+		return nil, nil, err
+	}
+
+	planned = Tree{
 		manifestPath:                     cargo.with(units),
 		protoDir + indexPath:             printIndex(units),
 		protoDir + protofile.OptionsPath: current[protoDir+protofile.OptionsPath],
@@ -63,13 +81,14 @@ func Plan(current Tree, entries []pkglist.Entry, fresh []*protofile.File) (Tree,
 		for _, imported := range u.imports {
 			imports = append(imports, imported.Path)
 		}
-		if isFrozen(u.Path) {
-			planned[protoDir+u.Path] = current[protoDir+u.Path]
-		} else {
-			planned[protoDir+u.Path] = protofile.Print(u.File, imports)
+		if u.tier == tierStable {
+			u.Header = []string{stableHeader}
+		} else if !isFrozen(u.Path) {
+			u.Header = []string{otherHeader}
 		}
+		planned[protoDir+u.Path] = protofile.Print(u.File, imports)
 	}
-	return planned, nil
+	return planned, undescribed, nil
 }
 
 // addReleased adds the frozen files to byFile, and all that upstream has dropped since the last run.
@@ -94,9 +113,10 @@ func addReleased(current Tree, placements map[string]placement, byFile map[strin
 			byFile[path] = place(&protofile.File{Path: path, Package: released.Package, Options: released.Options})
 		}
 		breaks = append(breaks, keepDropped(released, byFile[path].File))
+		keepSentences(released, byFile[path].File)
 	}
 	if err := errors.Join(breaks...); err != nil {
-		return fmt.Errorf("%w\nThese changes would break released types. To accept one, delete its old line from that file and run again.", err)
+		return fmt.Errorf("%w\nThese changes would break released types. To accept one, delete its old line and sentence from that file and run again.", err)
 	}
 	for _, path := range slices.Sorted(maps.Keys(placements)) {
 		if byFile[path] == nil {

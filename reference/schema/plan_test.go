@@ -24,6 +24,12 @@ func emptyTree() Tree {
 
 func (r release) plan(t *testing.T, current Tree) (Tree, error) {
 	t.Helper()
+	planned, _, err := Plan(current, r.upstream(t), nil)
+	return planned, err
+}
+
+func (r release) upstream(t *testing.T) Upstream {
+	t.Helper()
 	var entries []pkglist.Entry
 	var files []*protofile.File
 	for entry, body := range r {
@@ -34,7 +40,7 @@ func (r release) plan(t *testing.T, current Tree) (Tree, error) {
 		}
 		entries, files = append(entries, entry), append(files, file)
 	}
-	return Plan(current, entries, files)
+	return Upstream{Entries: entries, Files: files}
 }
 
 // upgrade writes each release over the one before, and checks that a second run changes nothing.
@@ -161,10 +167,22 @@ func TestStableFileMayNotImportPrerelease(t *testing.T) {
 	}
 }
 
-func TestFrozenFileIsIndexedAndLeftAlone(t *testing.T) {
+func TestFrozenFileIsIndexedAndKeepsItsDeclarations(t *testing.T) {
 	const name = "proto/" + toys + "/removed.proto"
 	tree := emptyTree()
-	tree[name] = expand("// Mine.\npackage k8s.io.api.toys.v1;\noption @version) = \"v1\";\nmessage Old {\noption @kind) = true;\n}\n")
+	tree[name] = expand(`// Mine.
+syntax = "proto2";
+
+package k8s.io.api.toys.v1;
+
+import "k8s_types/options.proto";
+
+option @version) = "v1";
+
+message Old {
+  option @kind) = true;
+}
+`)
 	planned := upgrade(t, tree, toy())
 	wantText(t, planned, name, tree[name])
 	wantText(t, planned, protoDir+indexPath, "removed.proto\tk8s.io.api.toys.v1\ttoys\tv1\ttoys\tremoved\tv1\tOld\n")

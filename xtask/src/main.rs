@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "\
 usage: cargo xtask schema [--check]                 write proto/ from the pinned Go modules
+       cargo xtask schema --sentences FILE...       also take in rows of a key, a tab and a sentence
        cargo xtask conformance [SUITE] [OPTIONS]    compare with Go; the objects suite takes
                                                     --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
@@ -22,8 +23,9 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
-        ["schema"] => schema::run(&[]),
-        ["schema", "--check"] => schema::run(&["-check"]),
+        ["schema"] => schema::run(&[], &[]),
+        ["schema", "--check"] => schema::run(&["-check"], &[]),
+        ["schema", "--sentences", ref files @ ..] if !files.is_empty() => schema::run(&[], files),
         ["conformance", ref options @ ..] => conformance::run(options),
         ["live", ref options @ ..] => live::run(options),
         ["bench", ref options @ ..] => bench::run(options),

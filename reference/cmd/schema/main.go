@@ -1,4 +1,5 @@
 // Command schema writes proto/ and the API features of Cargo.toml. Run it in reference/, after cmd/imports.
+// Its arguments are files of sentences to take in.
 package main
 
 import (
@@ -16,10 +17,13 @@ import (
 
 const root = ".."
 
+// requireSentences makes a stable message, field or constant without a sentence an error.
+const requireSentences = false
+
 func main() {
 	check := flag.Bool("check", false, "write nothing, and exit 1 naming each stale, missing or extra file")
 	flag.Parse()
-	if err := run(*check); err != nil {
+	if err := run(*check, flag.Args()); err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, "schema:", line)
 		}
@@ -27,12 +31,22 @@ func main() {
 	}
 }
 
-func run(check bool) error {
+func run(check bool, sentenceFiles []string) error {
+	rows := schema.Rows{}
+	for _, path := range sentenceFiles {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := rows.Add(path, string(text)); err != nil {
+			return err
+		}
+	}
 	entries, err := pkglist.Read("packages.txt")
 	if err != nil {
 		return err
 	}
-	fresh, err := extract.Files(pkglist.Paths(entries))
+	fresh, comments, err := extract.Files(pkglist.Paths(entries))
 	if err != nil {
 		return err
 	}
@@ -40,14 +54,19 @@ func run(check bool) error {
 	if err != nil {
 		return err
 	}
-	planned, err := schema.Plan(current, entries, fresh)
+	planned, undescribed, err := schema.Plan(current, schema.Upstream{Entries: entries, Files: fresh, Comments: comments}, rows)
 	if err != nil {
 		return err
+	}
+	var unwritten error
+	if requireSentences && len(undescribed) > 0 {
+		hint := errors.New("write each in proto/, or give rows of a key, a tab and a sentence to `cargo xtask schema --sentences FILE`")
+		unwritten = errors.Join(report("no sentence", undescribed), hint)
 	}
 
 	stale, missing, extra := current.Differences(planned)
 	if check {
-		return errors.Join(report("stale", stale), report("missing", missing), report("extra", extra))
+		return errors.Join(report("stale", stale), report("missing", missing), report("extra", extra), unwritten)
 	}
 	for _, name := range slices.Concat(stale, missing) {
 		if err := planned.Write(root, name); err != nil {
@@ -56,7 +75,7 @@ func run(check bool) error {
 		fmt.Println("wrote", name)
 	}
 	// An extra file is someone's own, so it is theirs to move or delete.
-	return report("extra", extra)
+	return errors.Join(report("extra", extra), unwritten)
 }
 
 func report(state string, names []string) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -39,43 +40,56 @@ type registeredKind struct {
 	apiVersion string
 }
 
-// Files returns one file for each import path, in the same order.
+// Files returns one file for each import path, in the same order, and every comment of those packages.
 // A field names its string type even if that type has no constants.
-func Files(paths []string) ([]*protofile.File, error) {
+func Files(paths []string) ([]*protofile.File, []protofile.Sentence, error) {
 	mode := packages.NeedName | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes
 	loaded, err := packages.Load(&packages.Config{Mode: mode}, paths...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	x, err := newExtractor()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, pkg := range loaded {
 		if len(pkg.Errors) > 0 {
-			return nil, fmt.Errorf("%s: %s", pkg.ID, pkg.Errors[0].Msg)
+			return nil, nil, fmt.Errorf("%s: %s", pkg.ID, pkg.Errors[0].Msg)
 		}
 		for _, file := range pkg.Syntax {
 			collectMarkers(pkg.Fset, file, x.markers)
 		}
 		if err := x.addPackage(pkg.Fset, pkg.Types); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	slices.SortFunc(loaded, func(a, b *packages.Package) int { return strings.Compare(a.ID, b.ID) })
+	var comments []protofile.Sentence
 	for _, pkg := range loaded {
 		x.addForeignConstants(pkg.Fset, pkg.Types)
+		comments = append(comments, commentsOf(pkg)...)
 	}
 	if err := x.addMessages(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	files := make([]*protofile.File, len(paths))
 	for i, path := range paths {
 		if files[i] = x.files[path]; files[i] == nil || len(files[i].Messages) == 0 {
-			return nil, fmt.Errorf("%s is not a package of API types", path)
+			return nil, nil, fmt.Errorf("%s is not a package of API types", path)
 		}
 	}
-	return files, facts.Correct(files)
+	return files, comments, facts.Correct(files)
+}
+
+func commentsOf(pkg *packages.Package) (comments []protofile.Sentence) {
+	for _, file := range pkg.Syntax {
+		for _, group := range file.Comments {
+			start := pkg.Fset.Position(group.Pos())
+			at := fmt.Sprintf("%s/%s:%d", pkg.PkgPath, filepath.Base(start.Filename), start.Line)
+			comments = append(comments, protofile.Sentence{Text: group.Text(), At: at})
+		}
+	}
+	return comments
 }
 
 func newExtractor() (*extractor, error) {

@@ -10,7 +10,9 @@ import (
 // File is one .proto file. Its imports follow from the types of its fields.
 type File struct {
 	// Path is relative to proto/.
-	Path       string
+	Path string
+	// Header is the comment that the file starts with, a line each.
+	Header     []string
 	Package    string
 	Options    Options
 	NamedTypes []*NamedType
@@ -27,13 +29,22 @@ type NamedType struct {
 // Constant is a Go identifier and its value.
 type Constant struct {
 	Name, Value string
+	Sentence    Sentence
+}
+
+// Sentence documents a message, a field or a constant.
+type Sentence struct {
+	Text string
+	// At is the file and line that it was read from.
+	At string
 }
 
 // Message is a message with its fields in JSON order.
 type Message struct {
-	Name    string
-	Options Options
-	Fields  []*Field
+	Name     string
+	Options  Options
+	Fields   []*Field
+	Sentence Sentence
 }
 
 // Label says how many values a field holds.
@@ -48,11 +59,12 @@ const (
 
 // Field is one field. Type is a scalar's name or a message's full name with a leading dot.
 type Field struct {
-	Label   Label
-	Type    string
-	Name    string
-	Number  int
-	Options Options
+	Label    Label
+	Type     string
+	Name     string
+	Number   int
+	Options  Options
+	Sentence Sentence
 }
 
 // Message returns the message of that name, or nil.

@@ -1,6 +1,7 @@
 package protofile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,27 +12,29 @@ import (
 const quoted = `"(?:[^"\\]|\\.)*"`
 
 var (
-	ignoredLine   = regexp.MustCompile(`^(|//.*|syntax = "proto2";|import ` + quoted + `;)$`)
+	ignoredLine   = regexp.MustCompile(`^(|syntax = "proto2";|import ` + quoted + `;)$`)
 	packageLine   = regexp.MustCompile(`^package ([\w.]+);$`)
 	messageLine   = regexp.MustCompile(`^message (\w+) \{$`)
 	optionLine    = regexp.MustCompile(`^option (.*);$`)
 	fieldLine     = regexp.MustCompile(`^(?:(optional|repeated) ([\w.]+)|map<string, ([\w.]+)>) (\w+) = (\d{1,9})(?: \[(.*)\])?;$`)
 	nameLine      = regexp.MustCompile(`^name: "(\w+)"$`)
-	constantLine  = regexp.MustCompile(`^constant \{ name: "(\w+)" value: (` + quoted + `) \}$`)
+	constantLine  = regexp.MustCompile(`^constant \{ name: "(\w+)" value: (` + quoted + `)(?: doc: (` + quoted + `))? \}$`)
 	leadingOption = regexp.MustCompile(`^(?:\(k8s_types\.(\w+)\)|(deprecated)) = (true|` + quoted + `)(?:, |$)`)
 
-	errUnknownLine = errors.New("not in the form that the schema writer uses")
+	errUnknownLine  = errors.New("not in the form that the schema writer uses")
+	errStrayComment = errors.New("a comment is one line, directly above a message or a field that is not inline")
 )
 
 // Parse reads text in the form that Print gives it: one declaration on each line.
 func Parse(path, text string) (*File, error) {
 	p := parser{file: &File{Path: path}}
 	for i, line := range strings.Split(text, "\n") {
+		p.at = fmt.Sprintf("%s:%d", path, i+1)
 		if err := p.line(strings.TrimSpace(line)); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+			return nil, fmt.Errorf("%s: %w", p.at, err)
 		}
 	}
-	if p.message != nil || p.named != nil || p.file.Package == "" {
+	if p.message != nil || p.named != nil || p.comment != (Sentence{}) || p.file.Package == "" {
 		return nil, fmt.Errorf("%s: the file ends early", path)
 	}
 	return p.file, nil
@@ -39,12 +42,38 @@ func Parse(path, text string) (*File, error) {
 
 type parser struct {
 	file *File
+	at   string
+	// comment waits for the declaration on the next line.
+	comment Sentence
 	// At most one of these is open.
 	message *Message
 	named   *NamedType
 }
 
 func (p *parser) line(line string) error {
+	text, isComment := strings.CutPrefix(line, "//")
+	switch text = strings.TrimSpace(text); {
+	case isComment && p.file.Package == "":
+		p.file.Header = append(p.file.Header, text)
+	case isComment && p.comment == Sentence{}:
+		p.comment = Sentence{text, p.at}
+	case isComment:
+		return errStrayComment
+	default:
+		if err := p.declaration(line); err != nil || p.comment == (Sentence{}) {
+			return err
+		}
+		return errStrayComment
+	}
+	return nil
+}
+
+func (p *parser) takeComment() (comment Sentence) {
+	comment, p.comment = p.comment, Sentence{}
+	return comment
+}
+
+func (p *parser) declaration(line string) error {
 	switch {
 	case ignoredLine.MatchString(line):
 		return nil
@@ -59,7 +88,7 @@ func (p *parser) line(line string) error {
 	} else if match := packageLine.FindStringSubmatch(line); match != nil {
 		p.file.Package = match[1]
 	} else if match := messageLine.FindStringSubmatch(line); match != nil {
-		p.message = &Message{Name: match[1]}
+		p.message = &Message{Name: match[1], Sentence: p.takeComment()}
 		p.file.Messages = append(p.file.Messages, p.message)
 	} else if match := optionLine.FindStringSubmatch(line); match != nil {
 		return p.file.Options.parse(match[1])
@@ -90,7 +119,11 @@ func (p *parser) inMessage(line string) error {
 		field.Label, field.Type = Map, match[3]
 	}
 	p.message.Fields = append(p.message.Fields, field)
-	return field.Options.parse(match[6])
+	err = field.Options.parse(match[6])
+	if !field.Options.Has("inline") {
+		field.Sentence = p.takeComment()
+	}
+	return err
 }
 
 func (p *parser) inNamedType(line string) error {
@@ -102,10 +135,9 @@ func (p *parser) inNamedType(line string) error {
 		p.named.Name = match[1]
 	} else if match := constantLine.FindStringSubmatch(line); match != nil {
 		value, err := strconv.Unquote(match[2])
-		if err != nil {
-			return err
-		}
-		p.named.Constants = append(p.named.Constants, Constant{match[1], value})
+		doc, docErr := strconv.Unquote(cmp.Or(match[3], `""`))
+		p.named.Constants = append(p.named.Constants, Constant{match[1], value, Sentence{doc, p.at}})
+		return cmp.Or(err, docErr)
 	} else {
 		return errUnknownLine
 	}

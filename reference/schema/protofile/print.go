@@ -11,8 +11,15 @@ const OptionsPath = "k8s_types/options.proto"
 // Print returns the file's text.
 func Print(file *File, imports []string) string {
 	var out strings.Builder
-	out.WriteString("// Written by `cargo xtask schema`. Do not edit.\nsyntax = \"proto2\";\n\n")
-	fmt.Fprintf(&out, "package %s;\n\n", file.Package)
+	comment := func(indent, text string) {
+		if text != "" {
+			fmt.Fprintf(&out, "%s// %s\n", indent, text)
+		}
+	}
+	for _, line := range file.Header {
+		comment("", line)
+	}
+	fmt.Fprintf(&out, "syntax = \"proto2\";\n\npackage %s;\n\n", file.Package)
 	for _, path := range imports {
 		fmt.Fprintf(&out, "import %q;\n", path)
 	}
@@ -29,16 +36,23 @@ func Print(file *File, imports []string) string {
 			out.WriteString("  closed: true\n")
 		}
 		for _, constant := range named.Constants {
-			fmt.Fprintf(&out, "  constant { name: %q value: %q }\n", constant.Name, constant.Value)
+			fmt.Fprintf(&out, "  constant { name: %q value: %q", constant.Name, constant.Value)
+			if doc := constant.Sentence.Text; doc != "" {
+				fmt.Fprintf(&out, " doc: %q", doc)
+			}
+			out.WriteString(" }\n")
 		}
 		out.WriteString("};\n")
 	}
 	for _, message := range file.Messages {
-		fmt.Fprintf(&out, "\nmessage %s {\n", message.Name)
+		out.WriteString("\n")
+		comment("", message.Sentence.Text)
+		fmt.Fprintf(&out, "message %s {\n", message.Name)
 		for _, option := range message.Options {
 			fmt.Fprintf(&out, "  option %s;\n", option)
 		}
 		for _, field := range message.Fields {
+			comment("  ", field.Sentence.Text)
 			fmt.Fprintf(&out, "  %s;\n", field)
 		}
 		out.WriteString("}\n")
