@@ -101,9 +101,11 @@ func TestConstantsOfAnotherPackagesType(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fromPolicy := protofile.Constant{Name: "DisruptionBudgetCause", Value: "DisruptionBudget"}
-	if !slices.Contains(file.NamedType("CauseType").Constants, fromPolicy) {
-		t.Errorf("CauseType lacks %v", fromPolicy)
+	fromPolicy := func(c protofile.Constant) bool {
+		return c.Name == "DisruptionBudgetCause" && c.Value == "DisruptionBudget"
+	}
+	if !slices.ContainsFunc(file.NamedType("CauseType").Constants, fromPolicy) {
+		t.Error("CauseType lacks DisruptionBudgetCause")
 	}
 	// meta/v1beta1 repeats these three.
 	if got := file.NamedType("ConditionStatus").Constants; len(got) != 3 {
