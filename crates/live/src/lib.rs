@@ -28,6 +28,7 @@ pub struct Cluster {
     _etcd: Process,
     folder: TempDir,
     etcd_port: u16,
+    extra_flags: String,
     pub port: u16,
     pub token: String,
 }
@@ -70,6 +71,11 @@ fn spawn(folder: &TempDir, program: &str, arguments: &str) -> Result<Process> {
 impl Cluster {
     /// Starts etcd, stores `values` in it as they are, and starts the API server.
     pub async fn start(values: &[(String, Vec<u8>)]) -> Result<Self> {
+        Self::start_with(values, &[]).await
+    }
+
+    /// [`Self::start`], with more flags for the API server. They come last, and may hold no spaces.
+    pub async fn start_with(values: &[(String, Vec<u8>)], flags: &[&str]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0"));
         let ports =
@@ -83,7 +89,8 @@ impl Cluster {
              --initial-advertise-peer-urls {peers} --initial-cluster default={peers}"
         );
         let etcd = spawn(&folder, "etcd", &etcd)?;
-        let mut cluster = Self { api_server: None, _etcd: etcd, folder, etcd_port: ports[0], port: ports[2], token };
+        let (etcd_port, port, extra_flags) = (ports[0], ports[2], flags.join(" "));
+        let mut cluster = Self { api_server: None, _etcd: etcd, folder, etcd_port, extra_flags, port, token };
         eventually("etcd", async || cluster.store(&[]).map(Some)).await?;
         values.chunks(100).try_for_each(|batch| cluster.store(batch))?;
         cluster.restart().await?;
@@ -102,8 +109,8 @@ impl Cluster {
              --endpoint-reconciler-type=none --secure-port={} --cert-dir=certs --token-auth-file=tokens \
              --authorization-mode=RBAC --service-account-key-file=key --service-account-signing-key-file=key \
              --service-account-issuer=https://localhost --service-cluster-ip-range=10.96.0.0/16 \
-             --runtime-config=api/all=true",
-            self.etcd_port, self.port
+             --runtime-config=api/all=true {}",
+            self.etcd_port, self.port, self.extra_flags
         );
         self.api_server = Some(spawn(&self.folder, "kube-apiserver", &arguments)?);
         let client = self.client()?;
