@@ -1,45 +1,62 @@
-//! Prints each public item that was written by hand, one to a line. Usage: `surface RUSTDOC_JSON`.
+//! Compares the public API with the listings in `api/`. Run it in the workspace's root.
+
+mod facts;
+mod features;
+mod impls;
+mod listing;
+mod paths;
+mod signature;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::Path;
+use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::{Context, Result, bail, ensure};
+use features::Features;
+use listing::Listing;
+use paths::Api;
+use rustdoc_types::{Crate, FORMAT_VERSION};
 
-#[derive(Deserialize)]
-struct Crate {
-    index: HashMap<u32, Item>,
-}
+const USAGE: &str = "usage: surface --check|--write RUSTDOC_FOLDER PACKAGE..., each package after those that it uses";
 
-#[derive(Deserialize)]
-struct Item {
-    span: Option<Span>,
-}
+fn main() -> Result<ExitCode> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [mode, folder, packages @ ..] = &arguments[..] else { bail!(USAGE) };
+    ensure!(["--check", "--write"].contains(&mode.as_str()) && !packages.is_empty(), USAGE);
 
-#[derive(Deserialize)]
-struct Span {
-    filename: PathBuf,
-}
+    let (mut dependencies, mut is_current) = (HashMap::new(), true);
+    for package in packages {
+        let path = format!("api/{package}.txt");
+        let listed = Listing::parse(&if Path::new(&path).exists() { read(&path)? } else { String::new() });
+        let json = format!("{folder}/{}.json", package.replace('-', "_"));
+        let another_rust = || format!("{json} is not in format {FORMAT_VERSION}; use the Rust that .ci/tools names");
+        let krate: Crate = serde_json::from_str(&read(&json)?).with_context(another_rust)?;
+        ensure!(krate.format_version == FORMAT_VERSION, another_rust());
 
-fn main() -> Result<()> {
-    let path = std::env::args().nth(1).context("usage: surface RUSTDOC_JSON")?;
-    let Crate { index } = serde_json::from_slice(&std::fs::read(&path)?)?;
-    let is_generated = |id: u32| {
-        let span = index.get(&id).and_then(|item| item.span.as_ref());
-        span.is_some_and(|span| span.filename.parent().is_some_and(|folder| folder.ends_with("out")))
-    };
-    let api = public_api::Builder::from_rustdoc_json(&path).omit_blanket_impls(true).build()?;
-    let mut printed = std::collections::HashSet::new();
-    for item in api.items().filter(|item| !is_generated(item.id().0)) {
-        // Auto traits have no place in the source, so they go by their type.
-        let has_place = index.get(&item.id().0).is_some_and(|item| item.span.is_some());
-        let line = item.to_string();
-        let is_noise = line.contains("Freeze for") || line.contains("UnsafeUnpin for");
-        // A generated impl also lists its trait's provided methods, which have their place in the trait.
-        let is_own = has_place && line.starts_with("impl");
-        if (is_own || item.parent_id().is_none_or(|parent| !is_generated(parent.0))) && !is_noise {
-            printed.insert(line.clone()).then(|| println!("{line}"));
+        let features = Features::read(package)?;
+        let api = Api::new(&krate, &features, &listed, &dependencies)?;
+        let actual = facts::list(&api)?;
+        dependencies.extend(api.names_by_definition());
+
+        let is_intact = report(&path, "gone or changed, which breaks users", '-', listed.beyond(&actual));
+        if mode == "--write" {
+            std::fs::write(&path, actual.to_string()).with_context(|| format!("cannot write {path}"))?;
+        } else {
+            is_current &= is_intact & report(&path, "added; run `.ci/api --write`", '+', actual.beyond(&listed));
         }
     }
-    Ok(())
+    Ok(if is_current { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn read(path: &str) -> Result<String> {
+    std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))
+}
+
+/// Returns whether there was nothing to report.
+fn report(path: &str, what: &str, sign: char, facts: Vec<String>) -> bool {
+    if !facts.is_empty() {
+        println!("{path}: {} {what}:", facts.len());
+        facts.iter().for_each(|fact| println!("{sign} {fact}"));
+    }
+    facts.is_empty()
 }
