@@ -168,19 +168,35 @@ pub struct Response(AdmissionResponse);
 
 impl Response {
     /// Adds a warning for the request's sender, whether it is allowed or not.
+    ///
+    /// Each control character, such as a line break, becomes a space: a server would drop the whole warning for it.
     pub fn warn(mut self, message: impl Into<Str>) -> Self {
-        self.0.warnings.push(message.into());
+        self.0.warnings.push(message.into().replace(char::is_control, " ").into());
         self
     }
 
     /// Adds an annotation to the request's audit event. The server puts the webhook's name before the key.
+    ///
+    /// A server drops the annotation unless the key is a name like a label's, with no prefix. So any character but ASCII
+    /// letters, digits, `-`, `_` and `.` becomes `_`, and the key is cut to 63 characters that start and end with a
+    /// letter or a digit; `unnamed` stands for nothing. Of two keys that come out the same, the later one counts.
     pub fn audit_annotation(mut self, key: impl Into<Str>, value: impl Into<Str>) -> Self {
-        self.0.audit_annotations.insert(key.into(), value.into());
+        self.0.audit_annotations.insert(audit_key(&key.into()), value.into());
         self
     }
 
     /// The review to send back as JSON.
     pub fn into_review(self) -> AdmissionReview {
         AdmissionReview { response: Some(Box::new(self.0)), ..Default::default() }
+    }
+}
+
+fn audit_key(key: &str) -> Str {
+    const LONGEST: usize = 63;
+    let is_punctuation = |c: char| !c.is_ascii_alphanumeric();
+    let name = key.trim_start_matches(is_punctuation).replace(|c| is_punctuation(c) && !"-_.".contains(c), "_");
+    match name[..name.len().min(LONGEST)].trim_end_matches(is_punctuation) {
+        "" => "unnamed".into(),
+        name => name.into(),
     }
 }

@@ -27,6 +27,14 @@ impl Chunks {
         self.bytes.extend_from_slice(kept);
     }
 
+    /// A watch may be quiet for hours after one large event.
+    pub(crate) fn release_spare_room(&mut self) {
+        const ALWAYS_KEPT: usize = 256 * 1024;
+        if self.bytes.capacity() > ALWAYS_KEPT.max(4 * self.pending().len()) {
+            (self.bytes, self.start) = (self.pending().to_vec(), 0);
+        }
+    }
+
     pub(crate) fn pending(&self) -> &[u8] {
         &self.bytes[self.start..]
     }

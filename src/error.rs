@@ -95,6 +95,9 @@ pub enum Error {
     /// The input is compressed.
     #[error("this is gzip data; decompress it first")]
     Gzip,
+    /// The input is CBOR, which a server with that feature gate stores in etcd for custom resources.
+    #[error("this is CBOR, which cannot be read here; read the object through the API server, as JSON")]
+    Cbor,
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
@@ -183,13 +186,17 @@ impl Error {
 
     /// Whether more of a stream has to arrive before [`Self::for_wrapped`] can tell, and name the provider.
     pub(crate) fn may_be_wrapped(start: &[u8]) -> bool {
-        start == b"\x1f" || (start.len() < 16 && start.iter().zip(b"k8s:enc:").all(|(left, right)| left == right))
+        matches!(start, b"\x1f" | b"\xd9" | b"\xd9\xd9")
+            || (start.len() < 16 && start.iter().zip(b"k8s:enc:").all(|(left, right)| left == right))
     }
 
-    /// The error for input that is gzip or encrypted, whichever format was expected.
+    /// The error for input that is gzip, CBOR or encrypted, whichever format was expected.
     pub(crate) fn for_wrapped(input: &[u8]) -> Option<Self> {
         if input.starts_with(b"\x1f\x8b") {
             return Some(Self::Gzip);
+        }
+        if input.starts_with(b"\xd9\xd9\xf7") {
+            return Some(Self::Cbor);
         }
         let provider = input.strip_prefix(b"k8s:enc:")?.iter().take_while(|byte| byte.is_ascii_alphanumeric());
         Some(Self::Encrypted { provider: provider.take(16).map(|&byte| char::from(byte)).collect() })

@@ -38,3 +38,8 @@ fn spell(value: impl zmij::Float, positional: Range<i32>, exponent_width: usize)
         format!("{sign}{digits}{}", "0".repeat(distance + 1 - digits.len()))
     }
 }
+
+/// Whether Go writes it as an integer that fits 64 bits.
+pub(crate) fn is_whole(value: f64) -> bool {
+    value.fract() == 0.0 && value.abs() < i64::MAX as f64
+}

@@ -66,6 +66,8 @@ pub struct DecodeOptions {
     pub(crate) strict: bool,
     pub(crate) skip_managed_fields: bool,
     pub(crate) skip_last_applied: bool,
+    /// In a manifest `3.0` fits an integer field, since kubectl respells it before a server sees it.
+    pub(crate) takes_whole_floats: bool,
 }
 
 impl DecodeOptions {
@@ -78,6 +80,7 @@ impl DecodeOptions {
             strict: false,
             skip_managed_fields: false,
             skip_last_applied: false,
+            takes_whole_floats: false,
         }
     }
 

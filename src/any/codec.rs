@@ -71,7 +71,7 @@ struct AnyVisitor;
 /// Other deserializers cannot look ahead for the kind, so their object is read by way of JSON text.
 fn by_way_of_text<E: de::Error>(feed: impl FnOnce(transcode::ToJson<'_>) -> Result<(), E>) -> Result<AnyObject, E> {
     let (depth, options) = {
-        let context = Context::current();
+        let context = Context::current::<E>();
         (context.depth(), context.options())
     };
     json::from_slice_with(&transcode::to_json(depth, feed)?, &options).map_err(|error| visit::pass_on(error, false))

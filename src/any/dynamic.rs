@@ -102,6 +102,11 @@ impl DynamicObject {
         json::from_slice(&self.current()?.0)
     }
 
+    /// A list's metadata is no `ObjectMeta`, so its `continue` only looks unknown.
+    pub(super) fn is_list(&self) -> bool {
+        self.kind.ends_with("List") && Members::of_object(&self.json.0, 0).any(|member| member.key == "items")
+    }
+
     fn edit(&mut self, field: &str, value: Option<&[u8]>) -> Result<(), Error> {
         if ["metadata", "kind", "apiVersion"].contains(&field) {
             let text = with_member(&self.current()?.0, field, value).0.into_vec();
@@ -201,7 +206,7 @@ impl Serialize for DynamicObject {
 
 impl<'de> Deserialize<'de> for DynamicObject {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut context = Context::current();
+        let mut context = Context::current::<D::Error>();
         let text = RawText(context.depth()).deserialize(deserializer)?;
         let (options, is_verbatim) = (context.options(), matches!(text, Cow::Borrowed(_)));
         if !options.skips_parts() {

@@ -12,7 +12,7 @@ pub use dynamic::DynamicObject;
 use crate::api::meta::v1::ObjectMeta;
 use crate::reflect::{self, Mut, Ref, Reflect};
 use crate::{ApiMessage, DecodeOptions, Error, Format, HasMetadata, Kind, KindInfo, UnknownField};
-use crate::{json, protobuf, unknown};
+use crate::{json, path, protobuf, unknown};
 
 pub(crate) const NOT_AN_OBJECT: &str = "expected an object with an apiVersion and a kind";
 
@@ -151,16 +151,23 @@ impl AnyObject {
         Ok(*object.downcast().unwrap_or_else(|_| unreachable!("the type was just checked")))
     }
 
-    /// Every unknown field, at any depth. A dynamic object has no schema, so it has none.
+    /// Every unknown field, at any depth. Of a dynamic object, only the metadata has a schema.
     pub fn list_unknown_fields(&self) -> Vec<UnknownField> {
-        self.message().map(unknown::list).unwrap_or_default()
+        match &self.0 {
+            Inner::Typed(message, _) => unknown::list(&**message),
+            Inner::Dynamic(object) if object.is_list() => Vec::new(),
+            Inner::Dynamic(object) => {
+                let within = |field: UnknownField| UnknownField { path: path::join("metadata", &field.path), ..field };
+                unknown::list(object.metadata()).into_iter().map(within).collect()
+            }
+        }
     }
 
     /// Drops every unknown field, at any depth, and says whether there were any.
     pub fn drop_unknown_fields(&mut self) -> bool {
         match &mut self.0 {
             Inner::Typed(message, _) => unknown::drop_all(Mut::Message(&mut **message)),
-            Inner::Dynamic(_) => false,
+            Inner::Dynamic(object) => !object.is_list() && unknown::drop_all(Mut::Message(object.metadata_mut())),
         }
     }
 
@@ -170,13 +177,6 @@ impl AnyObject {
     /// [`Error::NoProtobuf`] for a custom resource or a Table.
     pub fn to_protobuf(&self) -> Result<Vec<u8>, Error> {
         protobuf::try_to_vec(self)
-    }
-
-    pub(crate) fn message(&self) -> Option<&dyn Reflect> {
-        match &self.0 {
-            Inner::Typed(message, _) => Some(&**message),
-            Inner::Dynamic(_) => None,
-        }
     }
 }
 

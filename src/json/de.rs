@@ -10,7 +10,7 @@ use super::scan::{self, Depth};
 use super::suggest::nearest;
 use crate::fault::{Cause, Fault};
 use crate::string::{from_utf8, lossy};
-use crate::visit::{self, ambient};
+use crate::visit::{self, call_state::Decoding};
 use crate::{ByteString, DecodeOptions, KindInfo};
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -23,6 +23,7 @@ pub(crate) struct Deserializer<'de> {
     depth: Depth,
     scratch: Vec<u8>,
     strict: bool,
+    takes_whole_floats: bool,
     /// In strict mode, where each unknown key is and what may have been meant.
     pub(super) unknown_keys: Vec<(usize, Option<&'static str>)>,
     /// The kind that the whole input is being read as, if it is one of ours.
@@ -38,6 +39,7 @@ impl<'de> Deserializer<'de> {
             depth: Depth { left: options.max_depth, max: options.max_depth },
             scratch: Vec::new(),
             strict: options.strict,
+            takes_whole_floats: options.takes_whole_floats,
             unknown_keys: Vec::new(),
             root_kind: None,
         }
@@ -123,6 +125,9 @@ impl<'de> Deserializer<'de> {
             }
         }
         match text.parse::<f64>() {
+            Ok(float) if wants_integer && self.takes_whole_floats && crate::float::is_whole(float) => {
+                visitor.visit_i64(float as i64)
+            }
             Ok(float) if float.is_finite() => visitor.visit_f64(float),
             _ => Err(Fault::invalid("the number is too large")),
         }
@@ -138,7 +143,7 @@ impl<'de> Deserializer<'de> {
     #[inline(always)]
     fn open(&mut self) -> Result<()> {
         if self.depth.left == self.depth.max {
-            self.root_kind = ambient::take_entered_kind();
+            self.root_kind = Decoding::with::<Fault, _>(|call| call.entered_kind.take()).flatten();
         }
         self.depth.left = self.depth.left.checked_sub(1).ok_or_else(|| self.depth.exceeded(self.at))?;
         self.at += 1;
@@ -344,8 +349,9 @@ impl Object<'_, '_> {
     #[cold]
     fn note_if_unknown(&mut self) {
         let key = scan::string(self.de.input, self.key_at + 1).map_or(Cow::Borrowed(""), |(key, _)| key);
-        let suggestion = match (ambient::take_unknown_key(&key), self.fields) {
-            (Some(info), _) => nearest(&key, info.fields.iter().map(|field| field.json_name)),
+        let noted = Decoding::with::<Fault, _>(|call| call.unknown_keys.pop_if(|(noted, _)| *noted == *key));
+        let suggestion = match (noted.flatten(), self.fields) {
+            (Some((_, info)), _) => nearest(&key, info.fields.iter().map(|field| field.json_name)),
             (None, Some(fields)) if !fields.contains(&&*key) => nearest(&key, fields.iter().copied()),
             _ => return,
         };

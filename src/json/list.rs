@@ -96,6 +96,7 @@ impl<T: DeserializeOwned> ListDecoder<T> {
     /// After an error in one item, the next call goes on with the item after it. See [`Self::has_failed`].
     pub fn next_item(&mut self) -> Result<Option<T>, Error> {
         self.failed_object = None;
+        self.chunks.release_spare_room();
         while let Some(byte) = self.framer.peek(&mut self.chunks) {
             if matches!(self.state, State::FirstItem | State::Item) && !b"],".contains(&byte) {
                 return self.item();

@@ -1,7 +1,7 @@
 //! Turns offsets in JSON text into paths, lines and columns, and finds duplicate keys.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::scan;
 use crate::error::Place;
@@ -118,19 +118,37 @@ pub(crate) fn first_offsets_of_keys(input: &[u8]) -> HashMap<Cow<'_, str>, usize
     }
 }
 
-/// The offset of every key that its object has already had.
-pub(crate) fn duplicate_keys(input: &[u8]) -> Vec<usize> {
-    let (mut walker, mut seen, mut duplicates) = (Walker::new(input), Vec::new(), Vec::new());
+/// A key that its object has already had.
+pub(crate) struct Repeat {
+    pub(crate) offset: usize,
+    /// The member that last had the key, with its comma.
+    #[cfg_attr(not(feature = "yaml"), expect(dead_code))]
+    pub(crate) earlier: std::ops::Range<usize>,
+}
+
+pub(crate) fn repeated_keys(input: &[u8]) -> Vec<Repeat> {
+    let (mut walker, mut keys, mut firsts, mut repeats) = (Walker::new(input), Vec::new(), Vec::new(), Vec::new());
     loop {
         let start = walker.at;
         match (walker.step(), walker.frames.last()) {
-            (None, _) => return duplicates,
-            (Some(Token::ObjectStart), _) => seen.push(HashSet::new()),
-            (Some(Token::ObjectEnd), _) => _ = seen.pop(),
+            (None, _) => break,
+            (Some(Token::ObjectStart), _) => firsts.push(keys.len()),
             (Some(Token::Key), Some(Frame::Object { key: Some(key), .. })) => {
-                duplicates.extend(seen.last_mut().is_some_and(|keys| !keys.insert(key.clone())).then_some(start));
+                if let Some((_, _, end)) = keys[firsts.last().copied().unwrap_or(0)..].last_mut() {
+                    *end = start;
+                }
+                keys.push((key.clone(), start, start));
+            }
+            (Some(Token::ObjectEnd), _) => {
+                let first = firsts.pop().unwrap_or(0);
+                keys[first..].sort_unstable();
+                let pairs = keys[first..].windows(2).filter(|pair| pair[0].0 == pair[1].0);
+                repeats.extend(pairs.map(|pair| Repeat { offset: pair[1].1, earlier: pair[0].1..pair[0].2 }));
+                keys.truncate(first);
             }
             _ => {}
         }
     }
+    repeats.sort_unstable_by_key(|repeat| repeat.offset);
+    repeats
 }

@@ -40,8 +40,10 @@ pub use watch::{WatchDecoder, encode_watch_event};
 
 use crate::error::Place;
 use crate::fault::{Cause, Fault};
+use crate::schema::MessageInfo;
 use crate::sort;
-use crate::visit::{Style, ambient};
+use crate::visit::call_state::{self, Decoding};
+use crate::visit::{InnerError, Style};
 use crate::{DecodeOptions, EncodeOptions, Error, Finding, Format, KindInfo, Limit, Problem, TypeName};
 use locate::Locator;
 use writer::Writer;
@@ -78,21 +80,21 @@ pub(crate) fn decode<'de, S: DeserializeSeed<'de>>(
     seed: S,
 ) -> Result<S::Value, Error> {
     let start = if input.starts_with(BOM) { BOM.len() } else { 0 };
-    let session = ambient::Session::begin(options, input.len());
     let mut deserializer = de::Deserializer::new(input, start, options);
-    let outcome = deserializer.located(seed).and_then(|value| deserializer.end().map(|()| value));
-    let report = session.end();
+    let read = || deserializer.located(seed).and_then(|value| deserializer.end().map(|()| value));
+    let (outcome, call) = Decoding::during(options, input.len(), read);
     match outcome {
         Ok(value) if options.strict => {
-            check_strictly(input, options, deserializer.unknown_keys, report).map(|()| value)
+            check_strictly(input, options, deserializer.unknown_keys, &call.unknown_keys).map(|()| value)
         }
         Ok(value) => Ok(value),
         Err(mut fault) => {
-            if report.over_size_limit {
+            if call.spent > call.size_limit {
                 *fault.cause_mut() = Cause::Limit(Limit::DecodedSize, options.size_limit(input.len()));
             }
             // An untagged enum may have swallowed the inner error.
-            let inner = report.inner_error.filter(|inner| inner.error.to_string() == fault.to_string());
+            let inner = call.inner_error.and_then(|inner| inner.downcast::<InnerError>().ok());
+            let inner = inner.filter(|inner| inner.error.to_string() == fault.to_string());
             Err(match inner {
                 Some(inner) => place_inner(*inner, input, fault.offset()),
                 None => explain(fault, input, start, deserializer.root_kind),
@@ -103,7 +105,7 @@ pub(crate) fn decode<'de, S: DeserializeSeed<'de>>(
 
 /// Moves the error of the value at `value_offset` to the whole input.
 #[cold]
-fn place_inner(inner: ambient::InnerError, input: &[u8], value_offset: usize) -> Error {
+fn place_inner(inner: InnerError, input: &[u8], value_offset: usize) -> Error {
     let value = Locator::new(input).locate(value_offset);
     let point = Locator::new(input).locate(value_offset + inner.offset.unwrap_or(0));
     inner.error.relocate(|place| {
@@ -154,17 +156,17 @@ fn check_strictly(
     input: &[u8],
     options: &DecodeOptions,
     unknown_keys: Vec<(usize, Option<&'static str>)>,
-    report: ambient::Report,
+    unplaced_keys: &[(crate::Str, &'static MessageInfo)],
 ) -> Result<(), Error> {
     // Serde buffers the input of a flattened or tagged type, so those keys are found by their text.
-    let offsets = if report.unplaced_keys.is_empty() { HashMap::new() } else { locate::first_offsets_of_keys(input) };
-    let unknown = unknown_keys.into_iter().chain(report.unplaced_keys.iter().map(|(key, info)| {
+    let offsets = if unplaced_keys.is_empty() { HashMap::new() } else { locate::first_offsets_of_keys(input) };
+    let unknown = unknown_keys.into_iter().chain(unplaced_keys.iter().map(|(key, info)| {
         let offset = offsets.get(key.as_str()).copied().unwrap_or(0);
         (offset, suggest::nearest(key, info.fields.iter().map(|field| field.json_name)))
     }));
     let mut problems: Vec<(usize, Problem)> = unknown
         .map(|(offset, suggestion)| (offset, Problem::UnknownField { suggestion }))
-        .chain(locate::duplicate_keys(input).into_iter().map(|offset| (offset, Problem::DuplicateField)))
+        .chain(locate::repeated_keys(input).into_iter().map(|repeat| (repeat.offset, Problem::DuplicateField)))
         .collect();
     sort::by_key(&mut problems, |(offset, _)| *offset);
     let mut locator = Locator::new(input);
@@ -217,7 +219,7 @@ pub fn to_string_with<T: Serialize + ?Sized>(value: &T, options: &EncodeOptions)
 pub(crate) fn append<T: Serialize + ?Sized>(value: &T, style: Style, out: Vec<u8>) -> Result<Vec<u8>, Error> {
     let start = out.len();
     let mut writer = Writer::new(out, style);
-    if let Err(fault) = ambient::with_style(style, || value.serialize(&mut writer)) {
+    if let Err(fault) = call_state::with_style(style, || value.serialize(&mut writer)) {
         writer.fail(fault);
     }
     writer.finish(start)

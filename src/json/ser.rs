@@ -5,7 +5,7 @@ use serde::ser;
 
 use super::writer::Writer;
 use crate::fault::Fault;
-use crate::visit::{self, ambient};
+use crate::visit::{self, Style, call_state};
 
 type Result<T = ()> = std::result::Result<T, Fault>;
 
@@ -13,6 +13,10 @@ type Result<T = ()> = std::result::Result<T, Fault>;
 pub struct Compound<'a> {
     writer: &'a mut Writer,
     brackets: &'static [u8],
+    /// The writer's style outside it.
+    outer_style: Style,
+    /// Where the member under way starts, if members that are not set are left out.
+    optional_member: Option<usize>,
 }
 
 impl Writer {
@@ -23,7 +27,17 @@ impl Writer {
         }
         self.out.push(if is_object { b'{' } else { b'[' });
         let brackets = if is_object { b"}}" } else { b"]}" };
-        Ok(Compound { writer: self, brackets: &brackets[..=usize::from(variant.is_some())] })
+        let outer_style = self.style;
+        if !is_object && outer_style == (Style::Partial { merges_items: false }) {
+            self.style = Style::Sparse;
+        }
+        let brackets = &brackets[..=usize::from(variant.is_some())];
+        Ok(Compound { writer: self, brackets, outer_style, optional_member: None })
+    }
+
+    fn fields(&mut self, variant: Option<&str>) -> Result<Compound<'_>> {
+        let optional_member = matches!(self.style, Style::Partial { .. }).then_some(0);
+        Ok(Compound { optional_member, ..self.compound(variant, true)? })
     }
 }
 
@@ -70,7 +84,10 @@ impl<'a> ser::Serializer for &'a mut Writer {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        value.serialize(self)
+        let start = self.out.len();
+        value.serialize(&mut *self)?;
+        self.noted_field = Some((start, true));
+        Ok(())
     }
 
     fn serialize_unit(self) -> Result {
@@ -91,7 +108,7 @@ impl<'a> ser::Serializer for &'a mut Writer {
             return value.serialize(self);
         }
         // The value writes into the lent writer, and gives the stand-in nothing that matters.
-        ambient::lend_writer(self, || value.serialize(&mut Writer::default()))
+        call_state::lend_writer(self, || value.serialize(&mut Writer::default()))
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -122,16 +139,17 @@ impl<'a> ser::Serializer for &'a mut Writer {
         self.compound(Some(variant), false)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Compound<'a>> {
-        self.compound(None, true)
+    /// A struct with a flattened part comes as a map of unknown length.
+    fn serialize_map(self, len: Option<usize>) -> Result<Compound<'a>> {
+        if len.is_none() { self.fields(None) } else { self.compound(None, true) }
     }
 
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Compound<'a>> {
         // serde_json's `RawValue`, and its `Number` with arbitrary precision, are structs with their text as a field.
         if name.starts_with("$serde_json::private::") {
-            return Ok(Compound { writer: self, brackets: b"" });
+            return Ok(Compound { outer_style: self.style, writer: self, brackets: b"", optional_member: None });
         }
-        self.compound(None, true)
+        self.fields(None)
     }
 
     fn serialize_struct_variant(
@@ -141,20 +159,36 @@ impl<'a> ser::Serializer for &'a mut Writer {
         variant: &'static str,
         _: usize,
     ) -> Result<Compound<'a>> {
-        self.compound(Some(variant), true)
+        self.fields(Some(variant))
     }
 }
 
 impl Compound<'_> {
     fn finish(self) -> Result {
         self.brackets.iter().for_each(|&bracket| self.writer.close(bracket));
+        self.writer.style = self.outer_style;
+        Ok(())
+    }
+
+    fn start_member(&mut self) {
+        self.optional_member = self.optional_member.map(|_| self.writer.out.len());
+    }
+
+    fn member_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        let start = self.writer.out.len();
+        self.writer.noted_field = None;
+        value.serialize(&mut *self.writer)?;
+        if let Some(member) = self.optional_member.filter(|_| !self.writer.is_set(start)) {
+            self.writer.out.truncate(member);
+        }
         Ok(())
     }
 
     fn field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result {
         if !self.brackets.is_empty() {
+            self.start_member();
             self.writer.key(key);
-            return value.serialize(&mut *self.writer);
+            return self.member_value(value);
         }
         let mut text = Writer::default();
         value.serialize(&mut text)?;
@@ -196,6 +230,7 @@ impl ser::SerializeMap for Compound<'_> {
     type Error = Fault;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        self.start_member();
         let start = self.writer.out.len();
         key.serialize(&mut *self.writer)?;
         let out = &mut self.writer.out;
@@ -215,7 +250,7 @@ impl ser::SerializeMap for Compound<'_> {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        value.serialize(&mut *self.writer)
+        self.member_value(value)
     }
 
     fn end(self) -> Result {

@@ -53,6 +53,7 @@ impl<T: DeserializeOwned> WatchDecoder<T> {
     /// An error concerns one event; the next call goes on with the event after it.
     pub fn next_event(&mut self) -> Result<Option<WatchEvent<T>>, Error> {
         self.failed_object = None;
+        self.chunks.release_spare_room();
         if self.framer.peek(&mut self.chunks).is_none() {
             return Ok(None);
         }

@@ -22,6 +22,8 @@ pub struct Writer {
     pub(crate) style: Style,
     /// The first value that could not be written. `null` stands in its place, so that the path can be found.
     fault: Option<Fault>,
+    /// For [`Style::Partial`]: where a value starts whose text does not tell whether it is set, and whether it is.
+    pub(crate) noted_field: Option<(usize, bool)>,
 }
 
 /// The escape for the start of `text`, and how many bytes it replaces, if Go would not put it in HTML.
@@ -38,12 +40,22 @@ pub(super) fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
 
 impl Writer {
     pub(crate) fn new(out: Vec<u8>, style: Style) -> Self {
-        Self { out, style, fault: None }
+        Self { out, style, ..Self::default() }
     }
 
     pub(crate) fn fail(&mut self, fault: Fault) {
         self.fault.get_or_insert(fault.at(self.out.len()));
         self.literal("null,");
+    }
+
+    /// Whether the value that was written from `start` on is set.
+    pub(super) fn is_set(&self, start: usize) -> bool {
+        match (&self.out[start..], self.noted_field) {
+            _ if self.fault.is_some() => true,
+            (b"null,", _) => false,
+            (_, Some((noted, is_set))) if noted == start => is_set,
+            (text, _) => !matches!(text, b"false," | b"0," | b"\"\"," | b"[]," | b"{},"),
+        }
     }
 
     /// Takes the text of the one value that was written after `start`.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::{PatchError, PatchType, carry};
 use crate::Error;
 use crate::reflect::{self, Mut, NewMessage, Ref, Reflect};
-use crate::visit::observe::{self, Observer};
+use crate::visit::call_state::{Observer, observed_by};
 
 /// Gives what `encode` wrote, and the structs in it if any has unknown fields from protobuf.
 pub(super) fn survey(
@@ -16,12 +16,12 @@ pub(super) fn survey(
     encode: &dyn Fn() -> Result<Vec<u8>, Error>,
 ) -> Result<(Vec<u8>, Option<Rc<Originals>>), Error> {
     let detector = Rc::new(Detector::default());
-    let text = observe::during(detector.clone(), encode)?;
+    let text = observed_by(detector.clone(), encode)?;
     if !detector.0.get() {
         return Ok((text, None));
     }
     let originals = Rc::new(Originals { patch_type, structs: RefCell::default(), error: Cell::new(None) });
-    observe::during(originals.clone(), encode).map(|_| (text, Some(originals)))
+    observed_by(originals.clone(), encode).map(|_| (text, Some(originals)))
 }
 
 #[derive(Default)]

@@ -10,12 +10,14 @@ mod embedded;
 mod error;
 mod json_patch;
 mod merge;
+mod partial;
 mod tree;
 mod typed;
 
 use std::fmt;
 
 pub use error::PatchError;
+pub use partial::Partial;
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -72,6 +74,9 @@ pub struct Patch {
 
 impl Patch {
     /// Wraps a patch that you wrote. It is checked when it is applied.
+    ///
+    /// **A struct's plain `Serialize`, as in `json!(role)`, is never a patch.** It has Go's `null`s and zeros for all
+    /// that is unset, and in a patch those delete data. Use [`Self::merge`], [`Self::strategic`] or [`Partial`].
     pub fn new(patch_type: PatchType, body: Value) -> Self {
         Self { patch_type, body }
     }

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::tree::{Node, Shape, Trail};
 use super::{Patch, PatchError, PatchType, embedded, merge};
-use crate::visit::{Style, observe};
+use crate::visit::Style;
+use crate::visit::call_state::observed_by;
 use crate::{AnyObject, DynamicObject, Error, HasMetadata, KindInfo, json};
 
 /// The JSON of a typed object.
@@ -79,7 +80,7 @@ pub(super) fn diff<T: Serialize + DeserializeOwned + 'static>(
     let old = Document::of(original, Style::Go)?;
     // A server fills in no zero structs for a custom resource, and an operation cannot enter one that is absent.
     if patch_type == PatchType::Json && matches!(&old, Document::Text(text) if !is_built_in(text)) {
-        let (old, new) = (encode(original, Style::Least)?, encode(modified, Style::Least)?);
+        let (old, new) = (encode(original, Style::OnlyRequired)?, encode(modified, Style::OnlyRequired)?);
         return super::diff_trees(patch_type, &checked(&old)?, &checked(&new)?, Trail::default());
     }
     match (old, Document::of(modified, Style::Go)?) {
@@ -126,7 +127,7 @@ pub(super) fn apply<T: Serialize + DeserializeOwned + 'static>(
     let (old, originals) = embedded::survey(patch.patch_type(), &|| encode_as_it_is(target, Style::Go))?;
     let patched = patch.apply_to_tree(checked(&old)?)?.to_text(old.len() + 256);
     let decode = || json::from_slice::<T>(&patched).map_err(PatchError::without_position);
-    let patched = originals.clone().map_or_else(decode, |originals| observe::during(originals, decode))?;
+    let patched = originals.clone().map_or_else(decode, |originals| observed_by(originals, decode))?;
     if checked(&encode_as_it_is(&patched, Style::Go)?)?.equals(&Node::Text(&old)) {
         return Ok(false);
     }

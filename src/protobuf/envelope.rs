@@ -10,6 +10,7 @@ use crate::string::lossy;
 use crate::{DecodeOptions, Error, Format, KindInfo, Location, TypeName};
 
 pub(crate) const MAGIC: &[u8] = b"k8s\0";
+pub(super) const SECOND_BODY: &str = "another protobuf body starts here; only one was expected";
 
 pub struct Envelope<'a> {
     pub(crate) api_version: Cow<'a, str>,
@@ -42,6 +43,7 @@ pub(crate) fn delimited_fields<'a, const N: usize>(
         let offset = wire::offset_in(input, message) + records.offset();
         match records.next() {
             None => return Ok(()),
+            Some(Err(_)) if input[offset..].starts_with(MAGIC) => return Err(Error::syntax(SECOND_BODY, offset)),
             Some(Err(message)) => return Err(Error::syntax(message, offset)),
             Some(Ok(record)) if record.number as usize > N => {}
             Some(Ok(record)) if record.wire_type == DELIMITED => each(record.number, record.contents)?,
@@ -61,7 +63,7 @@ impl<'a> Envelope<'a> {
         if fields.is_empty() {
             return Err(Error::syntax("nothing follows the `k8s\\0` prefix", MAGIC.len()));
         }
-        let mut envelope = Self { body_offset: input.len(), ..Self::around(&[]) };
+        let mut envelope = Self::around(&[]);
         delimited_fields::<4>(input, fields, |number, contents| {
             match number {
                 1 => envelope.read_type(input, contents)?,
@@ -70,7 +72,8 @@ impl<'a> Envelope<'a> {
             }
             Ok(())
         })?;
-        Ok(envelope)
+        // Go writes the body even when it is empty.
+        if envelope.body_offset == 0 { Err(Error::syntax(wire::CUT_SHORT, input.len())) } else { Ok(envelope) }
     }
 
     pub(crate) fn read_type(&mut self, input: &[u8], type_meta: &'a [u8]) -> Result<(), Error> {

@@ -100,6 +100,7 @@ impl<T: Decode> ListDecoder<T> {
     /// After an error in one item, the next call goes on with the item after it. See [`Self::has_failed`].
     pub fn next_item(&mut self) -> Result<Option<T>, Error> {
         self.failed_object = None;
+        self.chunks.release_spare_room();
         loop {
             match self.step().inspect_err(|_| self.state = State::Failed)? {
                 Step::Item(item) => return item.map(Some),
@@ -128,6 +129,9 @@ impl<T: Decode> ListDecoder<T> {
             }
             State::Magic if Error::may_be_wrapped(pending) => {}
             State::Magic => return Err(envelope::not_protobuf(pending)),
+            State::AfterBody if pending.starts_with(&MAGIC[..1]) => {
+                return Err(Error::syntax(envelope::SECOND_BODY, offset));
+            }
             State::Body(end) if offset == end => {
                 self.state = State::AfterBody;
                 return Ok(Step::Continue);

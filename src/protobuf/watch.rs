@@ -53,12 +53,13 @@ impl<T: Decode> WatchDecoder<T> {
     /// An error concerns one frame; the next call goes on with the frame after it.
     pub fn next_event(&mut self) -> Result<Option<WatchEvent<T>>, Error> {
         self.failed_object = None;
+        self.chunks.release_spare_room();
         let (pending, offset) = (self.chunks.pending(), self.chunks.offset());
         let Some(header) = pending.first_chunk() else { return Ok(None) };
         let len = u32::from_be_bytes(*header) as usize;
         if len > self.options.max_frame_size {
             let error = match pending {
-                [b'{', ..] | [0x1f, 0x8b, ..] => envelope::not_protobuf(pending),
+                [b'{', ..] | [0x1f, 0x8b, ..] | [0xd9, 0xd9, 0xf7, ..] => envelope::not_protobuf(pending),
                 _ if pending.starts_with(envelope::MAGIC) => Error::syntax("this is one object, not a watch", offset),
                 _ => self.chunks.too_large(self.options.max_frame_size),
             };

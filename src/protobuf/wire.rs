@@ -9,6 +9,7 @@ const FIXED32: u8 = 5;
 
 pub(crate) const CUT_SHORT: &str = "the protobuf message is cut short";
 pub(crate) const WRONG_WIRE_TYPE: &str = "the field has the wrong protobuf wire type";
+const UNMATCHED_GROUP: &str = "a protobuf group ends that never started";
 
 /// What is wrong with the bytes.
 pub(crate) type Malformed = &'static str;
@@ -60,7 +61,7 @@ pub(crate) fn split_key(key: u64) -> Result<(u32, u8), Malformed> {
     }
 }
 
-/// Reads the value at `*at` and moves past it. Returns a varint's value, or else the contents.
+/// Reads the value at `*at`, which is no group, and moves past it. Returns a varint's value, or else the contents.
 #[inline(always)]
 pub(crate) fn value<'a>(bytes: &'a [u8], at: &mut usize, wire_type: u8) -> Result<(u64, &'a [u8]), Malformed> {
     if wire_type == DELIMITED {
@@ -69,26 +70,29 @@ pub(crate) fn value<'a>(bytes: &'a [u8], at: &mut usize, wire_type: u8) -> Resul
     } else if wire_type == VARINT {
         Ok((varint(bytes, at)?, &[]))
     } else {
-        let len = rare_value_len(bytes, *at, wire_type)?;
-        Ok((0, take(bytes, at, len as u64)?))
+        Ok((0, take(bytes, at, fixed_len(wire_type)?)?))
     }
 }
 
 #[cold]
-fn rare_value_len(bytes: &[u8], start: usize, wire_type: u8) -> Result<usize, Malformed> {
+fn fixed_len(wire_type: u8) -> Result<u64, Malformed> {
     match wire_type {
-        FIXED64 => return Ok(8),
-        FIXED32 => return Ok(4),
-        GROUP_START => {}
-        GROUP_END => return Err("a protobuf group ends that never started"),
-        _ => return Err("a protobuf field has an invalid wire type"),
+        FIXED64 => Ok(8),
+        FIXED32 => Ok(4),
+        GROUP_END => Err(UNMATCHED_GROUP),
+        _ => Err("a protobuf field has an invalid wire type"),
     }
-    let (mut at, mut open_groups) = (start, 1_usize);
-    while open_groups > 0 {
-        match varint(bytes, &mut at)? as u8 & 7 {
-            GROUP_START => open_groups += 1,
-            GROUP_END => open_groups -= 1,
-            inner => _ = value(bytes, &mut at, inner)?,
+}
+
+/// The length of the group `number`, whose records begin at `start`, with its end.
+#[cold]
+fn group_len(bytes: &[u8], start: usize, number: u32) -> Result<usize, Malformed> {
+    let (mut at, mut open_groups) = (start, vec![number]);
+    while !open_groups.is_empty() {
+        match split_key(varint(bytes, &mut at)?)? {
+            (number, GROUP_START) => open_groups.push(number),
+            (number, GROUP_END) => _ = open_groups.pop_if(|open| *open == number).ok_or(UNMATCHED_GROUP)?,
+            (_, wire_type) => _ = value(bytes, &mut at, wire_type)?,
         }
     }
     Ok(at - start)
@@ -125,7 +129,12 @@ impl<'a> Records<'a> {
     #[inline(always)]
     fn read(&mut self) -> Result<Record<'a>, Malformed> {
         let (number, wire_type) = split_key(varint(self.bytes, &mut self.at)?)?;
-        let (varint, contents) = value(self.bytes, &mut self.at, wire_type)?;
+        let (varint, contents) = if wire_type == GROUP_START {
+            let len = group_len(self.bytes, self.at, number)?;
+            (0, take(self.bytes, &mut self.at, len as u64)?)
+        } else {
+            value(self.bytes, &mut self.at, wire_type)?
+        };
         Ok(Record { number, wire_type, varint, contents })
     }
 }

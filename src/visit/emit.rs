@@ -4,7 +4,7 @@ use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 
 use super::transcode::Tree;
-use super::{DIRECT_TOKEN, Style, ambient, type_meta, with_custom_form};
+use super::{DIRECT_TOKEN, Style, call_state, type_meta, with_custom_form};
 use crate::IntOrString;
 use crate::json::writer::Writer;
 use crate::reflect::{self, NewMessage, Ref, Reflect, Value};
@@ -19,6 +19,10 @@ pub(crate) fn value<T: Value, S: Serializer>(value: &T, serializer: S) -> Result
 pub(crate) fn serialize<S: Serializer>(value: Ref<'_>, serializer: S) -> Result<S::Ok, S::Error> {
     match value {
         Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style: None }),
+        // Their text does not show that they are zero.
+        Ref::Quantity(_) | Ref::Duration(_) if matches!(call_state::style_under::<S>(), Style::Partial { .. }) => {
+            serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style: None })
+        }
         _ => Emit::root(value, Style::Go).serialize(serializer),
     }
 }
@@ -34,7 +38,7 @@ pub(crate) fn styled_message<S: Serializer>(
     style: Option<Style>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    super::observe::writing(message, new);
+    call_state::tell_observer(&mut |observer| observer.writing(message, new));
     serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value: Ref::Message(message), style })
 }
 
@@ -48,24 +52,30 @@ impl Root<'_> {
         match (self.value, self.style.unwrap_or(writer.style)) {
             (Ref::Message(message), Style::Go) => writer.message(message, true),
             (value @ Ref::Message(_), style) => {
+                // The tables decide what is left out, so the writer must not.
+                let outer = std::mem::take(&mut writer.style);
                 if let Err(fault) = Emit::root(value, style).serialize(&mut *writer) {
                     writer.fail(fault);
                 }
+                writer.style = outer;
             }
-            (value, _) => writer.value(value),
+            (value, _) => {
+                writer.noted_field = Some((writer.out.len(), !value.is_zero()));
+                writer.value(value);
+            }
         }
     }
 }
 
 impl Serialize for Root<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if ambient::with_lent_writer(|writer| self.write_directly(writer)) {
+        if call_state::with_lent_writer(|writer| self.write_directly(writer)) {
             return serializer.serialize_unit();
         }
         match self.value {
             Ref::Raw(raw) => Tree::serialize_text(raw.as_json(), serializer),
             value => {
-                let style = self.style.unwrap_or_else(ambient::style_under::<S>);
+                let style = self.style.unwrap_or_else(call_state::style_under::<S>);
                 Emit::root(value, style).serialize(serializer)
             }
         }
@@ -109,9 +119,9 @@ fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, emit: Emit
         Style::Go | Style::Tidy if is_list_items() => Presence::Present,
         Style::Go => Presence::Null,
         Style::Tidy if is_selector() => Presence::Present,
-        Style::Tidy | Style::Least if is_needed() => Presence::Present,
+        Style::Tidy | Style::OnlyRequired if is_needed() => Presence::Present,
         // Another manager may own any other required field, but a condition is always applied whole.
-        Style::Sparse if field.json_name == "message" && is_needed() => Presence::Present,
+        Style::Sparse | Style::Partial { .. } if field.json_name == "message" && is_needed() => Presence::Present,
         _ if value.is_zero() || points_to_null() => Presence::Absent,
         _ => Presence::Present,
     }
@@ -182,6 +192,7 @@ impl Serialize for Emit<'_> {
 impl Emit<'_> {
     fn optional<S: Serializer>(self, value: Option<Ref<'_>>, serializer: S) -> Result<S::Ok, S::Error> {
         match value {
+            Some(value) if matches!(self.style, Style::Partial { .. }) => serializer.serialize_some(&self.inner(value)),
             Some(value) => self.inner(value).serialize(serializer),
             None => serializer.serialize_none(),
         }

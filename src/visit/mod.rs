@@ -3,10 +3,9 @@
 //! They work under any self-describing format. Three newtype names let this crate's own JSON codec do better; to
 //! every other codec a newtype is transparent.
 
-pub(crate) mod ambient;
+pub(crate) mod call_state;
 pub(crate) mod emit;
 pub(crate) mod fill;
-pub(crate) mod observe;
 pub(crate) mod transcode;
 
 use crate::fault::Fault;
@@ -33,9 +32,11 @@ pub(crate) enum Style {
     /// No value field at zero, except a selector and, outside a kind, a required scalar.
     Tidy,
     /// [`Self::Tidy`] without the selector: what a stored custom resource is sure to have.
-    Least,
+    OnlyRequired,
     /// No value field at zero, and no `null`: what is left is what the caller set.
     Sparse,
+    /// [`Self::Sparse`], also for the structs of other crates. Those in a list stay whole, unless its items merge.
+    Partial { merges_items: bool },
 }
 
 macro_rules! serde_impls {
@@ -109,11 +110,19 @@ pub(crate) fn not_json(bytes: &[u8], fault: &Fault) -> String {
     format!("the raw bytes are not JSON: at their byte {}, {fault}", fault.offset())
 }
 
+/// The error of a value that was decoded by a call of its own.
+pub(crate) struct InnerError {
+    /// It has a path, and no other place.
+    pub(crate) error: crate::Error,
+    /// From the start of the value, if the inner call read the input's own bytes.
+    pub(crate) offset: Option<usize>,
+}
+
 /// Passes on an error from decoding a value's text, which `is_verbatim` if it is the input's own bytes.
 pub(crate) fn pass_on<E: serde::de::Error>(error: crate::Error, is_verbatim: bool) -> E {
     let offset = error.location().and_then(crate::Location::offset).filter(|_| is_verbatim);
     let error = error.without_position();
     let passed = E::custom(&error);
-    ambient::note_inner_error(ambient::InnerError { error, offset });
+    call_state::Decoding::with::<E, _>(|call| call.inner_error = Some(Box::new(InnerError { error, offset })));
     passed
 }

@@ -145,7 +145,8 @@ pub struct Document {
 }
 
 impl Document {
-    /// The document as JSON, exactly as given: no field is added or dropped. The item of a typed list gets its kind.
+    /// The document as JSON, as given: no field is added or dropped, but a repeated key has only its last value. The
+    /// item of a typed list gets its kind.
     pub fn as_json(&self) -> &[u8] {
         self.typed.as_deref().unwrap_or(&self.converted.json[self.range.clone()])
     }
@@ -204,7 +205,10 @@ impl Document {
         }
         // The default limit would follow the JSON, which aliases may have made far longer than the text.
         let max_decoded_size = options.max_decoded_size.or(self.options.max_decoded_size);
-        let outcome = json::from_slice_with(self.as_json(), &DecodeOptions { max_decoded_size, ..*options });
+        let outcome = json::from_slice_with(
+            self.as_json(),
+            &DecodeOptions { max_decoded_size, takes_whole_floats: true, ..*options },
+        );
         let outcome = outcome.map_err(|error| error.relocate(|place| *place = self.locate(std::mem::take(place))));
         let mut findings = if options.strict { self.duplicate_keys() } else { Vec::new() };
         match outcome {
@@ -251,7 +255,7 @@ impl Document {
         }
     }
 
-    /// YAML's repeated keys, which the JSON no longer has.
+    /// The repeated keys, which the JSON no longer has.
     fn duplicate_keys(&self) -> Vec<Finding> {
         let all = &self.converted.duplicates;
         let from_here = &all[all.partition_point(|duplicate| duplicate.path < self.path)..];

@@ -114,3 +114,48 @@ fn an_object_without_metadata_gains_none() {
     let text = r#"{"apiVersion":"example.com/v1","kind":"Gadget"}"#;
     assert_eq!(json::to_string(&json::from_str_with::<DynamicObject>(text, BOTH).unwrap()).unwrap(), text);
 }
+
+#[test]
+fn options_do_not_reach_another_crates_codec_inside_the_call() {
+    #[derive(serde::Deserialize)]
+    struct Holder {
+        direct: Pod,
+        #[serde(deserialize_with = "from_text")]
+        quoted: Pod,
+    }
+    fn from_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Pod, D::Error> {
+        let text: String = serde::Deserialize::deserialize(deserializer)?;
+        serde_json::from_str(&text).map_err(serde::de::Error::custom)
+    }
+    let pod = serde_json::json!({"metadata": {"managedFields": [{"manager": "m"}]}});
+    let quoted = pod.to_string().replace("manager", "future");
+    let text = serde_json::json!({"direct": pod, "quoted": quoted}).to_string();
+    let holder: Holder = json::from_str_with(&text, &BOTH.strict(true)).unwrap();
+    assert_eq!((holder.direct.metadata.managed_fields.len(), holder.quoted.metadata.managed_fields.len()), (0, 1));
+}
+
+#[test]
+fn a_panic_leaves_no_state_behind() {
+    struct Panics;
+    impl serde::Serialize for Panics {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            struct Inner;
+            impl serde::Serialize for Inner {
+                fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+                    panic!("while the writer is lent")
+                }
+            }
+            serializer.serialize_newtype_struct("$k8s_types::Direct", &Inner)
+        }
+    }
+    impl<'de> serde::Deserialize<'de> for Panics {
+        fn deserialize<D: serde::Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+            panic!("while the options are set")
+        }
+    }
+    let before = serde_json::to_string(&bulky_pod()).unwrap();
+    assert!(std::panic::catch_unwind(|| json::to_vec(&Panics)).is_err());
+    assert!(std::panic::catch_unwind(|| json::from_str_with::<Panics>("{}", BOTH)).is_err());
+    assert_eq!(serde_json::to_string(&bulky_pod()).unwrap(), before);
+    assert_eq!(serde_json::from_str::<Pod>(&before).unwrap(), bulky_pod());
+}

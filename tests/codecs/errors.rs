@@ -138,3 +138,47 @@ fn an_object_without_a_usable_kind_says_why() {
     let error = json::ListReader::<Pod, _>::new(&b"{}"[..]).next().unwrap().unwrap_err();
     assert_eq!(error.to_string(), "expected a list with `items`, found an object with no kind");
 }
+
+#[test]
+fn two_bodies_in_a_row_are_refused() {
+    for name in ["deployment.pb", "configmap.pb", "empty-list.pb"] {
+        let one = capture(name);
+        let error = protobuf::from_slice::<AnyObject>(&one.repeat(2)).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            format!("byte {}: another protobuf body starts here; only one was expected", one.len())
+        );
+    }
+    let two = protobuf::to_vec(&k8s_types::api::core::v1::PodList::default()).repeat(2);
+    let error = protobuf::ListReader::<Pod, _>::new(&two[..]).next().unwrap().unwrap_err();
+    assert!(error.to_string().contains("another protobuf body"), "{error}");
+}
+
+#[test]
+fn a_group_ends_with_its_own_number() {
+    assert!(Pod::decode(&b"\xf3\x03\x13\x14\xf4\x03"[..]).is_ok());
+    for group in [&b"\xf3\x03\x14"[..], b"\xf3\x03\x13\xf4\x03\x14", b"\xf3\x03\x00\x00\xf4\x03"] {
+        assert!(Pod::decode(group).is_err(), "{group:?}");
+    }
+}
+
+#[test]
+fn an_envelope_with_no_body_is_cut_short() {
+    let body = capture("deployment.pb");
+    // Only the two empty fields after the body can be done without.
+    for len in 0..body.len() - 4 {
+        assert!(protobuf::from_slice::<AnyObject>(&body[..len]).is_err(), "{len}");
+    }
+    let error = protobuf::from_slice::<AnyObject>(&body[..27]).unwrap_err();
+    assert_eq!(error.to_string(), "byte 27: the protobuf message is cut short");
+}
+
+#[test]
+fn cbor_is_named_by_every_reader() {
+    let cbor = b"\xd9\xd9\xf7\xa1\x44kind\x43Pod";
+    assert!(matches!(AnyObject::from_slice(cbor), Err(Error::Cbor)));
+    assert!(matches!(json::from_slice::<Pod>(cbor), Err(Error::Cbor)));
+    assert!(matches!(protobuf::from_slice::<Pod>(cbor), Err(Error::Cbor)));
+    assert!(matches!(json::ListReader::<Pod, _>::new(&cbor[..]).next(), Some(Err(Error::Cbor))));
+    assert!(matches!(protobuf::ListReader::<Pod, _>::new(&cbor[..]).next(), Some(Err(Error::Cbor))));
+}

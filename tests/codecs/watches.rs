@@ -145,3 +145,21 @@ fn a_watch_of_custom_resources_exists_only_as_json() {
     }
     assert_eq!((text(&lines), text(&frames)), (text(&stream), "kept"));
 }
+
+#[test]
+fn a_decoder_gives_back_the_room_of_a_large_event() {
+    let event = WatchEvent::Added(ConfigMap { data: [("k", "x".repeat(4 << 20))].into(), ..Default::default() });
+    let (mut frame, mut line) = (Vec::new(), Vec::new());
+    protobuf::encode_watch_event(&event, &mut frame).unwrap();
+    json::encode_watch_event(&event, &mut line).unwrap();
+    let mut decoders = (protobuf::WatchDecoder::<ConfigMap>::new(), json::WatchDecoder::<ConfigMap>::new());
+    let ((), usage) = crate::support::heap::measure(|| {
+        decoders.0.push(&frame);
+        decoders.1.push(&line);
+        for expected in [Some(&event), None] {
+            assert_eq!(decoders.0.next_event().unwrap().as_ref(), expected);
+            assert_eq!(decoders.1.next_event().unwrap().as_ref(), expected);
+        }
+    });
+    assert!(usage.held < 1024, "{}", usage.held);
+}

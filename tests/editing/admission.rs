@@ -81,3 +81,16 @@ fn errors_are_located_and_show_no_values() {
     secret.string_data.insert("key", "hunter2".into());
     assert!(!format!("{request:?} {error:?} {:?}", request.allow_edited(&secret).unwrap()).contains("hunter2"));
 }
+
+#[test]
+fn warnings_and_audit_keys_are_ones_that_a_server_keeps() {
+    let review = review(pod(), Value::Null);
+    let mut response = Request::new(&review).unwrap().allow().warn("two\nlines\u{85}é");
+    for key in ["example.com/why", "/a é/", "", &format!("{}-x", "k".repeat(62)), "Plain_1.x-y"] {
+        response = response.audit_annotation(key, "v");
+    }
+    let response = response.into_review().response.unwrap();
+    assert_eq!(response.warnings, ["two lines é"]);
+    let keys: Vec<&str> = response.audit_annotations.keys().map(|key| key.as_str()).collect();
+    assert_eq!(keys, ["Plain_1.x-y", "a", "example.com_why", &"k".repeat(62), "unnamed"]);
+}

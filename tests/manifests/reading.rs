@@ -165,3 +165,26 @@ fn the_streams_options_reach_each_document() {
     assert_eq!(document.decode_with::<Pod>(&DecodeOptions::new()).unwrap().metadata.managed_fields.len(), 1);
     assert_eq!(document.decode::<Value>().unwrap()["metadata"]["name"], "a");
 }
+
+#[test]
+fn a_json_manifest_is_read_as_kubectl_applies_it() {
+    let text = "{\"spec\":{\"hostNetwork\":true,\"é\":1,\"é\":2},\n \"spec\":{\"nodeName\":\"n\",\"priority\":3.0,\
+        \"containers\":[{\"livenessProbe\":{\"tcpSocket\":{\"port\":8e1}}}]}}";
+    let pod: Pod = yaml::from_str(text).unwrap();
+    assert_eq!((pod.spec.host_network, pod.spec.node_name.as_str(), pod.spec.priority), (false, "n", Some(3)));
+    assert_eq!(pod.spec.containers[0].liveness_probe.as_ref().unwrap().tcp_socket.as_ref().unwrap().port, 80.into());
+    assert!(k8s_types::json::from_str::<Pod>(text).is_err());
+    assert!(k8s_types::json::from_str::<Pod>(&text.replace("3.0", "3").replace("8e1", "8")).unwrap().spec.host_network);
+    assert!(yaml::from_str::<Pod>(&text.replace("3.0", "3.5")).is_err());
+    assert_eq!(yaml::from_str::<std::collections::BTreeMap<String, u8>>(r#"{"a":3.0}"#).unwrap()["a"], 3);
+
+    let Err(Error::Strict(findings)) = yaml::from_str_with::<Pod>(text, &DecodeOptions::new().strict(true)) else {
+        panic!()
+    };
+    let places: Vec<_> = findings.iter().map(|finding| place(&finding.location)).collect();
+    assert_eq!(places, ["1:1:35 spec[\"é\"]", "1:2:2 spec"]);
+
+    let mut editor = k8s_types::patch::edit::Editor::<Pod>::from_document(&documents(text)[0]).unwrap();
+    editor.spec.node_name = "m".into();
+    assert_eq!(editor.to_value().unwrap()["spec"]["priority"], 3.0);
+}

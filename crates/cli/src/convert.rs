@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use k8s_types::api::core::v1::List;
 use k8s_types::api::runtime::RawExtension;
 use k8s_types::yaml::Document;
-use k8s_types::{AnyObject, EncodeOptions, Error, json, yaml};
+use k8s_types::{AnyObject, DynamicObject, EncodeOptions, Error, json, yaml};
 
 use crate::input::{self, Item};
 use crate::report::Report;
@@ -98,18 +98,25 @@ fn decode(item: &Item, arguments: &Arguments, file: &str, report: &mut Report) -
     Some(object)
 }
 
-/// A `List` keeps its items as raw JSON, which `--tidy` and `--drop-unknown` would not reach.
+/// A `List` and a list of custom resources keep their items as raw JSON, which `--tidy` and `--drop-unknown` would not reach.
 fn decode_text(document: &Document, arguments: &Arguments) -> Result<AnyObject, Error> {
     let mut object: AnyObject = document.decode()?;
+    let rewrite = |item: &Document| {
+        let mut item = decode_text(item, arguments)?;
+        if arguments.drop_unknown {
+            item.drop_unknown_fields();
+        }
+        json::to_vec_with(&item, &EncodeOptions::new().tidy(arguments.tidy)).map(RawExtension::from_bytes)
+    };
+    let items = || document.items().iter().flatten().map(rewrite).collect::<Result<Vec<_>, _>>();
     if let Some(list) = object.downcast_mut::<List>().filter(|_| arguments.tidy || arguments.drop_unknown) {
-        let rewrite = |item: &Document| {
-            let mut item = decode_text(item, arguments)?;
-            if arguments.drop_unknown {
-                item.drop_unknown_fields();
-            }
-            json::to_vec_with(&item, &EncodeOptions::new().tidy(arguments.tidy)).map(RawExtension::from_bytes)
-        };
-        list.items = document.items().iter().flatten().map(rewrite).collect::<Result<_, _>>()?;
+        list.items = items()?;
+    } else if let Some(list) = object.downcast_mut::<DynamicObject>()
+        && arguments.drop_unknown
+        && list.kind().ends_with("List")
+        && document.items().is_some()
+    {
+        list.set("items", &items()?)?;
     }
     Ok(object)
 }

@@ -26,7 +26,12 @@ pub fn is_stdin(path: &Path) -> bool {
 }
 
 pub fn name(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
+    if is_stdin(path) {
+        return "<stdin>".into();
+    }
+    // A raw line break or escape would forge a line of the report, or drive the terminal.
+    let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    path.to_string_lossy().chars().map(shown).collect()
 }
 
 pub fn open(path: &Path) -> Result<Items, Error> {

@@ -8,6 +8,8 @@ use crate::report::Report;
 
 /// Groups that Kubernetes has dropped whole.
 const DELETED_GROUPS: [&str; 2] = ["auditregistration.k8s.io", "settings.k8s.io"];
+/// A server still sends every version of these to a webhook that asks for it, whatever dates the schema has.
+const SENT_TO_WEBHOOKS: [&str; 2] = ["AdmissionReview", "ConversionReview"];
 
 pub fn warn_if_outdated(api_version: &str, kind: &str, file: &str, location: Option<&Location>, report: &mut Report) {
     if let Some(info) = KindInfo::find(api_version, kind)
@@ -31,7 +33,7 @@ pub fn check_kind(document: &Document, strict: bool, file: &str, report: &mut Re
         return;
     }
     let problem = format!("{name} is not a kind of Kubernetes {KUBERNETES_RELEASE}");
-    let message = advise(problem, stable_twin(api_version, kind).map(full_name));
+    let message = advise(problem, likely_kind(api_version, kind).map(full_name));
     let location = document.location_of("kind");
     // An older cluster may serve a prerelease version that has left no trace in the schema.
     if strict && is_stable(api_version) {
@@ -44,12 +46,13 @@ pub fn check_kind(document: &Document, strict: bool, file: &str, report: &mut Re
 fn outdated(info: &KindInfo) -> Option<String> {
     let name = full_name(info);
     let has_come = |release: &&str| minor(release) <= minor(KUBERNETES_RELEASE);
-    Some(match (info.deprecated_in.filter(has_come), info.removed_in) {
+    let removed_in = info.removed_in.filter(|_| !SENT_TO_WEBHOOKS.contains(&info.kind));
+    Some(match (info.deprecated_in.filter(has_come), removed_in) {
         (_, Some(removed)) if has_come(&removed) => format!("{name} was removed in Kubernetes {removed}"),
         (Some(since), Some(removed)) => format!("{name} is deprecated since Kubernetes {since}, and goes in {removed}"),
         (Some(since), None) => format!("{name} is deprecated since Kubernetes {since}"),
         // The oldest prerelease versions have no dates in the schema.
-        (None, None) if !is_stable(info.api_version) && stable_twin(info.api_version, info.kind).is_some() => {
+        (None, None) if !is_stable(info.api_version) && successor(info).is_some() => {
             format!("{name} is a prerelease version that has been superseded")
         }
         (None, _) => return None,
@@ -58,9 +61,7 @@ fn outdated(info: &KindInfo) -> Option<String> {
 
 /// Upstream's own advice often names a version that has been removed too, so a stable version comes first.
 fn replacement(info: &KindInfo) -> Option<String> {
-    stable_twin(info.api_version, info.kind)
-        .map(full_name)
-        .or(info.replacement.map(|(api_version, kind)| format!("{api_version} {kind}")))
+    successor(info).map(full_name).or(info.replacement.map(|(api_version, kind)| format!("{api_version} {kind}")))
 }
 
 fn full_name(info: &KindInfo) -> String {
@@ -83,9 +84,25 @@ fn group(api_version: &str) -> &str {
     api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
-/// The newest stable version of a kind, in its own group if it has one there.
-fn stable_twin(api_version: &str, kind: &str) -> Option<&'static KindInfo> {
-    let twins = KindInfo::all().filter(|info| info.kind.eq_ignore_ascii_case(kind) && is_stable(info.api_version));
-    let twins = twins.filter(|info| (info.api_version, info.kind) != (api_version, kind));
-    twins.max_by_key(|info| (group(info.api_version) == group(api_version), info.api_version))
+fn named(kind: &str) -> impl Iterator<Item = &'static KindInfo> {
+    KindInfo::all().filter(move |info| info.kind.eq_ignore_ascii_case(kind))
+}
+
+fn newest_stable(in_group: Option<&str>, kind: &str) -> Option<&'static KindInfo> {
+    let is_wanted = |info: &&KindInfo| in_group.is_none_or(|wanted| group(info.api_version) == wanted);
+    named(kind).filter(|info| is_stable(info.api_version)).filter(is_wanted).max_by_key(|info| info.api_version)
+}
+
+/// The stable version of the same resource. A kind of the same name in an unrelated group is another thing.
+fn successor(info: &KindInfo) -> Option<&'static KindInfo> {
+    let moved = || info.replacement.and_then(|(api_version, kind)| newest_stable(Some(group(api_version)), kind));
+    newest_stable(Some(group(info.api_version)), info.kind).or_else(moved).filter(|successor| *successor != info)
+}
+
+/// What a name that is no kind may mean. Other groups count only if its own has no such kind.
+fn likely_kind(api_version: &str, kind: &str) -> Option<&'static KindInfo> {
+    match named(kind).filter(|info| group(info.api_version) == group(api_version)).max_by_key(|info| info.api_version) {
+        Some(own) => successor(own).or(Some(own)),
+        None => newest_stable(None, kind),
+    }
 }

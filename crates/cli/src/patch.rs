@@ -8,11 +8,12 @@ use k8s_types::patch::{self, Patch, PatchError, PatchType};
 use k8s_types::{DecodeOptions, Error, json};
 use serde_json::Value;
 
-use crate::input::{self, Item, Items};
+use crate::input::{self, Item};
 use crate::report::Report;
 
 /// A JSON patch's values are two levels down, and may be as deep as a document.
 const JSON_PATCH_OPTIONS: DecodeOptions = DecodeOptions::new().max_depth(128 + 2);
+const LEAST_LIMIT: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct PatchArguments {
@@ -111,7 +112,7 @@ fn check_usage(first: &Path, second: &Path) {
 
 fn read_object(path: &Path, report: &mut Report) -> Option<Value> {
     let file = input::name(path);
-    let object = read_one(input::open(path), &file, report)?;
+    let object = read_one(read_all(path, report)?, &file, report)?;
     if !object.is_object() {
         report.error(&file, None, "expected an object");
         return None;
@@ -120,14 +121,13 @@ fn read_object(path: &Path, report: &mut Report) -> Option<Value> {
 }
 
 fn read_patch(path: &Path, patch_type: PatchType, report: &mut Report) -> Option<Patch> {
-    let (file, mut text) = (input::name(path), Vec::new());
-    report
-        .check(&file, input::reader(path).and_then(|mut reader| reader.read_to_end(&mut text)).map_err(Error::from))?;
+    let (file, text) = (input::name(path), read_all(path, report)?);
     // A stream that starts with `[` is YAML, which lacks some of JSON's escapes.
-    let as_json = str::from_utf8(&text).ok().map(|text| json::from_str_with::<Vec<Value>>(text, &JSON_PATCH_OPTIONS));
+    let as_json = str::from_utf8(&text).ok().filter(|text| is_within_limit(text.as_bytes(), text.len()));
+    let as_json = as_json.map(|text| json::from_str_with::<Vec<Value>>(text, &JSON_PATCH_OPTIONS));
     let body = match as_json {
         Some(Ok(operations)) => operations.into(),
-        _ => read_one(input::read(Cursor::new(text)), &file, report)?,
+        _ => read_one(text, &file, report)?,
     };
     let problem = match (patch_type, &body) {
         (PatchType::Json, Value::Array(_)) | (PatchType::Strategic | PatchType::Merge, Value::Object(_)) => {
@@ -140,18 +140,53 @@ fn read_patch(path: &Path, patch_type: PatchType, report: &mut Report) -> Option
     None
 }
 
-fn read_one(items: Result<Items, Error>, file: &str, report: &mut Report) -> Option<Value> {
+fn read_all(path: &Path, report: &mut Report) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let outcome = input::reader(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
+    report.check(&input::name(path), outcome.map_err(Error::from)).map(|_| bytes)
+}
+
+/// Whether the JSON of an input of this length may become a `Value`. The limit is 64 times the input, and its floor is
+/// shared by both inputs, the result and its text.
+fn is_within_limit(json: &[u8], input_len: usize) -> bool {
+    tree_size(json) <= input_len.saturating_mul(64).max(LEAST_LIMIT / 4)
+}
+
+/// About what JSON text takes as a `Value`, which the library's limit does not count.
+fn tree_size(json: &[u8]) -> usize {
+    let cost = |pair: &[u8]| match pair {
+        b"{}" => 1,
+        [b'{', _] => 640,
+        [b'[' | b',', _] => 64,
+        _ => 1,
+    };
+    json.windows(2).map(cost).sum()
+}
+
+fn read_one(bytes: Vec<u8>, file: &str, report: &mut Report) -> Option<Value> {
+    let (input_len, max) = (bytes.len(), bytes.len().saturating_mul(64).max(LEAST_LIMIT));
+    let fits = |json: &[u8], report: &mut Report| {
+        let fits = is_within_limit(json, input_len);
+        if !fits {
+            report.error(file, None, format_args!("the decoded size is over the limit of {max} bytes"));
+        }
+        fits.then_some(())
+    };
+    let items = input::read(Cursor::new(bytes));
     let items = items.and_then(|items| items.take(2).collect::<Result<Vec<_>, Error>>());
     match &report.check(file, items)?[..] {
         [] => report.error(file, None, input::NO_DOCUMENT),
         [Item::Text(document)] => {
             input::warn_of_encoding(document, file, report);
+            fits(document.as_json(), report)?;
             return report.check(file, document.decode());
         }
         [body] => {
             let object = report.check(file, body.decode(false))?;
             body.warn_of_unknown_fields(&object, file, report);
-            return report.check(file, json::to_vec(&object).and_then(|text| json::from_slice(&text)));
+            let text = report.check(file, json::to_vec(&object))?;
+            fits(&text, report)?;
+            return report.check(file, json::from_slice(&text));
         }
         _ => report.error(file, None, "expected one document, found several"),
     }

@@ -19,7 +19,7 @@ use super::typed::encode;
 use super::{Patch, PatchType};
 use crate::api::runtime::RawExtension;
 use crate::visit::Style;
-use crate::{Error, json};
+use crate::{DecodeOptions, Error, json};
 
 /// A JSON or YAML document with its decoded object, to which it dereferences.
 ///
@@ -46,6 +46,7 @@ pub struct Editor<T> {
     original: Vec<u8>,
     /// The object's encoding before any edit.
     before: Vec<u8>,
+    options: DecodeOptions,
 }
 
 /// Why an edit could not be written.
@@ -74,8 +75,12 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     /// # Errors
     /// Those of [`json::from_slice`].
     pub fn from_slice(input: &[u8]) -> Result<Self, Error> {
-        let object = json::from_slice(input)?;
-        Ok(Self { before: encode(&object, Style::Go)?, object, original: input.to_vec() })
+        Self::read(input, DecodeOptions::new())
+    }
+
+    fn read(input: &[u8], options: DecodeOptions) -> Result<Self, Error> {
+        let object = json::from_slice_with(input, &options)?;
+        Ok(Self { before: encode(&object, Style::Go)?, object, original: input.to_vec(), options })
     }
 
     /// Decodes a JSON value.
@@ -95,7 +100,8 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     pub fn from_document(document: &crate::yaml::Document) -> Result<Self, Error> {
         // This one is for strict mode, and for errors with lines in the YAML.
         document.decode::<T>()?;
-        Self::from_slice(document.as_json()).map_err(Error::without_position)
+        let options = DecodeOptions { takes_whole_floats: true, ..DecodeOptions::new() };
+        Self::read(document.as_json(), options).map_err(Error::without_position)
     }
 
     /// The edited document as JSON. Text that was not edited keeps its order and indentation.
@@ -135,8 +141,8 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
         if after == self.before {
             return Ok((self.original.clone(), Operations::default()));
         }
-        let reread = |text: &[u8]| encode(&json::from_slice::<T>(text)?, Style::Go);
-        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::Least)?], &reread)
+        let reread = |text: &[u8]| encode(&json::from_slice_with::<T>(text, &self.options)?, Style::Go);
+        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::OnlyRequired)?], &reread)
     }
 }
 

@@ -1,9 +1,10 @@
 use serde::de::Error;
 
+use crate::fault::Fault;
 use crate::json::scan::Depth;
 use crate::schema::MessageInfo;
 use crate::string::{INLINE_CAPACITY, Strings};
-use crate::visit::ambient;
+use crate::visit::call_state::Decoding;
 use crate::{DecodeOptions, Limit, Str};
 
 /// The options and limits while one value is filled.
@@ -25,14 +26,15 @@ pub(crate) struct Context {
 const COUNTS: usize = 128;
 
 impl Context {
-    pub(crate) fn current() -> Self {
-        let settings = ambient::settings();
+    /// For a deserializer with the error type `E`.
+    pub(crate) fn current<E>() -> Self {
+        let call = Decoding::with::<E, _>(|call| (call.options, call.spent, call.size_limit));
         Self {
-            options: settings.map_or(DecodeOptions::new(), |settings| settings.options),
+            options: call.map_or(DecodeOptions::new(), |(options, ..)| options),
             levels: 0,
             own_metadata_level: 0,
-            spent: settings.map_or(0, |settings| settings.spent),
-            size_limit: settings.map(|settings| settings.size_limit),
+            spent: call.map_or(0, |(_, spent, _)| spent),
+            size_limit: call.map(|(.., size_limit)| size_limit),
             input_seen: 0,
             strings: Strings::default(),
             counts: [1; COUNTS],
@@ -130,7 +132,7 @@ impl Drop for Context {
     /// The values in one input share one limit.
     fn drop(&mut self) {
         if self.size_limit.is_some() {
-            ambient::set_spent(self.spent);
+            Decoding::with::<Fault, _>(|call| call.spent = self.spent);
         }
     }
 }

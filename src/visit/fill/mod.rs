@@ -8,7 +8,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 
 pub(crate) use self::context::Context;
-use super::ambient;
+use super::call_state::{self, Decoding};
 use super::transcode::RawText;
 use crate::fault::mismatch;
 use crate::raw::RawJson;
@@ -29,15 +29,15 @@ impl<'de> DeserializeSeed<'de> for Root<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<(), D::Error> {
-        let mut context = Context::current();
+        let mut context = Context::current::<D::Error>();
         let Mut::Message(message) = self.0 else {
             return Fill { slot: &mut self.0, context: &mut context }.deserialize(deserializer);
         };
-        ambient::enter_kind(message.message_info().kind);
+        Decoding::with::<D::Error, _>(|call| call.entered_kind = message.message_info().kind);
         // It may be one of millions in a list of the user's.
         context.charge(size_of_val(message))?;
         Fill { slot: &mut Mut::Message(message), context: &mut context }.deserialize(deserializer)?;
-        super::observe::has_read(message);
+        call_state::tell_observer(&mut |observer| observer.has_read(message));
         Ok(())
     }
 }
@@ -286,6 +286,9 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         match self.slot {
             Mut::Double(slot) => **slot = value,
+            _ if self.context.options.takes_whole_floats && crate::float::is_whole(value) => {
+                return self.integer(value as i128);
+            }
             Mut::Message(union) if is_lenient(*union) => reset(*union),
             _ => return Err(self.refuse(Unexpected::Float(value))),
         }

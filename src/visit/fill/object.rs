@@ -10,7 +10,7 @@ use crate::raw::RawJson;
 use crate::reflect::{Entries, Mut, Reflect};
 use crate::schema::MessageInfo;
 use crate::unknown::Kept;
-use crate::visit::ambient;
+use crate::visit::call_state::Decoding;
 use crate::visit::transcode::RawText;
 use crate::{LAST_APPLIED_ANNOTATION, Str};
 
@@ -205,7 +205,7 @@ fn other_member<'de, A: MapAccess<'de>>(
     let overhead = if message.kept_fields().kept().is_none() { size_of::<Kept>() } else { 0 };
     let Some(kind) = info.kind.filter(|_| key == "kind" || key == "apiVersion") else {
         if context.options.strict {
-            ambient::note_unknown_key(&key, info);
+            Decoding::with::<A::Error, _>(|call| call.unknown_keys.push((key.clone(), info)));
         }
         let text = members.next_value_seed(RawText(context.depth()))?;
         context.charge_raw(text.len())?;

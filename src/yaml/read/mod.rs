@@ -30,6 +30,7 @@ pub use fault::{Fault, FaultKind};
 use position::{Lines, Positions, advance};
 pub use split::Splitter;
 
+use crate::json::locate::{self, Locator, Repeat};
 use crate::json::scan::{self, Depth};
 
 /// Bounds on the JSON that one document may become.
@@ -69,9 +70,9 @@ pub struct Duplicate {
 
 /// One document as JSON.
 pub struct Converted {
-    /// What `sigs.k8s.io/yaml` makes of a YAML source, or a JSON source unchanged.
+    /// What `sigs.k8s.io/yaml` makes of a YAML source, or a JSON source less the values that are overridden.
     pub json: Vec<u8>,
-    /// The repeated keys of a YAML source, sorted by path. The last value of each is the one in `json`.
+    /// The repeated keys, sorted by path. The last value of each is the one in `json`.
     pub duplicates: Vec<Duplicate>,
     positions: Positions,
 }
@@ -126,9 +127,41 @@ impl Source {
             let place = advance(start, &json[..fault.offset()]);
             return Err(Fault::new(FaultKind::Depth, "", self.document, place));
         }
-        let converted = || Converted { json: json.to_vec(), duplicates: Vec::new(), positions: Positions::json(start) };
-        Ok((!matches!(json.trim_ascii(), b"" | b"null")).then(converted))
+        if matches!(json.trim_ascii(), b"" | b"null") {
+            return Ok(None);
+        }
+        let (repeats, positions) = (locate::repeated_keys(json), Positions::json(start));
+        let (mut locator, mut duplicates, mut size) = (Locator::new(json), Vec::new(), 0);
+        for repeat in &repeats {
+            let (path, (line, column)) = (locator.locate(repeat.offset).0.path, positions.find(json, repeat.offset));
+            size += size_of::<Duplicate>() + path.len();
+            if size > limits.max_bytes {
+                return Err(Fault::new(FaultKind::Size, "", self.document, (line, column)));
+            }
+            duplicates.push(Duplicate { path, line, column });
+        }
+        duplicates.sort_by(|left, right| left.path.cmp(&right.path));
+        Ok(Some(Converted {
+            json: without_earlier(&self.text, repeats),
+            duplicates,
+            positions: Positions::json(start),
+        }))
     }
+}
+
+/// kubectl keeps only the last value of a key. The others become spaces, so that lines and columns stay.
+fn without_earlier(json: &str, mut repeats: Vec<Repeat>) -> Vec<u8> {
+    repeats.sort_unstable_by_key(|repeat| repeat.earlier.start);
+    let (mut kept, mut at) = (Vec::with_capacity(json.len()), 0);
+    for Repeat { earlier, .. } in repeats {
+        if earlier.start >= at {
+            kept.extend_from_slice(&json.as_bytes()[at..earlier.start]);
+            at = earlier.end;
+            kept.extend(json[earlier].chars().map(|c| if c == '\n' { b'\n' } else { b' ' }));
+        }
+    }
+    kept.extend_from_slice(&json.as_bytes()[at..]);
+    kept
 }
 
 // The text may be a Secret's, so `Debug` shows only its length.

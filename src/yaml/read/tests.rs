@@ -160,7 +160,7 @@ fn offsets_lead_back_to_the_text() {
 
 #[test]
 fn a_json_source_is_unchanged_and_placed() {
-    let text = format!("{{\"a\": \"{}\", \"a\": 1.0,\n \"b\": [[2]]}}", "é".repeat(300));
+    let text = format!("{{\"a\": \"{}\", \"c\": 1.0,\n \"b\": [[2]]}}", "é".repeat(300));
     let source = Source { text, is_json: true, document: 1, line: 4, column: 2 };
     let converted = source.to_json(Limits { max_depth: 3, ..LIMITS }).unwrap().unwrap();
     assert_eq!((&converted.json[..], &converted.duplicates[..]), (source.text.as_bytes(), &[][..]));

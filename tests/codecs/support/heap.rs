@@ -10,7 +10,8 @@ pub struct Usage {
     pub total: usize,
     /// The most bytes that were held at once.
     pub peak: usize,
-    held: isize,
+    /// The bytes that were held at the end.
+    pub held: isize,
 }
 
 const NONE: Usage = Usage { allocations: 0, total: 0, peak: 0, held: 0 };

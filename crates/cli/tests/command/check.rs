@@ -142,3 +142,27 @@ fn a_custom_resource_has_its_metadata_checked() {
     );
     assert_eq!(check("{name: g1}").text(), "");
 }
+
+#[cfg(unix)]
+#[test]
+fn control_characters_in_a_file_name_are_escaped() {
+    let errors = Folder::with(&[("d/a\n\x1b[2J.yaml", BAD)]).run("check d", "").errors();
+    assert!(errors.starts_with(r"d/a\n\u{1b}[2J.yaml:") && errors.lines().count() == 1, "{errors:?}");
+}
+
+#[test]
+fn advice_stays_with_the_same_resource() {
+    let advice =
+        |api_version: &str, kind: &str| run("check", format!("apiVersion: {api_version}\nkind: {kind}\n")).stderr;
+    assert_eq!(advice("lifecycle.k8s.io/v1alpha1", "Eviction"), "");
+    assert!(advice("lifecycle.k8s.io/v1", "Eviction").ends_with("use lifecycle.k8s.io/v1alpha1 Eviction\n"));
+    assert!(advice("policy/v1beta1", "Eviction").ends_with("use policy/v1 Eviction\n"));
+    assert!(advice("extensions/v1beta1", "Ingress").ends_with("use networking.k8s.io/v1 Ingress\n"));
+    for (group, kind) in [("admission.k8s.io", "AdmissionReview"), ("apiextensions.k8s.io", "ConversionReview")] {
+        let advice = advice(&format!("{group}/v1beta1"), kind);
+        assert!(
+            advice.contains("is deprecated since") && !advice.contains("removed") && !advice.contains("goes"),
+            "{advice}"
+        );
+    }
+}

@@ -164,3 +164,13 @@ fn a_misspelt_kind_passes_with_a_warning_unless_strict() {
     assert_eq!(outcome.stdout, text.as_bytes());
     run("convert --to yaml --strict", text).assert_refused(problem);
 }
+
+#[test]
+fn drop_unknown_reaches_the_metadata_of_custom_resources() {
+    let gadget = r#"{"apiVersion":"a.b/v1","kind":"Gadget","metadata":{"name":"g","colour":1},"spec":{"x":1}}"#;
+    let list =
+        format!(r#"{{"apiVersion":"a.b/v1","kind":"GadgetList","metadata":{{"continue":"c"}},"items":[{gadget}]}}"#);
+    for input in [gadget, &list] {
+        assert_eq!(run("convert --to json --drop-unknown", input).text().trim(), input.replace(r#","colour":1"#, ""));
+    }
+}
