@@ -36,7 +36,9 @@ fn field<T: JsonSchema>(path: &str) -> Value {
 #[test]
 fn value_types_have_their_formats() {
     assert_eq!(schema::<Str>(), json!({"type": "string"}));
-    assert_eq!(schema::<Time>(), json!({"type": "string", "format": "date-time", "nullable": true}));
+    let mut time = schema::<Time>();
+    assert!(time.as_object_mut().unwrap().remove("pattern").is_some());
+    assert_eq!(time, json!({"type": "string", "format": "date-time", "nullable": true, "minItems": 1, "maxItems": 0}));
     assert_eq!(schema::<Option<Time>>(), schema::<Time>());
     assert_eq!(schema::<MicroTime>()["format"], "date-time");
     assert_eq!(schema::<MicroTime>()["nullable"], true);
@@ -57,7 +59,10 @@ fn bytes_that_may_be_written_empty_have_a_pattern_instead_of_a_format() {
         use k8s_types::api::core::v1::{RangeAllocation, Secret};
 
         assert_eq!(field::<Secret>("data")["additionalProperties"], bytes);
-        assert_eq!(field::<RangeAllocation>("data"), json!({"type": "string", "format": "byte", "nullable": true}));
+        assert_eq!(
+            field::<RangeAllocation>("data"),
+            json!({"type": "string", "format": "byte", "nullable": true, "minItems": 1, "maxItems": 0})
+        );
     }
 }
 
@@ -82,7 +87,7 @@ fn raw_json_may_be_anything() {
 
 #[test]
 fn messages_that_are_not_objects_have_their_json_form() {
-    assert_eq!(schema::<GroupVersion>(), json!({"type": "string"}));
+    assert_eq!(schema::<GroupVersion>(), json!({"type": "string", "pattern": "^[^/]*/?[^/]*$"}));
     assert_eq!(field::<APIResource>("verbs"), json!({"type": "array", "items": {"type": "string"}, "nullable": true}));
 }
 
@@ -150,7 +155,10 @@ mod workloads {
         assert_eq!(field::<DeploymentSpec>("selector")["nullable"], true);
         assert_eq!(field::<Container>("livenessProbe.grpc.service"), json!({"type": "string", "nullable": true}));
         assert_eq!(field::<PodSpec>("volumes").get("nullable"), None);
-        assert_eq!(field::<DeploymentSpec>("replicas"), json!({"type": "integer", "format": "int32"}));
+        assert_eq!(
+            field::<DeploymentSpec>("replicas"),
+            json!({"type": "integer", "format": "int32", "minimum": i32::MIN, "maximum": i32::MAX})
+        );
     }
 
     #[test]
@@ -176,6 +184,12 @@ mod workloads {
     fn a_field_overrides_the_map_type_of_its_struct() {
         assert_eq!(field::<PodSpec>("nodeSelector")[MAP_TYPE], "atomic");
         assert_eq!(field::<PersistentVolumeSpec>("claimRef")[MAP_TYPE], "granular");
+    }
+
+    #[test]
+    fn a_kind_that_stands_alone_may_name_no_other() {
+        assert_eq!(field::<ServiceAccount>("kind")["pattern"], "^(ServiceAccount)?$");
+        assert_eq!(field::<ServiceAccount>("apiVersion")["pattern"], "^(v1)?$");
     }
 
     #[test]

@@ -5,16 +5,11 @@
 use schemars::{Schema, json_schema};
 use serde_json::{Value, json};
 
+use super::patterns;
 use crate::schema::{FieldInfo, Form, MessageInfo, Shape, Type};
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const MAP_TYPE: &str = "x-kubernetes-map-type";
-
-// The patterns keep out text that would be stored and then fail to decode for every reader.
-const QUANTITY: &str = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][+-]?[0-9]{1,18})?$";
-const DURATION: &str = r"^[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)([nuµμm]?s|m|h))+)$";
-const BASE64: &str = r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$";
-const SIX_DIGIT_FRACTION: &str = r"\.[0-9]{6}(Z|[+-][0-9]{2}:[0-9]{2})$";
 
 pub(crate) fn schema_of(ty: Type) -> Schema {
     Builder::default().value(ty)
@@ -30,19 +25,19 @@ impl Builder {
     fn value(&mut self, ty: Type) -> Schema {
         match ty {
             Type::Bool => json_schema!({"type": "boolean"}),
-            Type::Int32 => formatted("integer", "int32"),
-            Type::Int64 => formatted("integer", "int64"),
-            Type::Double => formatted("number", "double"),
-            Type::Str => json_schema!({"type": "string"}),
-            // The server's `byte` format refuses the empty string.
-            Type::Bytes => json_schema!({"type": "string", "pattern": BASE64}),
-            Type::Time => nullable(formatted("string", "date-time")),
-            Type::MicroTime => {
-                nullable(json_schema!({"type": "string", "format": "date-time", "pattern": SIX_DIGIT_FRACTION}))
+            // Older servers do not check the format.
+            Type::Int32 => {
+                json_schema!({"type": "integer", "format": "int32", "minimum": i32::MIN, "maximum": i32::MAX})
             }
+            Type::Int64 => json_schema!({"type": "integer", "format": "int64"}),
+            Type::Double => json_schema!({"type": "number", "format": "double"}),
+            Type::Str => json_schema!({"type": "string"}),
+            Type::Bytes => json_schema!({"type": "string", "pattern": patterns::BASE64}),
+            Type::Time => time(patterns::ANY_FRACTION),
+            Type::MicroTime => time(patterns::SIX_DIGIT_FRACTION),
             // The server's `duration` format is another language, with days and weeks.
-            Type::Duration => json_schema!({"type": "string", "pattern": DURATION}),
-            Type::Quantity => json_schema!({"x-kubernetes-int-or-string": true, "pattern": QUANTITY}),
+            Type::Duration => json_schema!({"type": "string", "pattern": patterns::duration()}),
+            Type::Quantity => json_schema!({"x-kubernetes-int-or-string": true, "pattern": patterns::quantity()}),
             Type::IntOrString => {
                 json_schema!({"x-kubernetes-int-or-string": true, "minimum": i32::MIN, "maximum": i32::MAX})
             }
@@ -50,7 +45,7 @@ impl Builder {
             Type::Message(message) => match message.form {
                 Form::Object => self.object(message),
                 Form::Array => nullable(json_schema!({"type": "array", "items": self.value(Type::Str)})),
-                Form::GroupVersion => self.value(Type::Str),
+                Form::GroupVersion => json_schema!({"type": "string", "pattern": patterns::GROUP_VERSION}),
                 Form::SchemaOrBool | Form::SchemaOrList | Form::RawBody => self.value(Type::Raw),
             },
         }
@@ -62,8 +57,16 @@ impl Builder {
         }
         let mut properties = serde_json::Map::new();
         // Not `x-kubernetes-embedded-resource`: that demands both, and a nested kind may have neither.
-        if message.kind.is_some() {
-            properties.extend(["kind", "apiVersion"].map(|key| (key.into(), self.value(Type::Str).into())));
+        if let Some(kind) = message.kind {
+            for (key, own, is_free) in [("kind", kind.kind, false), ("apiVersion", kind.api_version, kind.any_version)]
+            {
+                let mut schema = self.value(Type::Str);
+                // The decoder checks these only where the kind is not inside another of our structs.
+                if self.enclosing.is_empty() && !is_free {
+                    schema.insert("pattern".into(), format!("^({})?$", own.replace('.', r"\.")).into());
+                }
+                properties.insert(key.into(), schema.into());
+            }
         }
         self.enclosing.push(message);
         properties.extend(message.fields.iter().map(|field| (field.json_name.into(), self.field(field).into())));
@@ -86,7 +89,7 @@ impl Builder {
         let value = self.value(field.ty);
         let mut schema = match field.shape {
             // Empty bytes are left out of a struct, or are `null` there.
-            Shape::Value if matches!(field.ty, Type::Bytes) => formatted("string", "byte"),
+            Shape::Value if matches!(field.ty, Type::Bytes) => formatted_string("byte"),
             Shape::Value | Shape::Pointer => value,
             Shape::List => list(field, value),
             Shape::Map => json_schema!({"type": "object", "additionalProperties": value}),
@@ -100,8 +103,15 @@ impl Builder {
     }
 }
 
-fn formatted(ty: &str, format: &str) -> Schema {
-    json_schema!({"type": ty, "format": format})
+/// The server takes a list for a string that has a format, so this asks for a list of impossible length.
+fn formatted_string(format: &str) -> Schema {
+    json_schema!({"type": "string", "format": format, "minItems": 1, "maxItems": 0})
+}
+
+fn time(fraction: &str) -> Schema {
+    let mut schema = formatted_string("date-time");
+    schema.insert("pattern".into(), patterns::time(fraction).into());
+    nullable(schema)
 }
 
 /// As schemars does for `Option`: its OpenAPI settings turn the second type into `nullable`.

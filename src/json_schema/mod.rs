@@ -33,10 +33,38 @@
 //!   A list whose key may be unset is atomic instead.
 //! - It takes a [`Quantity`] as an integer or a string, so `0.5` needs quotes.
 //!
+//! # What they refuse
+//!
+//! One stored object that does not decode fails a controller's whole list. So the schemas refuse what the decoder
+//! refuses, and some odd spellings with it. They accept whatever these types write and can read back.
+//!
+//! | Type | Refused | Refused, although it decodes |
+//! |---|---|---|
+//! | [`Time`], [`MicroTime`] | A lower-case `t` or `z`, text after the zone, an offset such as `+25:00`, a list | A comma before the fraction, an hour of one digit, an offset with 24 hours or 60 minutes |
+//! | [`Duration`] | More than about 292 years | A unit that is repeated or follows a smaller one, as in `30m1h`; more digits than 6 for `h`, 7 for `m`, 9 for `s`, 12 for `ms`, 15 for `us` or 18 for `ns`, except in the form that we write |
+//! | [`Quantity`] | An exponent past 64 bits | Spaces around it, a suffix without digits, a bare number with a fraction |
+//! | An `i32` in our structs, [`IntOrString`] | A number past 32 bits | |
+//! | Bytes | What is not padded, standard base64 | Line breaks, a list of numbers |
+//! | `GroupVersion` | A second `/` | |
+//! | A kind as your field, such as a `Pod` | Another `kind` or `apiVersion` | |
+//!
+//! No pattern or bound keeps these out:
+//!
+//! - A number within a billionth of its size from an integer, such as `2000000000.5`. Kubernetes 1.34 stores it in any
+//!   integer field, and 1.37 still in an [`IntOrString`].
+//! - Anything in the inner levels of a `JSONSchemaProps`, which are left open.
+//! - Raw JSON or lists past the limits of [`DecodeOptions`](crate::DecodeOptions) on nesting and size.
+//!
+//! An `i32` of your own has schemars' schema, without bounds, and 1.34 stores `3000000000` in it. Give it
+//! `#[schemars(range(min = i32::MIN, max = i32::MAX))]`.
+//!
+//! # Metadata
+//!
 //! A custom resource's own `metadata` may not be described. kube leaves it out; in a struct of your own, mark that
 //! field `#[schemars(skip)]`.
 
 mod build;
+mod patterns;
 #[cfg(test)]
 mod tests;
 

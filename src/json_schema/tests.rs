@@ -30,7 +30,8 @@ fn assert_structural(schema: &Value, path: &str, keys: &[&str]) {
     let allowed: &[&str] = match schema.get("type").map(|ty| ty.as_str().unwrap()) {
         Some("object") => &["properties", "additionalProperties", "required", MAP_TYPE, PRESERVE],
         Some("array") => &["items", LIST_TYPE, LIST_KEYS],
-        Some("string" | "integer" | "number" | "boolean") => &["format", "pattern", "default"],
+        Some("string") => &["format", "pattern", "default", "minItems", "maxItems"],
+        Some("integer" | "number" | "boolean") => &["format", "default", "minimum", "maximum"],
         None if schema[INT_OR_STRING] == true => &[INT_OR_STRING, "pattern", "minimum", "maximum"],
         None if schema[PRESERVE] == true => &[PRESERVE],
         other => panic!("{path} has the type {other:?}"),
@@ -38,6 +39,9 @@ fn assert_structural(schema: &Value, path: &str, keys: &[&str]) {
     for keyword in schema.as_object().unwrap().keys().map(String::as_str) {
         assert!(allowed.contains(&keyword) || ["type", "nullable"].contains(&keyword), "{path} has {keyword}");
     }
+    let (ty, format) = (&schema["type"], &schema["format"]);
+    assert!(format != "int32" || schema["maximum"] == i32::MAX, "{path} has no bounds");
+    assert!(ty != "string" || format.is_null() || schema["maxItems"] == 0, "{path} admits a list");
     assert!(schema.get(MAP_TYPE).is_none_or(|ty| ty == "atomic" || ty == "granular"), "{path}");
 
     let (properties, required) = (&schema["properties"], names(&schema["required"]));
