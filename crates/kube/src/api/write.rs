@@ -20,8 +20,13 @@ use crate::convert;
 
 impl<T: KubeResource> Api<T> {
     /// Creates an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
+    ///
+    /// Where the server only reports success, as for a `Binding`, the result is the object that was sent.
     pub async fn create(&self, params: &PostParams, object: &T) -> Result<T> {
-        self.write("create", object, |url, body| url.create(params, body)).await
+        match self.write("create", object, |url, body| url.create(params, body)).await {
+            Err(kube::Error::Api(status)) if status.is_success() && status.code < 300 => Ok(object.clone()),
+            outcome => outcome,
+        }
     }
 
     /// Replaces an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.

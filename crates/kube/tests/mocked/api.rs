@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt};
-use k8s_types::api::core::v1::{Node, Pod};
+use k8s_types::api::core::v1::{Binding, Node, Pod};
 use k8s_types::api::meta::v1::{Status, StatusCause};
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::prost::Message;
@@ -47,6 +47,22 @@ async fn reads_ask_for_protobuf_and_take_either_format() {
         assert_eq!(headers(&server, "accept-encoding"), ["", "", "identity"]);
         let spans: Vec<&str> = server.seen().iter().map(|seen| *seen.head.extensions.get::<&str>().unwrap()).collect();
         assert_eq!(spans, ["get", "list", "watch"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_create_that_is_answered_with_success_gives_the_object_that_was_sent() {
+    let mut binding = Binding::default();
+    binding.target.name = "node-1".into();
+    for format in FORMATS {
+        let reply = |code, status: &str| {
+            Reply::new(code, format, encode(format, &Status { status: status.into(), ..Default::default() }))
+        };
+        let server = Server::new([reply(201, "Success"), reply(201, "Failure"), reply(502, "Success")]);
+        let api = Api::<Binding>::default_namespaced(server.client.clone());
+        assert_eq!(api.create(&Default::default(), &binding).await.unwrap(), binding);
+        assert!(api_error(api.create(&Default::default(), &binding).await).is_failure());
+        assert_eq!(api_error(api.create(&Default::default(), &binding).await).code, 502);
     }
 }
 
