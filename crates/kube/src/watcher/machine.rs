@@ -20,10 +20,16 @@ const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
 const IDLE_MARGIN: Duration = Duration::from_secs(5);
 /// A watch that ends sooner than this counts as a failure, so that a closing proxy causes no busy loop.
 const SHORTEST_HEALTHY_WATCH: Duration = Duration::from_secs(1);
+const GONE: u16 = 410;
+const TOO_MANY_REQUESTS: u16 = 429;
 
 enum State<T, R> {
     /// Nothing is known of the server's objects.
     Empty,
+    /// The same, and the next attempt is a plain list, whatever the configuration says.
+    MustList {
+        page_size: Option<u32>,
+    },
     Listing(Box<Pages<T, R>>),
     /// Everything up to `version` has been yielded.
     Disconnected,
@@ -63,14 +69,18 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
                 State::Empty if self.config.initial_list_strategy == InitialListStrategy::StreamingList => {
                     self.connect(true).await
                 }
-                State::Empty => {
-                    self.emit(Event::Init, State::Listing(Box::new(Pages::new(self.api.clone(), self.list_params()))))
-                }
+                State::Empty => self.start_list(self.config.page_size),
+                State::MustList { page_size } => self.start_list(page_size),
                 State::Listing(pages) => self.list(pages).await,
                 State::Disconnected => self.connect(false).await,
                 State::Watching { events, is_initial, since } => self.watch(events, is_initial, since).await,
             };
         }
+    }
+
+    fn start_list(&mut self, page_size: Option<u32>) -> State<T, W::Decoded> {
+        let pages = Pages::new(self.api.clone(), self.list_params(page_size));
+        self.emit(Event::Init, State::Listing(Box::new(pages)))
     }
 
     async fn list(&mut self, mut pages: Box<Pages<T, W::Decoded>>) -> State<T, W::Decoded> {
@@ -83,13 +93,17 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
                 self.emit(Event::InitDone, State::Disconnected)
             }
             Err(Setback::Object { error, .. }) => self.report(Error::InitialListFailed(error), State::Listing(pages)),
+            // The pages took longer than the server keeps a version, and would do so again.
+            Err(Setback::Stream(kube::Error::Api(status))) if status.code == GONE => {
+                self.fail(Error::InitialListFailed(kube::Error::Api(status)), State::MustList { page_size: None })
+            }
             Err(Setback::Stream(error)) => self.fail(Error::InitialListFailed(error), State::Empty),
         }
     }
 
     async fn connect(&mut self, is_initial: bool) -> State<T, W::Decoded> {
         // An empty version asks for the most recent state, and 0 for any.
-        let initial_version = if self.config.list_semantic == ListSemantic::Any { "0" } else { "" };
+        let initial_version = if self.takes_any_version() { "0" } else { "" };
         let version = if is_initial { initial_version } else { &self.version };
         let params = self.watch_params(is_initial);
         match unless_idle(self.config.timeout, self.api.events(&params, version, WHOLE)).await.flatten() {
@@ -97,12 +111,34 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
                 self.ready.extend(is_initial.then_some(Ok(Event::Init)));
                 State::Watching { events: Box::new(events), is_initial, since: Instant::now() }
             }
-            Err(kube::Error::Api(status)) if is_initial && refuses_streaming(&status) => self.stop_streaming(),
+            Err(kube::Error::Api(status)) => {
+                self.refused(status, is_initial, |status| Error::WatchStartFailed(kube::Error::Api(status)))
+            }
             Err(error) => {
-                let must_list = is_initial || matches!(&error, kube::Error::Api(status) if is_version_unusable(status));
-                self.fail(Error::WatchStartFailed(error), if must_list { State::Empty } else { State::Disconnected })
+                self.fail(Error::WatchStartFailed(error), if is_initial { State::Empty } else { State::Disconnected })
             }
         }
+    }
+
+    /// The server answered a watch with an error, at its start or as an event.
+    fn refused(
+        &mut self,
+        status: Box<Status>,
+        is_initial: bool,
+        error: fn(Box<Status>) -> Error,
+    ) -> State<T, W::Decoded> {
+        let in_pages = State::MustList { page_size: self.config.page_size };
+        let next = match (is_initial, status.code) {
+            (false, TOO_MANY_REQUESTS) => State::Disconnected,
+            // Whatever went wrong may go wrong at this version for ever.
+            (false, _) => State::Empty,
+            (true, TOO_MANY_REQUESTS | GONE) => State::Empty,
+            (true, _) if is_cache_behind(&status) => State::Empty,
+            // No fault: 400 and 422 come from a server without streaming lists, and 500 from one whose etcd is too old.
+            (true, 400 | 422 | 500) => return in_pages,
+            (true, _) => in_pages,
+        };
+        self.fail(error(status), next)
     }
 
     async fn watch(
@@ -136,11 +172,7 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
             }
         };
         match event {
-            WatchEvent::Error(status) => match convert::status(&status) {
-                status if is_initial && refuses_streaming(&status) => self.stop_streaming(),
-                status if is_version_unusable(&status) => self.fail(Error::WatchError(status), State::Empty),
-                status => self.fail(Error::WatchError(status), broken),
-            },
+            WatchEvent::Error(status) => self.refused(convert::status(&status), is_initial, Error::WatchError),
             WatchEvent::Bookmark(bookmark) if is_initial && !bookmark.ends_initial_events() => watching(true),
             WatchEvent::Bookmark(bookmark) if bookmark.metadata.resource_version.is_empty() => {
                 self.fail(Error::NoResourceVersion, State::Empty)
@@ -218,12 +250,17 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         State::Empty
     }
 
-    fn list_params(&self) -> ListParams {
-        let takes_any = self.config.list_semantic == ListSemantic::Any;
+    /// Only at first: later, a server that lags could take the store back in time.
+    fn takes_any_version(&self) -> bool {
+        self.config.list_semantic == ListSemantic::Any && self.version.is_empty()
+    }
+
+    fn list_params(&self, limit: Option<u32>) -> ListParams {
+        let takes_any = self.takes_any_version();
         ListParams {
             label_selector: self.config.label_selector.clone(),
             field_selector: self.config.field_selector.clone(),
-            limit: self.config.page_size,
+            limit,
             resource_version: takes_any.then(|| "0".into()),
             version_match: takes_any.then_some(VersionMatch::NotOlderThan),
             ..ListParams::default()
@@ -251,12 +288,6 @@ async fn unless_idle<R>(timeout: Option<u32>, work: impl Future<Output = R>) -> 
     outcome.map_err(|_| kube::Error::ReadEvents(std::io::ErrorKind::TimedOut.into()))
 }
 
-fn is_version_unusable(status: &Status) -> bool {
-    let mut causes = status.details.iter().flat_map(|details| &details.causes);
-    status.code == 410 || causes.any(|cause| cause.reason == "ResourceVersionTooLarge")
-}
-
-/// 400 and 422 come from a server without the feature, and 500 from one whose etcd is too old for it.
-fn refuses_streaming(status: &Status) -> bool {
-    matches!(status.code, 400 | 422 | 500)
+fn is_cache_behind(status: &Status) -> bool {
+    status.details.iter().flat_map(|details| &details.causes).any(|cause| cause.reason == "ResourceVersionTooLarge")
 }

@@ -20,9 +20,10 @@ use crate::{Api, Kube, KubePacked, KubeResource};
 /// | What happened | What it does |
 /// |---|---|
 /// | The connection ended, broke, or was silent for the timeout and five seconds | Resumes from the last version |
-/// | The version has expired (410), or is ahead of the server | Lists again |
+/// | The server answers a watch with an error, such as an expired version | Lists again; after a 429, resumes |
+/// | A list's version expires between its pages | Lists again, in one piece |
 /// | A request failed | Waits with kube's `DefaultBackoff`, until a watch gets ahead again; add no backoff of your own |
-/// | `Config::streaming_lists` is on, and the server has none | Lists in pages from then on |
+/// | `Config::streaming_lists` is on, and the server refuses one | Lists in pages |
 /// | One object cannot be decoded | Yields an error that names it, and goes on; its deletion still comes |
 ///
 /// ```no_run

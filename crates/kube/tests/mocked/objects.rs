@@ -2,7 +2,7 @@
 
 use futures::{Stream, StreamExt};
 use k8s_types::api::core::v1::{Pod, PodList};
-use k8s_types::api::meta::v1::Status;
+use k8s_types::api::meta::v1::{Status, StatusCause};
 use k8s_types::{ApiMessage, Bookmark, Format, Kind, WatchEvent, json, prost, protobuf};
 use kube::runtime::reflector::Lookup;
 use kube::runtime::watcher::{self, Error, Event};
@@ -89,6 +89,13 @@ pub fn end_of_list(version: &str) -> WatchEvent<Pod> {
 
 pub fn error_event(code: i32, reason: &str) -> WatchEvent<Pod> {
     WatchEvent::Error(Box::new(status(code, reason)))
+}
+
+pub fn cache_is_behind() -> WatchEvent<Pod> {
+    let mut status = status(504, "Timeout");
+    let cause = StatusCause { reason: "ResourceVersionTooLarge".into(), ..Default::default() };
+    status.details.get_or_insert_default().causes.push(cause);
+    WatchEvent::Error(Box::new(status))
 }
 
 fn describe<K: Lookup>(item: watcher::Result<Event<K>>) -> String {

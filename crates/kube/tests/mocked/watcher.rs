@@ -1,9 +1,8 @@
 //! Listing, watching and recovering.
 
 use k8s_types::Format;
-use k8s_types::WatchEvent::{self, Added, Deleted, Modified};
+use k8s_types::WatchEvent::{Added, Deleted, Modified};
 use k8s_types::api::core::v1::Pod;
-use k8s_types::api::meta::v1::StatusCause;
 use k8s_types_kube::{Kube, packed_watcher, watcher};
 use kube::core::PartialObjectMeta;
 use kube::runtime::reflector::{ObjectRef, reflector, store};
@@ -61,15 +60,15 @@ async fn an_event_cut_in_the_middle_is_asked_for_again() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_unusable_version_makes_it_list_again_and_the_store_drops_what_is_gone() {
-    let mut ahead = status(504, "Timeout");
-    let cause = StatusCause { reason: "ResourceVersionTooLarge".into(), ..Default::default() };
-    ahead.details.get_or_insert_default().causes.push(cause);
+async fn an_error_from_the_server_makes_it_list_again_and_the_store_drops_what_is_gone() {
     for (reply, error) in [
         (refusal(410, "Expired"), "start failed: 410"),
         (watch(&[error_event(410, "Expired")]), "error event: 410"),
         (watch_in(Format::Json, &[error_event(410, "Gone")]), "error event: 410"),
-        (watch(&[WatchEvent::Error(Box::new(ahead))]), "error event: 504"),
+        (watch(&[cache_is_behind()]), "error event: 504"),
+        (watch(&[error_event(500, "InternalError")]), "error event: 500"),
+        (refusal(403, "Forbidden"), "start failed: 403"),
+        (refusal(503, "ServiceUnavailable"), "start failed: 503"),
         (watch(&[Added(pod("c", ""))]), "no version"),
     ] {
         let server = Server::new([
@@ -87,21 +86,51 @@ async fn an_unusable_version_makes_it_list_again_and_the_store_drops_what_is_gon
 }
 
 #[tokio::test(start_paused = true)]
-async fn any_other_failure_of_a_watch_keeps_the_version() {
-    let failures = [refusal(403, "Forbidden"), watch(&[error_event(500, "InternalError")])];
-    let server = Server::new([list("5", &[])].into_iter().chain(failures).chain([watch(&[Added(pod("a", "6"))])]));
-    let events = watcher(server.pods(), Config::default());
-    expect(events, &["init", "done", "start failed: 403", "error event: 500", "apply a"]).await;
-    assert_eq!(server.reads(), ["list", "watch from 5", "watch from 5", "watch from 5"]);
+async fn a_busy_server_or_a_failed_connection_keeps_the_version() {
+    let server = Server::new([
+        list("5", &[]),
+        refusal(429, "TooManyRequests"),
+        watch(&[error_event(429, "TooManyRequests")]),
+        watch(&[]).after(9999),
+        watch(&[]).then_break(),
+        watch(&[Added(pod("a", "6"))]),
+    ]);
+    let mut events = watcher(server.pods(), Config::default());
+    expect(&mut events, &["init", "done", "start failed: 429", "error event: 429"]).await;
+    expect(&mut events, &["start failed: connection", "watch failed: connection", "apply a"]).await;
+    assert_eq!(server.reads()[1..], ["watch from 5"; 5]);
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_expired_page_token_starts_the_list_over() {
+async fn an_expired_page_token_is_followed_by_one_list_without_pages() {
     let first = page(Format::Protobuf, "5", "x", &[pod("a", "1")]);
-    let server = Server::new([first, refusal(410, "Expired"), list("", &[]), list("9", &[pod("b", "8")])]);
-    let events = watcher(server.pods(), Config::default());
-    expect(events, &["init", "has a", "list failed: 410", "init", "no version", "init", "has b", "done"]).await;
-    assert_eq!(server.reads(), ["list", "list from x", "list", "list"]);
+    let whole = list("9", &[pod("b", "8")]);
+    let server = Server::new([first, refusal(410, "Expired"), whole, refusal(410, "Expired"), list("12", &[])]);
+    let (store, writer) = store();
+    let mut events = Box::pin(reflector(writer, watcher(server.pods(), Config::default().page_size(1))));
+    expect(&mut events, &["init", "has a", "list failed: 410", "init", "has b", "done"]).await;
+    assert_eq!(store.len(), 1);
+    expect(&mut events, &["start failed: 410", "init", "done"]).await;
+    assert_eq!(server.reads(), ["list", "list from x", "list", "watch from 9", "list"]);
+    let seen = server.seen();
+    assert_eq!([0, 2, 4].map(|at| seen[at].query("limit")), [Some("1"), None, Some("1")]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_list_without_a_version_is_an_error() {
+    let server = Server::new([list("", &[]), list("9", &[])]);
+    expect(watcher(server.pods(), Config::default()), &["init", "no version", "init", "done"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_first_list_may_be_stale_and_only_if_asked() {
+    for (config, first) in [(Config::default(), None), (Config::default().any_semantic(), Some("0"))] {
+        let server = Server::new([list("5", &[]), refusal(410, "Expired"), list("9", &[])]);
+        let events = watcher(server.pods(), Config { page_size: None, ..config });
+        expect(events, &["init", "done", "start failed: 410", "init", "done"]).await;
+        let seen = server.seen();
+        assert_eq!([0, 2].map(|at| seen[at].query("resourceVersion")), [first, None]);
+    }
 }
 
 /// kube's backoff doubles from 0.8 seconds, and its jitter adds up to as much again.
@@ -112,10 +141,10 @@ fn is_backoff(gap: f64, step: i32) -> bool {
 
 #[tokio::test(start_paused = true)]
 async fn the_backoff_grows_until_a_watch_gets_ahead() {
-    let down = || refusal(503, "ServiceUnavailable");
+    let down = || refusal(429, "TooManyRequests");
     let recovered = watch(&[bookmark("6")]).then_break();
     let server = Server::new([down(), down(), list("5", &[]), down(), down(), recovered, down()]);
-    let (list_failed, start_failed) = ("list failed: 503", "start failed: 503");
+    let (list_failed, start_failed) = ("list failed: 429", "start failed: 429");
     let mut events = watcher(server.pods(), Config::default());
     expect(&mut events, &["init", list_failed, "init", list_failed, "init", "done", start_failed, start_failed]).await;
     expect(&mut events, &["watch failed: connection", start_failed]).await;
@@ -128,6 +157,7 @@ async fn the_backoff_grows_until_a_watch_gets_ahead() {
 async fn watches_that_end_at_once_cause_no_busy_loop() {
     let server = Server::new([list("5", &[]), watch(&[]), watch(&[]), watch(&[Added(pod("a", "6"))])]);
     expect(watcher(server.pods(), Config::default()), &["init", "done", "apply a"]).await;
+    assert_eq!(server.reads()[1..], ["watch from 5"; 3]);
     let gaps = server.gaps();
     assert!(is_backoff(gaps[1], 0) && is_backoff(gaps[2], 1), "{gaps:?}");
 }
