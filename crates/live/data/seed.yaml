@@ -5,6 +5,7 @@ apiVersion: v1
 kind: List
 items:
 - {apiVersion: v1, kind: ConfigMap, metadata: {name: seed}, data: {a: "<é>"}, binaryData: {b: AP8=}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: seed}}
 - {apiVersion: v1, kind: Secret, metadata: {name: seed}, stringData: {a: b, empty: ""}}
 - apiVersion: v1
   kind: Pod
@@ -110,3 +111,32 @@ items:
   spec: {leaseName: seed, binaryVersion: 1.34.0, emulationVersion: 1.34.0, strategy: OldestEmulationVersion}
 - {apiVersion: resource.k8s.io/v1alpha3, kind: DeviceTaintRule, metadata: {name: seed}, spec: {taint: {key: a, effect: NoSchedule}}}
 - {apiVersion: internal.apiserver.k8s.io/v1alpha1, kind: StorageVersion, metadata: {name: example.com.seeds}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: seed}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}
+# Older servers lack these.
+- {apiVersion: resource.k8s.io/v1alpha3, kind: ResourcePoolStatusRequest, metadata: {name: seed}, spec: {driver: example.com}}
+- {apiVersion: storagemigration.k8s.io/v1, kind: StorageVersionMigration, metadata: {name: seed}, spec: {resource: {group: example.com, resource: seeds}}}
+- apiVersion: certificates.k8s.io/v1
+  kind: PodCertificateRequest
+  metadata: {name: seed}
+  spec:
+    signerName: example.com/seed
+    podName: seed
+    podUID: a
+    serviceAccountName: default
+    serviceAccountUID: b
+    nodeName: seed
+    nodeUID: c
+    stubPKCS10Request: MIGOMEICAQAwDzENMAsGA1UEAwwEc2VlZDAqMAUGAytlcAMhAIaEWUm20WSUYgbRfBNpNKhzY7xIBA4JafCk3W1PjZn1oAAwBQYDK2VwA0EAdfpn7eBZhdXRjGmfELXZkHq+DO8grUf9HOrMQyHOJ54t7TbM50uVEV4BVkQ/7eRx+yF1c3zPI0DXKWz9EhwDBQ==
+- apiVersion: certificates.k8s.io/v1
+  kind: ClusterTrustBundle
+  metadata: {name: seed}
+  spec:
+    trustBundle: |
+      -----BEGIN CERTIFICATE-----
+      MIH0MIGnoAMCAQICFHMUF8dqQYEyBeOyZBZ+vn5otEgZMAUGAytlcDAPMQ0wCwYD
+      VQQDDARzZWVkMCAXDTI2MTIyNzEyMTQwOVoYDzIxMjYxMjAzMTIxNDA5WjAPMQ0w
+      CwYDVQQDDARzZWVkMCowBQYDK2VwAyEAyr+KehMwD17ZqS73RENvXZh5SY72jwRJ
+      fhS4bMrv/TCjEzARMA8GA1UdEwEB/wQFMAMBAf8wBQYDK2VwA0EAJpraIRJTGwPX
+      1hNydpeRZhY1hqQms5A0mvF4rYoQbana2Jm4PENXpm5JOH/68LbMjaOOq9IenxL4
+      jbFV2G2fDw==
+      -----END CERTIFICATE-----

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use http::header::{ACCEPT, CONTENT_TYPE};
-use k8s_types::api::meta::v1::{APIGroupList, APIResourceList};
+use k8s_types::api::meta::v1::{APIGroupList, APIResource, APIResourceList};
 use k8s_types::url::ResourcePath;
 use k8s_types::{AnyObject, Format, json, protobuf, yaml};
 use k8s_types_live::{Cluster, eventually};
@@ -20,26 +20,61 @@ pub fn sample<T: 'static>(name: &str) -> Result<T> {
     object.downcast().ok().context("another kind")
 }
 
-async fn send(client: &kube::Client, request: http::Request<Vec<u8>>) -> Result<Vec<u8>> {
+pub async fn send(client: &kube::Client, request: http::Request<Vec<u8>>) -> Result<Vec<u8>> {
     let (head, body) = client.send(request.map(Into::into)).await?.into_parts();
     let body = body.collect_bytes().await?;
     ensure!(head.status.is_success(), "{:?}", AnyObject::from_slice(&body));
     Ok(body.into())
 }
 
-async fn get(client: &kube::Client, path: &str, format: Format) -> Result<Vec<u8>> {
+pub async fn get(client: &kube::Client, path: &str, format: Format) -> Result<Vec<u8>> {
     send(client, http::Request::get(path).header(ACCEPT, format.content_type()).body(Vec::new())?).await
+}
+
+/// The path of each built-in API version, with each of its resources and subresources.
+pub async fn served(client: &kube::Client) -> Result<Vec<(String, APIResource)>> {
+    let groups: APIGroupList = protobuf::from_slice(&get(client, "/apis", Format::Protobuf).await?)?;
+    let versions = groups.groups.iter().filter(|group| group.name != "example.com").flat_map(|group| &group.versions);
+    let mut served = Vec::new();
+    for base in versions.map(|version| format!("/apis/{}", version.group_version)).chain(["/api/v1".into()]) {
+        let list: APIResourceList = protobuf::from_slice(&get(client, &base, Format::Protobuf).await?)?;
+        served.extend(list.resources.into_iter().map(|resource| (base.clone(), resource)));
+    }
+    Ok(served)
+}
+
+pub fn allows(resource: &APIResource, verb: &str) -> bool {
+    resource.verbs.contains(&verb.into())
+}
+
+/// The path and the JSON of a resource's seed, or else of its last object.
+pub async fn stored_example(client: &kube::Client, base: &str, plural: &str) -> Result<(String, Value)> {
+    let list: Value = json::from_slice(&get(client, &format!("{base}/{plural}"), Format::Json).await?)?;
+    let items = list["items"].as_array().context("no items")?;
+    let object = items.iter().max_by_key(|item| item["metadata"]["name"] == "seed").context("no objects")?;
+    let [namespace, name] = ["namespace", "name"].map(|key| object["metadata"][key].as_str());
+    let namespace = namespace.map(|namespace| format!("/namespaces/{namespace}")).unwrap_or_default();
+    let path = format!("{base}{namespace}/{plural}/{}", name.context("no name")?);
+    let object = json::from_slice(&get(client, &path, Format::Json).await?)?;
+    Ok((path, object))
+}
+
+pub async fn wait_for_the_default_namespace(client: &kube::Client) -> Result<()> {
+    let read = async || get(client, "/api/v1/namespaces/default", Format::Json).await.map(Some);
+    eventually("the default namespace", read).await.map(drop)
 }
 
 pub async fn seed(cluster: &Cluster) -> Result<()> {
     let client = cluster.client()?;
-    eventually("the default namespace", async || {
-        get(&client, "/api/v1/namespaces/default", Format::Json).await.map(Some)
-    })
-    .await?;
+    wait_for_the_default_namespace(&client).await?;
+    let served = served(&client).await?;
     for object in seeds() {
         let object = object?;
         let info = object.kind_info().context("not a built-in kind")?;
+        if !served.iter().any(|(base, resource)| base.ends_with(info.api_version) && resource.kind == info.kind) {
+            println!("this server has no {} {}", info.api_version, info.kind);
+            continue;
+        }
         let path = ResourcePath::from_kind(info)?.collection(info.namespaced.then_some("default"))?;
         let request = http::Request::post(path).header(CONTENT_TYPE, Format::Protobuf.content_type());
         send(&client, request.body(object.to_protobuf()?)?).await.context(info.kind)?;
@@ -49,26 +84,20 @@ pub async fn seed(cluster: &Cluster) -> Result<()> {
 
 pub async fn protobuf_and_json_read_the_same(cluster: &Cluster) -> Result<()> {
     let client = cluster.client()?;
-    let groups: APIGroupList = protobuf::from_slice(&get(&client, "/apis", Format::Protobuf).await?)?;
-    let versions = groups.groups.iter().filter(|group| group.name != "example.com").flat_map(|group| &group.versions);
     let (mut kinds, mut empty) = (0, Vec::new());
-    for base in versions.map(|version| format!("/apis/{}", version.group_version)).chain(["/api/v1".into()]) {
-        let resources: APIResourceList = protobuf::from_slice(&get(&client, &base, Format::Protobuf).await?)?;
-        let listed = resources.resources.iter().filter(|resource| resource.verbs.contains(&"list".into()));
-        for resource in listed {
-            // Listing them all would make the server probe the ports of a scheduler and a controller manager.
-            let query = if resource.kind == "ComponentStatus" { "/etcd-0" } else { "" };
-            let path = format!("{base}/{}{query}", resource.name);
-            // The server renews its own leases between two reads now and then.
-            let mut outcome = compare(&client, &path).await;
-            if outcome.is_err() {
-                outcome = compare(&client, &path).await;
-            }
-            if !outcome.context(path)? {
-                empty.push(format!("{} {}", resources.group_version, resource.kind));
-            }
-            kinds += 1;
+    for (base, resource) in served(&client).await?.iter().filter(|(_, resource)| allows(resource, "list")) {
+        // Listing them all would make the server probe the ports of a scheduler and a controller manager.
+        let query = if resource.kind == "ComponentStatus" { "/etcd-0" } else { "" };
+        let path = format!("{base}/{}{query}", resource.name);
+        // The server renews its own leases between two reads now and then.
+        let mut outcome = compare(&client, &path).await;
+        if outcome.is_err() {
+            outcome = compare(&client, &path).await;
         }
+        if !outcome.context(path)? {
+            empty.push(format!("{base} {}", resource.kind));
+        }
+        kinds += 1;
     }
     println!("  {kinds} kinds");
     ensure!(empty.is_empty(), "an empty list shows nothing; add a seed of {empty:?}");

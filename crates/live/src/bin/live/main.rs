@@ -8,7 +8,9 @@ mod kinds;
 mod operator;
 mod patches;
 mod recovery;
+mod replies;
 mod tap;
+mod values;
 mod verbs;
 
 use std::time::{Duration, Instant};
@@ -47,15 +49,21 @@ async fn run_tests(filter: &str) -> Result<()> {
         verbs::subresources,
         verbs::pages_metadata_and_collections,
         verbs::errors_are_kubes,
+        replies::a_binding_and_an_eviction_get_a_status,
+        replies::every_other_reply_has_the_kind_that_we_expect,
         patches::strategic_merge_predicts_the_server,
         patches::an_apply_owns_only_what_was_set,
         patches::stock_patches_with_a_partial_object,
         custom::nothing_is_pruned,
         custom::whole_objects_embed,
+        values::whatever_is_stored_decodes,
+        values::all_that_we_write_is_accepted,
         controllers::the_operator_converges,
         controllers::stock_runtime_takes_the_wrapper,
         kinds::protobuf_and_json_read_the_same,
         recovery::streaming_lists_and_packed_objects,
+        recovery::a_server_without_streaming_lists_is_listed_in_pages,
+        recovery::a_watch_from_a_version_ahead_of_the_server_is_silent,
         recovery::the_cache_equals_the_list,
     ];
     println!("{passed} passed, {failed} failed");

@@ -8,12 +8,14 @@ use k8s_types::api::core::v1::ConfigMap;
 use k8s_types::prelude::*;
 use k8s_types_kube::{Api, Kube, packed_watcher, watcher};
 use k8s_types_live::{Cluster, eventually};
-use kube::api::{DeleteParams, ListParams, PostParams};
+use kube::api::{DeleteParams, ListParams, PostParams, WatchParams};
 use kube::runtime::reflector::{self, ObjectRef, Store};
 use kube::runtime::watcher::{Config, Error, Event};
 
-use crate::kinds::sample;
+use crate::kinds::{sample, wait_for_the_default_namespace};
 use crate::tap::Tap;
+
+const STREAMING: &str = "sendInitialEvents=true";
 
 async fn wait_until_equal(store: &Store<Kube<ConfigMap>>, api: &Api<ConfigMap>, after: &str) -> Result<()> {
     eventually(&format!("the cache after {after}"), async || {
@@ -78,14 +80,38 @@ pub async fn the_cache_equals_the_list(cluster: &mut Cluster) -> Result<()> {
     Ok(())
 }
 
-/// A server whose etcd is too old for streaming lists refuses them; either way the cache fills.
 pub async fn streaming_lists_and_packed_objects(cluster: &Cluster) -> Result<()> {
+    let queries = fill_a_packed_cache(cluster).await?;
+    ensure!(queries.iter().all(|query| query.contains(STREAMING)), "it fell back: {queries:?}");
+    Ok(())
+}
+
+pub async fn a_server_without_streaming_lists_is_listed_in_pages(_: &Cluster) -> Result<()> {
+    let cluster = Cluster::start_with(&[], &["--feature-gates=WatchList=false"]).await?;
+    wait_for_the_default_namespace(&cluster.client()?).await?;
+    let queries = fill_a_packed_cache(&cluster).await?;
+    ensure!(queries[0].contains(STREAMING) && queries[1].contains("limit=500"), "{queries:?}");
+    Ok(())
+}
+
+/// As after a restore of etcd from a backup: a watcher has no way to tell that it misses changes.
+pub async fn a_watch_from_a_version_ahead_of_the_server_is_silent(cluster: &Cluster) -> Result<()> {
     let api = Api::<ConfigMap>::default_namespaced(cluster.client()?);
+    let events = api.watch(&WatchParams::default().timeout(1), "999999999").await?;
+    api.create(&PostParams::default(), &sample("unseen")?).await?;
+    let events: Vec<_> = events.collect().await;
+    ensure!(events.is_empty(), "{events:?}");
+    Ok(())
+}
+
+/// Returns the queries that the watcher sent.
+async fn fill_a_packed_cache(cluster: &Cluster) -> Result<Vec<String>> {
+    let (tap, api) = (Tap::default(), Api::<ConfigMap>::default_namespaced(cluster.client()?));
     let before = api.create(&PostParams::default(), &sample("packed-before")?).await?;
     let (store, writer) = reflector::store();
-    let task = tokio::spawn(
-        reflector::reflector(writer, packed_watcher(api.clone(), Config::default().streaming_lists())).count(),
-    );
+    let tapped = Api::<ConfigMap>::default_namespaced(tap.around(cluster.client()?));
+    let events = packed_watcher(tapped, Config::default().streaming_lists());
+    let task = tokio::spawn(reflector::reflector(writer, events).count());
     store.wait_until_ready().await?;
     let after = api.create(&PostParams::default(), &sample("packed-after")?).await?;
     for map in [before, after] {
@@ -95,5 +121,5 @@ pub async fn streaming_lists_and_packed_objects(cluster: &Cluster) -> Result<()>
         ensure!(packed.decode()? == map);
     }
     task.abort();
-    Ok(())
+    Ok(tap.switches().queries.clone())
 }
