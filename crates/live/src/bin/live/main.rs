@@ -6,6 +6,7 @@ mod kinds;
 #[allow(dead_code, reason = "its `main` is for users")]
 #[path = "../../../../kube/examples/operator.rs"]
 mod operator;
+mod partial;
 mod patches;
 mod recovery;
 mod replies;
@@ -54,6 +55,7 @@ async fn run_tests(filter: &str) -> Result<()> {
         patches::strategic_merge_predicts_the_server,
         patches::an_apply_owns_only_what_was_set,
         patches::stock_patches_with_a_partial_object,
+        partial::one_label_changes_nothing_else,
         custom::nothing_is_pruned,
         custom::whole_objects_embed,
         values::whatever_is_stored_decodes,
