@@ -53,3 +53,7 @@ pub(crate) fn error(error: Error) -> kube::Error {
 pub(crate) fn undecodable(message: impl std::fmt::Display) -> kube::Error {
     kube::Error::SerdeError(serde::de::Error::custom(message))
 }
+
+pub(crate) fn unwritable(message: impl std::fmt::Display) -> kube::Error {
+    kube::Error::SerdeError(serde::ser::Error::custom(message))
+}

@@ -4,16 +4,35 @@
 
 mod api;
 mod convert;
+mod custom;
 mod metadata;
+mod object;
+mod owner;
 mod packed;
 mod watcher;
 mod wrapper;
 
-pub use api::{Api, KubeResource};
+pub use api::{Api, WaitError};
 pub use convert::{from_openapi, to_openapi};
+pub use custom::CustomList;
+pub use object::{ApiObject, KubeResource, ListableObject};
+pub use owner::{Dependent, Owner, object_reference, object_reference_with};
 pub use packed::KubePacked;
-pub use watcher::{packed_watcher, watcher};
+pub use watcher::{metadata_watcher, packed_watcher, watcher};
 pub use wrapper::{Kube, KubeScope};
+
+/// What [`custom_resource!`] expands to.
+#[doc(hidden)]
+pub mod __private {
+    pub use kube::Resource;
+    pub use kube::core::ObjectMeta;
+    pub use serde::Serialize;
+
+    pub use crate::api::forms::Single;
+    pub use crate::custom::{CustomScope, custom_names};
+    pub use crate::object::Handling;
+    pub use crate::wrapper::{Names, WrappedForm, WrappedResource};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/kube.md")]

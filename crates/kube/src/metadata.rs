@@ -21,7 +21,7 @@ pub(crate) fn copy(ours: &ObjectMeta, with_managed_fields: bool) -> theirs::Obje
         deletion_grace_period_seconds: ours.deletion_grace_period_seconds,
         labels: map(&ours.labels),
         annotations: map(&ours.annotations),
-        owner_references: list(&ours.owner_references, owner),
+        owner_references: owners(ours),
         finalizers: list(&ours.finalizers, |finalizer| finalizer.into()),
         managed_fields: list(if with_managed_fields { &ours.managed_fields } else { &[] }, managed),
     }
@@ -133,4 +133,20 @@ fn edit_managed(ours: &mut ManagedFieldsEntry, edited: &theirs::ManagedFieldsEnt
     if before.fields_v1 != edited.fields_v1 {
         ours.fields_v1 = edited.fields_v1.as_ref().map(|fields| FieldsV1::from_bytes(fields.0.to_string()));
     }
+}
+
+/// The part of kube's metadata that references and the rules for owners go by.
+pub(crate) fn identity_and_owners(theirs: &theirs::ObjectMeta) -> ObjectMeta {
+    ObjectMeta {
+        name: our_text(&theirs.name),
+        namespace: our_text(&theirs.namespace),
+        uid: our_text(&theirs.uid),
+        resource_version: our_text(&theirs.resource_version),
+        owner_references: merge_items(Vec::new(), &theirs.owner_references, |_, _| false, edit_owner),
+        ..Default::default()
+    }
+}
+
+pub(crate) fn owners(ours: &ObjectMeta) -> Option<Vec<theirs::OwnerReference>> {
+    list(&ours.owner_references, owner)
 }

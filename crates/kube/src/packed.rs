@@ -7,8 +7,6 @@ use std::ops::Deref;
 use k8s_types::{Kind, Packed, Resource};
 use kube::runtime::reflector::Lookup;
 
-use crate::wrapper::resource_names;
-
 /// A [`Packed`] object that a reflector's `Store` takes. It derefs to it.
 ///
 /// It is not a `kube::Resource`, whose copy of the metadata would undo much of the saving.
@@ -53,7 +51,23 @@ fn if_any(text: Cow<'_, str>) -> Option<Cow<'_, str>> {
 }
 
 impl<T: Resource> Lookup for KubePacked<T> {
-    resource_names!();
+    type DynamicType = ();
+
+    fn kind((): &()) -> Cow<'_, str> {
+        T::KIND.into()
+    }
+
+    fn group((): &()) -> Cow<'_, str> {
+        T::GROUP.into()
+    }
+
+    fn version((): &()) -> Cow<'_, str> {
+        T::VERSION.into()
+    }
+
+    fn plural((): &()) -> Cow<'_, str> {
+        T::PLURAL.into()
+    }
 
     fn name(&self) -> Option<Cow<'_, str>> {
         // kube panics on `None`.

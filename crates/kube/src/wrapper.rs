@@ -25,6 +25,8 @@ use crate::metadata;
 ///
 /// It serializes without nulls and zero value fields, so a partial object is a safe `Patch::Merge` or `Patch::Apply`.
 ///
+/// Around a [custom resource](crate::custom_resource), it only passes everything on.
+///
 /// ```
 /// use k8s_types::api::core::v1::Pod;
 /// use k8s_types_kube::Kube;
@@ -39,13 +41,18 @@ use crate::metadata;
 pub struct Kube<T> {
     /// Empty while `copy` has edits that are not merged; the object then waits in `awaiting_edits`.
     object: OnceLock<T>,
-    awaiting_edits: Mutex<Option<Box<T>>>,
+    awaiting_edits: Mutex<Option<Box<Waiting<T>>>>,
     copy: OnceLock<Box<ObjectMeta>>,
     /// `copy` was made by `meta_mut`, so it has the managedFields.
     copy_is_whole: bool,
 }
 
-impl<T: HasMetadata + Default> Kube<T> {
+struct Waiting<T> {
+    object: T,
+    metadata: fn(&mut T) -> &mut k8s_types::api::meta::v1::ObjectMeta,
+}
+
+impl<T> Kube<T> {
     /// Wraps an object.
     pub fn new(object: T) -> Self {
         Self { object: object.into(), awaiting_edits: Mutex::new(None), copy: OnceLock::new(), copy_is_whole: false }
@@ -57,11 +64,12 @@ impl<T: HasMetadata + Default> Kube<T> {
     }
 
     fn merge_edits(&self) -> T {
-        let mut object = self.awaiting_edits.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_default();
+        let waiting = self.awaiting_edits.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let mut waiting = waiting.unwrap_or_else(|| unreachable!("the object is in one of its two places"));
         if let Some(edited) = self.copy.get() {
-            metadata::merge_edits(object.metadata_mut(), edited);
+            metadata::merge_edits((waiting.metadata)(&mut waiting.object), edited);
         }
-        *object
+        waiting.object
     }
 
     fn take_object(&mut self) -> T {
@@ -69,13 +77,11 @@ impl<T: HasMetadata + Default> Kube<T> {
     }
 }
 
-/// Gives a cell's value for editing, after `make` has filled it if it was empty.
-fn filled<V>(cell: &mut OnceLock<V>, make: impl FnOnce() -> V) -> &mut V {
-    cell.get_or_init(make);
-    cell.get_mut().unwrap_or_else(|| unreachable!("the cell was just filled"))
+fn filled<V>(cell: &mut OnceLock<V>) -> &mut V {
+    cell.get_mut().unwrap_or_else(|| unreachable!("the caller has filled the cell"))
 }
 
-impl<T: HasMetadata + Default> Deref for Kube<T> {
+impl<T> Deref for Kube<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -83,11 +89,11 @@ impl<T: HasMetadata + Default> Deref for Kube<T> {
     }
 }
 
-impl<T: HasMetadata + Default> DerefMut for Kube<T> {
+impl<T> DerefMut for Kube<T> {
     fn deref_mut(&mut self) -> &mut T {
         self.object.get_or_init(|| self.merge_edits());
         (self.copy, self.copy_is_whole) = (OnceLock::new(), false);
-        filled(&mut self.object, T::default)
+        filled(&mut self.object)
     }
 }
 
@@ -127,95 +133,135 @@ impl KubeScope for ClusterScope {
     }
 }
 
-/// The four names of a resource, as `kube::Resource` and `Lookup` both ask for them.
-macro_rules! resource_names {
-    () => {
-        type DynamicType = ();
-
-        fn kind((): &()) -> Cow<'_, str> {
-            T::KIND.into()
-        }
-
-        fn group((): &()) -> Cow<'_, str> {
-            T::GROUP.into()
-        }
-
-        fn version((): &()) -> Cow<'_, str> {
-            T::VERSION.into()
-        }
-
-        fn plural((): &()) -> Cow<'_, str> {
-            T::PLURAL.into()
-        }
-    };
+#[doc(hidden)]
+pub struct Names {
+    pub(crate) kind: Cow<'static, str>,
+    pub(crate) group: Cow<'static, str>,
+    pub(crate) version: Cow<'static, str>,
+    pub(crate) plural: Cow<'static, str>,
 }
-pub(crate) use resource_names;
 
-impl<T: Resource<Scope: KubeScope> + Default> kube::Resource for Kube<T> {
+/// What makes a `Kube<Self>` a `kube::Resource`. A custom resource has kube's metadata, and needs no copy.
+pub trait WrappedResource: Sized {
+    /// `NamespaceScope` or `ClusterScope`.
+    type Scope: KubeScope;
+
+    #[doc(hidden)]
+    fn wrapped_names() -> Names;
+    #[doc(hidden)]
+    fn wrapped_meta(wrapper: &Kube<Self>) -> &ObjectMeta;
+    #[doc(hidden)]
+    fn wrapped_meta_mut(wrapper: &mut Kube<Self>) -> &mut ObjectMeta;
+}
+
+impl<T: Resource<Scope: KubeScope> + Default> WrappedResource for T {
+    type Scope = <T as Resource>::Scope;
+
+    fn wrapped_names() -> Names {
+        Names { kind: T::KIND.into(), group: T::GROUP.into(), version: T::VERSION.into(), plural: T::PLURAL.into() }
+    }
+
+    fn wrapped_meta(wrapper: &Kube<Self>) -> &ObjectMeta {
+        wrapper.copy.get_or_init(|| Box::new(metadata::copy(wrapper.metadata(), false)))
+    }
+
+    fn wrapped_meta_mut(wrapper: &mut Kube<Self>) -> &mut ObjectMeta {
+        if let Some(object) = wrapper.object.take() {
+            if !std::mem::replace(&mut wrapper.copy_is_whole, true) {
+                wrapper.copy = Box::new(metadata::copy(object.metadata(), true)).into();
+            }
+            wrapper.awaiting_edits = Mutex::new(Some(Box::new(Waiting { object, metadata: T::metadata_mut })));
+        }
+        filled(&mut wrapper.copy).as_mut()
+    }
+}
+
+impl<T: WrappedResource> kube::Resource for Kube<T> {
+    type DynamicType = ();
     type Scope = <T::Scope as KubeScope>::Kube;
 
-    resource_names!();
+    fn kind((): &()) -> Cow<'_, str> {
+        T::wrapped_names().kind
+    }
+
+    fn group((): &()) -> Cow<'_, str> {
+        T::wrapped_names().group
+    }
+
+    fn version((): &()) -> Cow<'_, str> {
+        T::wrapped_names().version
+    }
+
+    fn plural((): &()) -> Cow<'_, str> {
+        T::wrapped_names().plural
+    }
 
     fn meta(&self) -> &ObjectMeta {
-        self.copy.get_or_init(|| Box::new(metadata::copy(self.metadata(), false)))
+        T::wrapped_meta(self)
     }
 
     fn meta_mut(&mut self) -> &mut ObjectMeta {
-        if let Some(object) = self.object.take() {
-            if !std::mem::replace(&mut self.copy_is_whole, true) {
-                self.copy = Box::new(metadata::copy(object.metadata(), true)).into();
-            }
-            self.awaiting_edits = Mutex::new(Some(Box::new(object)));
-        }
-        filled(&mut self.copy, Box::default).as_mut()
+        T::wrapped_meta_mut(self)
     }
 }
 
-impl<T: HasMetadata + Default> From<T> for Kube<T> {
+impl<T> From<T> for Kube<T> {
     fn from(object: T) -> Self {
         Self::new(object)
     }
 }
 
-impl<T: HasMetadata + Default> Default for Kube<T> {
+impl<T: Default> Default for Kube<T> {
     fn default() -> Self {
         Self::new(T::default())
     }
 }
 
-impl<T: HasMetadata + Default + Clone> Clone for Kube<T> {
+impl<T: Clone> Clone for Kube<T> {
     fn clone(&self) -> Self {
         Self::new(T::clone(self))
     }
 }
 
-impl<T: HasMetadata + Default + PartialEq> PartialEq for Kube<T> {
+impl<T: PartialEq> PartialEq for Kube<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl<T: HasMetadata + Default + Eq> Eq for Kube<T> {}
+impl<T: Eq> Eq for Kube<T> {}
 
-impl<T: HasMetadata + Default + Hash> Hash for Kube<T> {
+impl<T: Hash> Hash for Kube<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         T::hash(self, state);
     }
 }
 
-impl<T: HasMetadata + Default + fmt::Debug> fmt::Debug for Kube<T> {
+impl<T: fmt::Debug> fmt::Debug for Kube<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         T::fmt(self, f)
     }
 }
 
-impl<T: HasMetadata + ApiMessage> Serialize for Kube<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Sparse(&**self).serialize(serializer)
+/// What a `Kube<Self>` serializes as.
+#[doc(hidden)]
+pub trait WrappedForm {
+    fn wrapped_form(object: &Self) -> impl Serialize;
+}
+
+impl<T: HasMetadata + ApiMessage> WrappedForm for T {
+    fn wrapped_form(object: &Self) -> impl Serialize {
+        Sparse(object)
     }
 }
 
-impl<'de, T: HasMetadata + ApiMessage> Deserialize<'de> for Kube<T> {
+impl<T: WrappedForm> Serialize for Kube<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        T::wrapped_form(self).serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Kube<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         T::deserialize(deserializer).map(Self::new)
     }

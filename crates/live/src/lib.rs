@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use k8s_types::{ByteString, json};
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(100);
 
 /// A process that this program started, and ends by its id.

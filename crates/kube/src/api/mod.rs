@@ -1,31 +1,37 @@
 //! [`Api`]: typed calls over protobuf.
 
+pub(crate) mod decoders;
+mod edit;
+pub(crate) mod forms;
+mod kinds;
 pub(crate) mod read;
 pub(crate) mod transport;
+mod wait;
+mod warnings;
 mod write;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use http::{Method, StatusCode};
-use k8s_types::{ApiMessage, DecodeOptions, NamespaceScope, Resource, prost};
+use forms::{Accept, Single};
+use http::header::ACCEPT;
+use http::{HeaderValue, Method, StatusCode};
+use k8s_types::{DecodeOptions, NamespaceScope};
 use kube::Client;
 use kube::core::{Request, Resource as _};
-use transport::{Accept, Built, Readable, Reply};
+use transport::{Built, Reply};
+pub use wait::WaitError;
 
-use crate::{Kube, KubeScope, convert};
-
-/// A kind of `k8s-types` that has a URL: what [`Api`] and the watchers take.
-pub trait KubeResource: Resource<Scope: KubeScope> + ApiMessage + prost::Message {}
-
-impl<T: Resource<Scope: KubeScope> + ApiMessage + prost::Message> KubeResource for T {}
+use crate::{ApiObject, Kube, KubeScope, convert};
 
 /// Like `kube::Api`, with the same parameters and errors, but over protobuf and for our types.
 ///
-/// It takes JSON from a server that has no protobuf, such as some aggregated APIs, and writes JSON to it.
+/// It takes JSON from a server that has no protobuf, such as some aggregated APIs, and writes JSON to it. A
+/// [custom resource](crate::custom_resource) travels as JSON.
 ///
 /// A namespace on a cluster-scoped kind does not compile:
 ///
@@ -38,21 +44,31 @@ pub struct Api<T> {
     client: Client,
     namespace: Option<String>,
     options: DecodeOptions,
-    /// The server has refused protobuf for this kind.
+    /// The server has refused protobuf for this kind, or the caller has.
     json_only: Arc<AtomicBool>,
-    kind: PhantomData<fn() -> T>,
+    on_warning: Arc<dyn Fn(&str) + Send + Sync>,
+    kind: Cow<'static, str>,
+    object: PhantomData<fn() -> T>,
 }
 
-impl<T: KubeResource> Api<T> {
+impl<T: ApiObject> Api<T> {
     /// A cluster-scoped kind, or a namespaced kind across all namespaces.
     pub fn all(client: Client) -> Self {
-        Self { client, namespace: None, options: DecodeOptions::new(), json_only: Arc::default(), kind: PhantomData }
+        Self {
+            client,
+            namespace: None,
+            options: DecodeOptions::new(),
+            json_only: Arc::default(),
+            on_warning: Arc::new(|text| tracing::warn!(target: "k8s_types_kube", "the server warns: {text}")),
+            kind: T::wrapped_names().kind,
+            object: PhantomData,
+        }
     }
 
     /// The objects in one namespace.
     pub fn namespaced(client: Client, namespace: &str) -> Self
     where
-        T: Resource<Scope = NamespaceScope>,
+        T: ApiObject<Scope = NamespaceScope>,
     {
         Self { namespace: Some(namespace.into()), ..Self::all(client) }
     }
@@ -60,7 +76,7 @@ impl<T: KubeResource> Api<T> {
     /// The objects in the client's default namespace.
     pub fn default_namespaced(client: Client) -> Self
     where
-        T: Resource<Scope = NamespaceScope>,
+        T: ApiObject<Scope = NamespaceScope>,
     {
         let namespace = client.default_namespace().to_owned();
         Self::namespaced(client, &namespace)
@@ -70,6 +86,26 @@ impl<T: KubeResource> Api<T> {
     #[must_use]
     pub fn with_decode_options(self, options: DecodeOptions) -> Self {
         Self { options, ..self }
+    }
+
+    /// Sends and asks for only JSON, here and in the watchers: for a mock server that knows nothing else.
+    #[must_use]
+    pub fn json_only(self) -> Self {
+        Self { json_only: Arc::new(true.into()), ..self }
+    }
+
+    /// Hands the text of each `Warning` header to `handler`, here and in the watchers. Without one, they are logged
+    /// with `tracing`. A server warns of deprecated APIs and unknown fields, and passes on what admission says.
+    ///
+    /// ```
+    /// # use k8s_types::api::core::v1::Pod;
+    /// # fn f(client: kube::Client) {
+    /// let pods = k8s_types_kube::Api::<Pod>::all(client).on_warning(|text| eprintln!("warning: {text}"));
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn on_warning(self, handler: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Arc::new(handler), ..self }
     }
 
     /// The namespace, if it has one.
@@ -82,7 +118,8 @@ impl<T: KubeResource> Api<T> {
         &self.client
     }
 
-    /// The stock `kube::Api` for the same objects, which `finalizer`, `entry` and `await_condition` take.
+    /// The stock `kube::Api` for the same objects, which `finalizer` and `entry` take. It also has `logs`, `evict`,
+    /// ephemeral containers, resizing and `restart`, and with the feature `ws`, `exec`, `attach` and `portforward`.
     pub fn to_stock(&self) -> kube::Api<Kube<T>> {
         T::Scope::stock_api(self.client.clone(), self.namespace())
     }
@@ -101,7 +138,7 @@ impl<T: KubeResource> Api<T> {
 
     pub(crate) async fn send(&self, request: Built, accept: Accept) -> kube::Result<Reply> {
         let request = request.map_err(kube::Error::BuildRequest)?;
-        let send = |request, accept| Reply::to(&self.client, request, accept, self.options);
+        let send = |request, accept| self.send_once(request, accept);
         if self.json_only.load(Relaxed) {
             return send(request, accept.json).await;
         }
@@ -116,8 +153,16 @@ impl<T: KubeResource> Api<T> {
         }
     }
 
-    async fn fetch<R: Readable>(&self, request: Built, accept: Accept) -> kube::Result<R> {
-        self.send(request, accept).await?.decode().await?.map_err(convert::error)
+    async fn send_once(&self, mut request: http::Request<Vec<u8>>, accept: &'static str) -> kube::Result<Reply> {
+        request.headers_mut().insert(ACCEPT, HeaderValue::from_static(accept));
+        let response = self.client.send(request.map(Into::into)).await?;
+        warnings::texts(response.headers()).for_each(|text| (self.on_warning)(&text));
+        Reply::new(response, self.options).await
+    }
+
+    async fn fetch<R>(&self, request: Built, form: Single<R>) -> kube::Result<R> {
+        let body = self.send(request, form.accept).await?.bytes().await?;
+        (form.decode)(&body, &self.options).map_err(convert::error)
     }
 }
 
@@ -131,13 +176,19 @@ fn if_found<R>(outcome: kube::Result<R>) -> kube::Result<Option<R>> {
 
 impl<T> Clone for Api<T> {
     fn clone(&self) -> Self {
-        let (client, namespace, json_only) = (self.client.clone(), self.namespace.clone(), Arc::clone(&self.json_only));
-        Self { client, namespace, options: self.options, json_only, kind: PhantomData }
+        Self {
+            client: self.client.clone(),
+            namespace: self.namespace.clone(),
+            json_only: Arc::clone(&self.json_only),
+            on_warning: Arc::clone(&self.on_warning),
+            kind: self.kind.clone(),
+            ..*self
+        }
     }
 }
 
-impl<T: Resource> fmt::Debug for Api<T> {
+impl<T> fmt::Debug for Api<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Api").field("kind", &T::KIND).field("namespace", &self.namespace).finish_non_exhaustive()
+        f.debug_struct("Api").field("kind", &self.kind).field("namespace", &self.namespace).finish_non_exhaustive()
     }
 }

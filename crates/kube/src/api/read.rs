@@ -2,16 +2,19 @@
 
 use futures::stream::{self, BoxStream, StreamExt};
 use http::header::ACCEPT_ENCODING;
+use k8s_types::WatchEvent;
 use k8s_types::api::autoscaling::v1::Scale;
 use k8s_types::api::meta::v1::{PartialObjectMetadata, PartialObjectMetadataList};
-use k8s_types::{ApiMessage, ListableResource, WatchEvent, prost};
 use kube::Result;
 use kube::api::{GetParams, ListParams, WatchParams};
 
-use super::transport::{Accept, Events, Items, METADATA, METADATA_LIST, Readable, Setback, WHOLE, with_header};
-use super::{Api, KubeResource, if_found};
+use super::decoders::Setback;
+use super::forms::{ONLY_METADATA, ONLY_METADATA_LIST, STREAMED_METADATA, Single, Streamed};
+use super::transport::{Events, Items, with_header};
+use super::{Api, if_found};
+use crate::{ApiObject, ListableObject};
 
-impl<T: KubeResource> Api<T> {
+impl<T: ApiObject> Api<T> {
     /// Gets one object.
     pub async fn get(&self, name: &str) -> Result<T> {
         self.get_with(name, &GetParams::default()).await
@@ -19,7 +22,7 @@ impl<T: KubeResource> Api<T> {
 
     /// [`Self::get`] at a resource version.
     pub async fn get_with(&self, name: &str, params: &GetParams) -> Result<T> {
-        self.fetch(self.request("get", |url| url.get(name, params)), WHOLE).await
+        self.fetch(self.request("get", |url| url.get(name, params)), T::HANDLING.single).await
     }
 
     /// [`Self::get`], with `None` for an object that does not exist.
@@ -29,12 +32,12 @@ impl<T: KubeResource> Api<T> {
 
     /// Gets the object through its `status` subresource.
     pub async fn get_status(&self, name: &str) -> Result<T> {
-        self.fetch(self.request("get_status", |url| url.get_subresource("status", name)), WHOLE).await
+        self.fetch(self.request("get_status", |url| url.get_subresource("status", name)), T::HANDLING.single).await
     }
 
     /// Gets the `scale` subresource.
     pub async fn get_scale(&self, name: &str) -> Result<Scale> {
-        self.fetch(self.request("get_scale", |url| url.get_subresource("scale", name)), WHOLE).await
+        self.fetch(self.request("get_scale", |url| url.get_subresource("scale", name)), Single::OURS).await
     }
 
     /// Gets only the metadata of one object.
@@ -44,7 +47,7 @@ impl<T: KubeResource> Api<T> {
 
     /// [`Self::get_metadata`] at a resource version.
     pub async fn get_metadata_with(&self, name: &str, params: &GetParams) -> Result<PartialObjectMetadata> {
-        self.fetch(self.request("get_metadata", |url| url.get(name, params)), METADATA).await
+        self.fetch(self.request("get_metadata", |url| url.get(name, params)), ONLY_METADATA).await
     }
 
     /// [`Self::get_metadata`], with `None` for an object that does not exist.
@@ -55,21 +58,21 @@ impl<T: KubeResource> Api<T> {
     /// Lists the objects; with a `limit`, one page of them.
     pub async fn list(&self, params: &ListParams) -> Result<T::List>
     where
-        T: ListableResource<List: ApiMessage + prost::Message>,
+        T: ListableObject,
     {
-        self.fetch(self.request("list", |url| url.list(params)), WHOLE).await
+        self.fetch(self.request("list", |url| url.list(params)), T::LIST).await
     }
 
     /// [`Self::list`] for only the metadata.
     pub async fn list_metadata(&self, params: &ListParams) -> Result<PartialObjectMetadataList> {
-        self.fetch(self.request("list_metadata", |url| url.list(params)), METADATA_LIST).await
+        self.fetch(self.request("list_metadata", |url| url.list(params)), ONLY_METADATA_LIST).await
     }
 
     /// Every object, fetched in pages of the `limit` and decoded one at a time.
     ///
     /// An object that cannot be decoded is an error item, and the stream goes on. Any other error ends it.
     pub fn list_paged(&self, params: &ListParams) -> BoxStream<'static, Result<T>> {
-        let pages = Pages::new(self.clone(), params.clone());
+        let pages = Pages::new(self.clone(), params.clone(), T::HANDLING.streamed);
         until_broken(pages, |mut pages| async move { (pages.next().await, pages) })
     }
 
@@ -81,7 +84,7 @@ impl<T: KubeResource> Api<T> {
         params: &WatchParams,
         version: &str,
     ) -> Result<BoxStream<'static, Result<WatchEvent<T>>>> {
-        self.watch_as(params, version, WHOLE).await
+        self.watch_as(params, version, T::HANDLING.streamed).await
     }
 
     /// [`Self::watch`] for only the metadata.
@@ -90,28 +93,23 @@ impl<T: KubeResource> Api<T> {
         params: &WatchParams,
         version: &str,
     ) -> Result<BoxStream<'static, Result<WatchEvent<PartialObjectMetadata>>>> {
-        self.watch_as(params, version, METADATA).await
+        self.watch_as(params, version, STREAMED_METADATA).await
     }
 
-    async fn watch_as<R: Readable>(
+    async fn watch_as<R: Send + 'static>(
         &self,
         params: &WatchParams,
         version: &str,
-        accept: Accept,
+        form: Streamed<R>,
     ) -> Result<BoxStream<'static, Result<WatchEvent<R>>>> {
-        let events = self.events(params, version, accept).await?;
+        let events = self.events(params, version, form).await?;
         Ok(until_broken(events, |mut events| async move { (events.next().await, events) }))
     }
 
-    pub(crate) async fn events<R: Readable>(
-        &self,
-        params: &WatchParams,
-        version: &str,
-        accept: Accept,
-    ) -> Result<Events<R>> {
+    pub(crate) async fn events<R>(&self, params: &WatchParams, version: &str, form: Streamed<R>) -> Result<Events<R>> {
         // Servers compress a watch event by event, and kube's `gzip` feature would read only the first.
         let request = with_header(self.request("watch", |url| url.watch(params, version)), ACCEPT_ENCODING, "identity");
-        Ok(self.send(request, accept).await?.events())
+        Ok(self.send(request, form.accept).await?.events(form))
     }
 }
 
@@ -131,12 +129,13 @@ where
 pub(crate) struct Pages<T, R> {
     api: Api<T>,
     params: ListParams,
+    form: Streamed<R>,
     page: Option<Items<R>>,
 }
 
-impl<T: KubeResource, R: Readable> Pages<T, R> {
-    pub(crate) fn new(api: Api<T>, params: ListParams) -> Self {
-        Self { api, params, page: None }
+impl<T: ApiObject, R> Pages<T, R> {
+    pub(crate) fn new(api: Api<T>, params: ListParams, form: Streamed<R>) -> Self {
+        Self { api, params, form, page: None }
     }
 
     pub(crate) async fn next(&mut self) -> std::result::Result<Option<R>, Setback> {
@@ -149,8 +148,9 @@ impl<T: KubeResource, R: Readable> Pages<T, R> {
                     item => return Ok(item),
                 }
             }
-            let reply = self.api.send(self.api.request("list", |url| url.list(&self.params)), WHOLE).await;
-            let mut page = reply.map_err(Setback::Stream)?.items();
+            let reply =
+                self.api.send(self.api.request("list", |url| url.list(&self.params)), self.form.accept_list).await;
+            let mut page = reply.map_err(Setback::Stream)?.items(self.form);
             // A server gives a request a minute, which a slow consumer would use up. A list without pages may be
             // of any size, so that is not held.
             if self.params.limit.is_some_and(|limit| limit > 0) {

@@ -9,16 +9,19 @@ use k8s_types::api::autoscaling::v1::Scale;
 use k8s_types::api::meta::v1::{PartialObjectMetadata, Status};
 use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::{Patch, PatchType};
-use k8s_types::{ApiMessage, Error, Format, Kind, ListableResource, json, prost, protobuf};
+use k8s_types::{ApiMessage, Error, Format, Kind, json, prost};
 use kube::Result;
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
 use kube::core::Request;
+use serde::Serialize;
 
-use super::transport::{Built, METADATA, Readable, WHOLE, with_header};
-use super::{Api, KubeResource, if_found};
-use crate::convert;
+use super::forms::{ONLY_METADATA, Outgoing, Single};
+use super::transport::{Built, with_header};
+use super::{Api, if_found};
+use crate::convert::{self, unwritable};
+use crate::{ApiObject, ListableObject};
 
-impl<T: KubeResource> Api<T> {
+impl<T: ApiObject> Api<T> {
     /// Creates an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
     ///
     /// Where the server only reports success, as for a `Binding`, the result is the object that was sent.
@@ -30,6 +33,9 @@ impl<T: KubeResource> Api<T> {
     }
 
     /// Replaces an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
+    ///
+    /// It is a full write, so a custom resource loses the fields that your type does not know, and gains the zeros
+    /// that it writes. [`Self::edit`] changes nothing but your edit.
     pub async fn replace(&self, name: &str, params: &PostParams, object: &T) -> Result<T> {
         self.write("replace", object, |url, body| url.replace(name, params, body)).await
     }
@@ -41,12 +47,12 @@ impl<T: KubeResource> Api<T> {
 
     /// Replaces the `scale` subresource.
     pub async fn replace_scale(&self, name: &str, params: &PostParams, scale: &Scale) -> Result<Scale> {
-        self.write("replace_scale", scale, |url, body| url.replace_subresource("scale", name, params, body)).await
+        self.write_part("replace_scale", scale, |url, body| url.replace_subresource("scale", name, params, body)).await
     }
 
     /// Sends a patch of any type.
     pub async fn patch(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<T> {
-        self.fetch(self.patch_request("patch", None, name, params, patch), WHOLE).await
+        self.fetch(self.patch_request("patch", None, name, params, patch), T::HANDLING.single).await
     }
 
     /// [`Self::patch`], with only the metadata in the reply.
@@ -56,34 +62,37 @@ impl<T: KubeResource> Api<T> {
         params: &PatchParams,
         patch: &Patch,
     ) -> Result<PartialObjectMetadata> {
-        self.fetch(self.patch_request("patch_metadata", None, name, params, patch), METADATA).await
+        self.fetch(self.patch_request("patch_metadata", None, name, params, patch), ONLY_METADATA).await
     }
 
     /// Patches the `status` subresource.
     pub async fn patch_status(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<T> {
-        self.fetch(self.patch_request("patch_status", Some("status"), name, params, patch), WHOLE).await
+        self.fetch(self.patch_request("patch_status", Some("status"), name, params, patch), T::HANDLING.single).await
     }
 
     /// Patches the `scale` subresource.
     pub async fn patch_scale(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<Scale> {
-        self.fetch(self.patch_request("patch_scale", Some("scale"), name, params, patch), WHOLE).await
+        self.fetch(self.patch_request("patch_scale", Some("scale"), name, params, patch), Single::OURS).await
     }
 
-    /// Server-side apply of the fields that are set. To claim a zero, [`Self::patch`] with an [`ApplyConfiguration`].
+    /// Server-side apply of the fields that are set.
+    ///
+    /// **A plain field at `false`, `0` or `""` is not sent**, so it undoes nobody else's write: see
+    /// [false on purpose](crate#false-on-purpose).
     pub async fn apply(&self, params: &PatchParams, object: &T) -> Result<T> {
         let configuration = ApplyConfiguration::new(object).map_err(unwritable)?;
-        self.patch(&object.metadata().name, params, &configuration.into_patch()).await
+        self.patch(&(T::HANDLING.streamed.name)(object), params, &configuration.into_patch()).await
     }
 
     /// Server-side apply of the status fields that are set.
     pub async fn apply_status(&self, params: &PatchParams, object: &T) -> Result<T> {
         let configuration = ApplyConfiguration::status(object).map_err(unwritable)?;
-        self.patch_status(&object.metadata().name, params, &configuration.into_patch()).await
+        self.patch_status(&(T::HANDLING.streamed.name)(object), params, &configuration.into_patch()).await
     }
 
     /// Deletes an object. The answer is the object while its deletion is under way, and else often a Status.
     pub async fn delete(&self, name: &str, params: &DeleteParams) -> Result<Either<T, Status>> {
-        self.object_or_status(self.request("delete", |url| url.delete(name, params))).await
+        self.object_or_status(self.request("delete", |url| url.delete(name, params)), T::HANDLING.single).await
     }
 
     /// [`Self::delete`], with `None` for an object that does not exist.
@@ -98,44 +107,66 @@ impl<T: KubeResource> Api<T> {
         selection: &ListParams,
     ) -> Result<Either<T::List, Status>>
     where
-        T: ListableResource<List: ApiMessage + prost::Message>,
+        T: ListableObject,
     {
-        self.object_or_status(self.request("delete_collection", |url| url.delete_collection(params, selection))).await
+        self.object_or_status(
+            self.request("delete_collection", |url| url.delete_collection(params, selection)),
+            T::LIST,
+        )
+        .await
     }
 
-    async fn object_or_status<R: Readable>(&self, request: Built) -> Result<Either<R, Status>> {
-        match self.send(request, WHOLE).await?.decode().await? {
+    async fn object_or_status<R>(&self, request: Built, form: Single<R>) -> Result<Either<R, Status>> {
+        let body = self.send(request, form.accept).await?.bytes().await?;
+        match (form.decode)(&body, &self.options) {
             Ok(object) => Ok(Either::Left(object)),
             Err(Error::Status(status)) if status.status != "Failure" => Ok(Either::Right(*status)),
             Err(error) => Err(convert::error(error)),
         }
     }
 
-    async fn write<B>(&self, verb: &'static str, object: &B, build: impl Fn(&Request, Vec<u8>) -> Built) -> Result<B>
-    where
-        B: Kind + ApiMessage + prost::Message,
-    {
-        let unknown = object.list_unknown_fields();
-        let first_from = |format| unknown.iter().find(|field| field.format == format);
-        if first_from(Format::Json).is_none() && !self.json_only.load(Relaxed) {
-            let request = self.request(verb, |url| build(url, protobuf::to_vec(object)));
-            match self.fetch(with_header(request, CONTENT_TYPE, Format::Protobuf.content_type()), WHOLE).await {
+    async fn write(&self, verb: &'static str, object: &T, build: impl Fn(&Request, Vec<u8>) -> Built) -> Result<T> {
+        self.write_as(verb, object, (T::HANDLING.outgoing)(object), T::HANDLING.single, build).await
+    }
+
+    /// Writes a subresource that has a kind of its own.
+    pub(super) async fn write_part<B: Kind + ApiMessage + prost::Message>(
+        &self,
+        verb: &'static str,
+        part: &B,
+        build: impl Fn(&Request, Vec<u8>) -> Built,
+    ) -> Result<B> {
+        self.write_as(verb, part, Outgoing::of(part), Single::OURS, build).await
+    }
+
+    async fn write_as<B: Serialize>(
+        &self,
+        verb: &'static str,
+        object: &B,
+        outgoing: Outgoing,
+        reply: Single<B>,
+        build: impl Fn(&Request, Vec<u8>) -> Built,
+    ) -> Result<B> {
+        if let Some(body) = outgoing.protobuf.filter(|_| !self.json_only.load(Relaxed)) {
+            let request = self.request(verb, |url| build(url, body));
+            let request = with_header(request, CONTENT_TYPE, Format::Protobuf.content_type());
+            match self.fetch(request, Single { ..reply }).await {
                 Err(kube::Error::Api(status)) if status.code == StatusCode::UNSUPPORTED_MEDIA_TYPE => {
                     self.json_only.store(true, Relaxed)
                 }
                 outcome => return outcome,
             }
         }
-        if let Some(field) = first_from(Format::Protobuf) {
+        if let Some(field) = outgoing.lost_in_json {
             return Err(unwritable(format_args!(
                 "the object has to go as JSON, which would lose the unknown protobuf field {field}; patch it instead"
             )));
         }
         let body = json::to_vec(object).map_err(unwritable)?;
-        self.fetch(self.request(verb, |url| build(url, body)), WHOLE).await
+        self.fetch(self.request(verb, |url| build(url, body)), reply).await
     }
 
-    fn patch_request(
+    pub(super) fn patch_request(
         &self,
         verb: &'static str,
         subresource: Option<&str>,
@@ -154,8 +185,4 @@ impl<T: KubeResource> Api<T> {
         });
         with_header(request, CONTENT_TYPE, patch.content_type())
     }
-}
-
-fn unwritable(message: impl std::fmt::Display) -> kube::Error {
-    kube::Error::SerdeError(serde::ser::Error::custom(message))
 }

@@ -10,10 +10,11 @@ use kube::runtime::utils::Backoff;
 use kube::runtime::watcher::{Config, DefaultBackoff, Error, Event, InitialListStrategy, ListSemantic, Result};
 use tokio::time::{Instant, sleep_until};
 
-use super::Watched;
+use crate::api::decoders::Setback;
+use crate::api::forms::Streamed;
 use crate::api::read::Pages;
-use crate::api::transport::{Events, Setback, WHOLE};
-use crate::{Api, KubeResource, convert};
+use crate::api::transport::Events;
+use crate::{Api, ApiObject, convert};
 
 /// What kube asks the server for when the configuration has no timeout.
 const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
@@ -41,23 +42,25 @@ enum State<T, R> {
     },
 }
 
-pub(super) struct Machine<T, W: Watched<T>> {
+/// Watches the objects of `T`, and reads each as an `R`.
+pub(crate) struct Machine<T, R> {
     api: Api<T>,
     config: Config,
-    state: State<T, W::Decoded>,
+    form: Streamed<R>,
+    state: State<T, R>,
     version: String,
-    ready: VecDeque<Result<Event<W>>>,
+    ready: VecDeque<Result<Event<R>>>,
     backoff: DefaultBackoff,
     not_before: Option<Instant>,
 }
 
-impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
-    pub(super) fn new(api: Api<T>, config: Config) -> Self {
+impl<T: ApiObject, R> Machine<T, R> {
+    pub(crate) fn new(api: Api<T>, config: Config, form: Streamed<R>) -> Self {
         let (version, ready, backoff) = Default::default();
-        Self { api, config, state: State::Empty, version, ready, backoff, not_before: None }
+        Self { api, config, form, state: State::Empty, version, ready, backoff, not_before: None }
     }
 
-    pub(super) async fn next(&mut self) -> Result<Event<W>> {
+    pub(crate) async fn next(&mut self) -> Result<Event<R>> {
         loop {
             if let Some(item) = self.ready.pop_front() {
                 return item;
@@ -78,12 +81,12 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         }
     }
 
-    fn start_list(&mut self, page_size: Option<u32>) -> State<T, W::Decoded> {
-        let pages = Pages::new(self.api.clone(), self.list_params(page_size));
+    fn start_list(&mut self, page_size: Option<u32>) -> State<T, R> {
+        let pages = Pages::new(self.api.clone(), self.list_params(page_size), self.form);
         self.emit(Event::Init, State::Listing(Box::new(pages)))
     }
 
-    async fn list(&mut self, mut pages: Box<Pages<T, W::Decoded>>) -> State<T, W::Decoded> {
+    async fn list(&mut self, mut pages: Box<Pages<T, R>>) -> State<T, R> {
         // The configured timeout is for watches; a short one must not keep a slow list from ever finishing.
         match unless_idle(None, pages.next()).await.unwrap_or_else(|idle| Err(Setback::Stream(idle))) {
             Ok(Some(object)) => self.emit_object(Event::InitApply, object, State::Listing(pages)),
@@ -101,12 +104,12 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         }
     }
 
-    async fn connect(&mut self, is_initial: bool) -> State<T, W::Decoded> {
+    async fn connect(&mut self, is_initial: bool) -> State<T, R> {
         // An empty version asks for the most recent state, and 0 for any.
         let initial_version = if self.takes_any_version() { "0" } else { "" };
         let version = if is_initial { initial_version } else { &self.version };
         let params = self.watch_params(is_initial);
-        match unless_idle(self.config.timeout, self.api.events(&params, version, WHOLE)).await.flatten() {
+        match unless_idle(self.config.timeout, self.api.events(&params, version, self.form)).await.flatten() {
             Ok(events) => {
                 self.ready.extend(is_initial.then_some(Ok(Event::Init)));
                 State::Watching { events: Box::new(events), is_initial, since: Instant::now() }
@@ -121,12 +124,7 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
     }
 
     /// The server answered a watch with an error, at its start or as an event.
-    fn refused(
-        &mut self,
-        status: Box<Status>,
-        is_initial: bool,
-        error: fn(Box<Status>) -> Error,
-    ) -> State<T, W::Decoded> {
+    fn refused(&mut self, status: Box<Status>, is_initial: bool, error: fn(Box<Status>) -> Error) -> State<T, R> {
         let in_pages = State::MustList { page_size: self.config.page_size };
         let next = match (is_initial, status.code) {
             (false, TOO_MANY_REQUESTS) => State::Disconnected,
@@ -141,12 +139,7 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         self.fail(error(status), next)
     }
 
-    async fn watch(
-        &mut self,
-        mut events: Box<Events<W::Decoded>>,
-        is_initial: bool,
-        since: Instant,
-    ) -> State<T, W::Decoded> {
+    async fn watch(&mut self, mut events: Box<Events<R>>, is_initial: bool, since: Instant) -> State<T, R> {
         let outcome = unless_idle(self.config.timeout, events.next()).await;
         let watching = |is_initial| State::Watching { events, is_initial, since };
         let broken = if is_initial { State::Empty } else { State::Disconnected };
@@ -167,8 +160,12 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
                 };
                 self.resume_from(&metadata.resource_version);
                 self.ready.push_back(Err(Error::WatchFailed(error)));
-                self.ready.extend(was_deleted.then(|| Ok(Event::Delete(W::hollow(*metadata)))));
-                return watching(false);
+                return match was_deleted.then(|| (self.form.hollow)(*metadata)) {
+                    None => watching(false),
+                    Some(Some(object)) => self.emit(Event::Delete(object), watching(false)),
+                    // A custom resource cannot be made up, so a new list has to take it out of the stores.
+                    Some(None) => self.wait(State::Empty),
+                };
             }
         };
         match event {
@@ -196,13 +193,8 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         }
     }
 
-    fn advance(
-        &mut self,
-        event: fn(W) -> Event<W>,
-        object: W::Decoded,
-        next: State<T, W::Decoded>,
-    ) -> State<T, W::Decoded> {
-        let (_, version) = W::identity(&object);
+    fn advance(&mut self, event: fn(R) -> Event<R>, object: R, next: State<T, R>) -> State<T, R> {
+        let version = (self.form.version)(&object);
         if version.is_empty() {
             return self.fail(Error::NoResourceVersion, State::Empty);
         }
@@ -216,16 +208,16 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         self.backoff.reset();
     }
 
-    fn emit_object<S>(&mut self, event: fn(W) -> Event<W>, object: W::Decoded, next: S) -> S {
+    fn emit_object<S>(&mut self, event: fn(R) -> Event<R>, object: R, next: S) -> S {
         // kube's store panics on an object without a name.
-        if W::identity(&object).0.is_empty() {
+        if (self.form.name)(&object).is_empty() {
             return self
                 .report(Error::WatchFailed(convert::undecodable("the server sent an object without a name")), next);
         }
-        self.emit(event(object.into()), next)
+        self.emit(event(object), next)
     }
 
-    fn emit<S>(&mut self, event: Event<W>, next: S) -> S {
+    fn emit<S>(&mut self, event: Event<R>, next: S) -> S {
         self.ready.push_back(Ok(event));
         next
     }
@@ -245,7 +237,7 @@ impl<T: KubeResource, W: Watched<T>> Machine<T, W> {
         self.wait(next)
     }
 
-    fn stop_streaming(&mut self) -> State<T, W::Decoded> {
+    fn stop_streaming(&mut self) -> State<T, R> {
         self.config.initial_list_strategy = InitialListStrategy::ListWatch;
         State::Empty
     }

@@ -1,17 +1,14 @@
 //! Streams of kube's watcher events, over protobuf.
 
-mod machine;
-
-use std::borrow::Cow;
+pub(crate) mod machine;
 
 use futures::stream::{self, BoxStream, StreamExt};
-use k8s_types::Packed;
-use k8s_types::api::meta::v1::ObjectMeta;
+use kube::core::{PartialObjectMeta, PartialObjectMetaExt};
 use kube::runtime::watcher::{Config, Event, Result};
 use machine::Machine;
 
-use crate::api::transport::Readable;
-use crate::{Api, Kube, KubePacked, KubeResource};
+use crate::api::forms::{STREAMED_METADATA, Streamed};
+use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
 
 /// Like kube's `watcher`: a first list and then every change, for `reflector` and `Controller::for_stream`.
 ///
@@ -24,7 +21,7 @@ use crate::{Api, Kube, KubePacked, KubeResource};
 /// | A list's version expires between its pages | Lists again, in one piece |
 /// | A request failed | Waits with kube's `DefaultBackoff`, until a watch gets ahead again; add no backoff of your own |
 /// | `Config::streaming_lists` is on, and the server refuses one | Lists in pages |
-/// | One object cannot be decoded | Yields an error that names it, and goes on; its deletion still comes |
+/// | One object cannot be decoded | Yields an error that names it, and goes on; a store still learns of its deletion |
 ///
 /// ```no_run
 /// use futures::StreamExt;
@@ -39,8 +36,8 @@ use crate::{Api, Kube, KubePacked, KubeResource};
 /// store.wait_until_ready().await.unwrap();
 /// # }
 /// ```
-pub fn watcher<T: KubeResource>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<Kube<T>>>> {
-    run(Machine::new(api, config))
+pub fn watcher<T: ApiObject>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<Kube<T>>>> {
+    run(Machine::new(api, config, T::HANDLING.streamed), Kube::new)
 }
 
 /// [`watcher`] for a cache that keeps each object as its bytes.
@@ -48,52 +45,32 @@ pub fn packed_watcher<T: KubeResource>(
     api: Api<T>,
     config: Config,
 ) -> BoxStream<'static, Result<Event<KubePacked<T>>>> {
-    run(Machine::new(api, config))
+    run(Machine::new(api, config, Streamed::PACKED), KubePacked::from)
 }
 
-fn run<T: KubeResource, W: Watched<T>>(machine: Machine<T, W>) -> BoxStream<'static, Result<Event<W>>> {
-    stream::unfold(machine, |mut machine| async move { Some((machine.next().await, machine)) }).boxed()
+/// [`watcher`] for only the metadata, which is all that `Controller::owns_stream` needs. Even for a custom resource,
+/// it travels as protobuf.
+///
+/// The managedFields are included, unless the `Api`'s decode options skip them.
+pub fn metadata_watcher<T: ApiObject>(
+    api: Api<T>,
+    config: Config,
+) -> BoxStream<'static, Result<Event<PartialObjectMeta<Kube<T>>>>> {
+    let machine = Machine::new(api, config, STREAMED_METADATA);
+    run(machine, |partial| metadata::copy(&partial.metadata, true).into_response_partial())
 }
 
-/// What a watcher of `T` yields.
-trait Watched<T>: From<Self::Decoded> + Send + 'static {
-    type Decoded: Readable;
-
-    /// The name and the resource version.
-    fn identity(object: &Self::Decoded) -> (Cow<'_, str>, Cow<'_, str>);
-    fn from_object(object: T) -> Self;
-
-    /// Stands in for a deleted object of which only the metadata could be read.
-    fn hollow(metadata: ObjectMeta) -> Self
-    where
-        T: KubeResource,
-    {
-        let mut object = T::default();
-        *object.metadata_mut() = metadata;
-        Self::from_object(object)
-    }
-}
-
-impl<T: KubeResource> Watched<T> for Kube<T> {
-    type Decoded = T;
-
-    fn identity(object: &T) -> (Cow<'_, str>, Cow<'_, str>) {
-        ((&object.metadata().name).into(), (&object.metadata().resource_version).into())
-    }
-
-    fn from_object(object: T) -> Self {
-        object.into()
-    }
-}
-
-impl<T: KubeResource> Watched<T> for KubePacked<T> {
-    type Decoded = Packed<T>;
-
-    fn identity(object: &Packed<T>) -> (Cow<'_, str>, Cow<'_, str>) {
-        (object.name(), object.resource_version())
-    }
-
-    fn from_object(object: T) -> Self {
-        Packed::new(&object).into()
-    }
+fn run<T: ApiObject, R: Send + 'static, W: 'static>(
+    machine: Machine<T, R>,
+    wrap: fn(R) -> W,
+) -> BoxStream<'static, Result<Event<W>>> {
+    let wrapped = move |event| match event {
+        Event::Init => Event::Init,
+        Event::InitApply(object) => Event::InitApply(wrap(object)),
+        Event::InitDone => Event::InitDone,
+        Event::Apply(object) => Event::Apply(wrap(object)),
+        Event::Delete(object) => Event::Delete(wrap(object)),
+    };
+    stream::unfold(machine, move |mut machine| async move { Some((machine.next().await.map(wrapped), machine)) })
+        .boxed()
 }

@@ -263,3 +263,18 @@ async fn the_stock_api_is_for_the_same_objects() {
     assert_eq!(Api::<Pod>::all(server.client.clone()).to_stock().resource_url(), "/api/v1/pods");
     assert_eq!(Api::<Node>::all(server.client).to_stock().resource_url(), "/api/v1/nodes");
 }
+
+#[tokio::test(start_paused = true)]
+async fn json_only_holds_for_reads_writes_and_watchers_but_not_for_earlier_clones() {
+    let pod = pod("a", "1");
+    let reply = || one(Format::Json, &pod);
+    let server = Server::new([reply(), reply(), page(Format::Json, "1", "", &[]), reply()]);
+    let plain = server.pods();
+    let api = plain.clone().json_only();
+    api.get("a").await.unwrap();
+    api.create(&Default::default(), &pod).await.unwrap();
+    expect(k8s_types_kube::watcher(api, Default::default()), &["init", "done"]).await;
+    plain.get("a").await.unwrap();
+    assert_eq!(headers(&server, "accept"), [JSON, JSON, JSON, &format!("{PROTOBUF}, {JSON}")]);
+    assert_eq!(server.seen()[1].body, json::to_vec(&pod).unwrap());
+}

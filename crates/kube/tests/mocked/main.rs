@@ -2,10 +2,19 @@
 
 mod api;
 mod conversions;
+mod custom;
+mod edit;
+mod inference;
+mod kinds;
 mod objects;
+mod owners;
 mod secrets;
 mod server;
 mod streaming_lists;
 mod undecodable;
+mod wait;
+mod warnings;
 mod watcher;
+#[cfg(feature = "ws")]
+mod websockets;
 mod wrapper;

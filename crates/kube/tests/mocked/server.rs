@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures::stream::{self, BoxStream, StreamExt};
-use http::header::CONTENT_TYPE;
+use http::header::{CONTENT_TYPE, WARNING};
 use http::request::Parts;
 use http::{Request, Response};
 use http_body::Frame;
@@ -27,6 +27,7 @@ pub struct Reply {
     code: u16,
     format: Format,
     delay: Duration,
+    warnings: Vec<&'static str>,
     frames: Frames,
 }
 
@@ -34,11 +35,20 @@ impl Reply {
     pub fn new(code: u16, format: Format, body: impl AsRef<[u8]>) -> Self {
         let chunks: Vec<_> = body.as_ref().chunks(CHUNK_LEN).map(Bytes::copy_from_slice).collect();
         let frames = stream::iter(chunks).map(|chunk| Ok(Frame::data(chunk))).boxed();
-        Self { code, format, delay: Duration::ZERO, frames }
+        Self { code, format, delay: Duration::ZERO, warnings: Vec::new(), frames }
     }
 
     pub fn after(self, seconds: u64) -> Self {
         Self { delay: Duration::from_secs(seconds), ..self }
+    }
+
+    pub fn json(value: &serde_json::Value) -> Self {
+        Self::new(200, Format::Json, value.to_string())
+    }
+
+    pub fn warning(mut self, header: &'static str) -> Self {
+        self.warnings.push(header);
+        self
     }
 
     pub fn then_hang(self) -> Self {
@@ -74,6 +84,10 @@ impl Seen {
         self.head.uri.query()?.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
     }
 
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_slice(&self.body).unwrap()
+    }
+
     fn summary(&self) -> String {
         match (self.query("watch"), self.query("sendInitialEvents"), self.query("continue")) {
             (Some(_), Some(_), _) => "streaming list".into(),
@@ -103,6 +117,7 @@ impl Server {
                 let reply = reply.ok_or("the script has ended")?;
                 sleep(reply.delay).await;
                 let response = Response::builder().status(reply.code).header(CONTENT_TYPE, reply.format.content_type());
+                let response = reply.warnings.iter().fold(response, |response, text| response.header(WARNING, *text));
                 Ok::<_, BoxError>(response.body(StreamBody::new(reply.frames))?)
             }
         });
@@ -115,6 +130,11 @@ impl Server {
 
     pub fn seen(&self) -> Vec<Seen> {
         self.seen.lock().unwrap().clone()
+    }
+
+    /// The method and the path of each request.
+    pub fn calls(&self) -> Vec<String> {
+        self.seen().iter().map(|seen| format!("{} {}", seen.head.method, seen.head.uri.path())).collect()
     }
 
     /// The lists and watches so far, a few words each.

@@ -204,3 +204,22 @@ async fn kubes_own_watcher_reads_only_the_metadata_of_a_wrapped_kind() {
     expect(kube::runtime::watcher(api, Config::default()), &["init", "has a", "done"]).await;
     assert!(server.seen()[0].header("accept").contains("as=PartialObjectMetadataList"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_metadata_watcher_asks_for_metadata_in_protobuf() {
+    use k8s_types::api::meta::v1::{PartialObjectMetadata, PartialObjectMetadataList};
+    use k8s_types::{Format, protobuf};
+
+    let partial = |name| PartialObjectMetadata { metadata: pod(name, "6").metadata, ..Default::default() };
+    let mut first = PartialObjectMetadataList { items: vec![partial("a")], ..Default::default() };
+    first.metadata.resource_version = "5".into();
+    let mut event = Vec::new();
+    protobuf::encode_watch_event(&Added(partial("b")), &mut event).unwrap();
+    let server = Server::new([protobuf::to_vec(&first), event].map(|body| Reply::new(200, Format::Protobuf, body)));
+    let events = k8s_types_kube::metadata_watcher(server.pods(), Config::default());
+    expect(events, &["init", "has a", "done", "apply b"]).await;
+    assert_eq!(server.reads(), ["list", "watch from 5"]);
+    for (seen, form) in server.seen().iter().zip(["PartialObjectMetadataList", "PartialObjectMetadata"]) {
+        assert!(seen.header("accept").starts_with(&format!("application/vnd.kubernetes.protobuf;as={form};")));
+    }
+}

@@ -13,7 +13,7 @@ use k8s_types::patch::{self, PatchType};
 use k8s_types::prelude::*;
 use k8s_types::{IntOrString, NamespaceScope, Quantity, Time};
 use k8s_types_kube::{Api, KubeResource, from_openapi};
-use k8s_types_live::{Cluster, eventually};
+use k8s_types_live::{Cluster, PATIENCE};
 use kube::api::{Patch, PatchParams, PostParams};
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
@@ -50,9 +50,11 @@ struct AssortmentSpec {
 
 pub async fn install<K: CustomResourceExt>(client: &kube::Client) -> Result<()> {
     let api = Api::<CustomResourceDefinition>::all(client.clone());
-    api.create(&PostParams::default(), &from_openapi(&K::crd())?).await?;
-    eventually("the CRD", async || Ok(api.get(K::crd_name()).await?.is_condition_true("Established").then_some(())))
-        .await
+    if api.get_opt(K::crd_name()).await?.is_none() {
+        api.create(&PostParams::default(), &from_openapi(&K::crd())?).await?;
+    }
+    api.wait_until(K::crd_name(), PATIENCE, |crd| crd.is_some_and(|crd| crd.is_condition_true("Established"))).await?;
+    Ok(())
 }
 
 pub async fn nothing_is_pruned(cluster: &Cluster) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod controllers;
 mod custom;
+mod custom_api;
 mod kinds;
 #[allow(dead_code, reason = "its `main` is for users")]
 #[path = "../../../../kube/examples/operator.rs"]
@@ -10,6 +11,7 @@ mod partial;
 mod patches;
 mod recovery;
 mod replies;
+mod special;
 mod tap;
 mod values;
 mod verbs;
@@ -52,18 +54,26 @@ async fn run_tests(filter: &str) -> Result<()> {
         verbs::errors_are_kubes,
         replies::a_binding_and_an_eviction_get_a_status,
         replies::every_other_reply_has_the_kind_that_we_expect,
+        special::pods_without_a_kubelet,
+        special::restarts_cordons_and_tokens,
+        special::warnings_arrive,
         patches::strategic_merge_predicts_the_server,
         patches::an_apply_owns_only_what_was_set,
         patches::stock_patches_with_a_partial_object,
         partial::one_label_changes_nothing_else,
         custom::nothing_is_pruned,
         custom::whole_objects_embed,
+        custom_api::every_call_works,
+        custom_api::an_edit_changes_nothing_else,
+        custom_api::edits_at_the_same_time_are_all_kept,
+        custom_api::one_bad_object_stops_nothing,
         values::whatever_is_stored_decodes,
         values::all_that_we_write_is_accepted,
         controllers::the_operator_converges,
         controllers::stock_runtime_takes_the_wrapper,
         kinds::protobuf_and_json_read_the_same,
         recovery::streaming_lists_and_packed_objects,
+        recovery::metadata_is_watched_over_protobuf,
         recovery::a_server_without_streaming_lists_is_listed_in_pages,
         recovery::a_watch_from_a_version_ahead_of_the_server_is_silent,
         recovery::the_cache_equals_the_list,

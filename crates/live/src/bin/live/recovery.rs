@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use futures::StreamExt;
+use k8s_types::Format;
 use k8s_types::api::core::v1::ConfigMap;
 use k8s_types::prelude::*;
-use k8s_types_kube::{Api, Kube, packed_watcher, watcher};
+use k8s_types_kube::{Api, Kube, metadata_watcher, packed_watcher, watcher};
 use k8s_types_live::{Cluster, eventually};
 use kube::api::{DeleteParams, ListParams, PostParams, WatchParams};
 use kube::runtime::reflector::{self, ObjectRef, Store};
@@ -83,6 +84,26 @@ pub async fn the_cache_equals_the_list(cluster: &mut Cluster) -> Result<()> {
 pub async fn streaming_lists_and_packed_objects(cluster: &Cluster) -> Result<()> {
     let queries = fill_a_packed_cache(cluster).await?;
     ensure!(queries.iter().all(|query| query.contains(STREAMING)), "it fell back: {queries:?}");
+    Ok(())
+}
+
+pub async fn metadata_is_watched_over_protobuf(cluster: &Cluster) -> Result<()> {
+    let (tap, api) = (Tap::default(), Api::<ConfigMap>::default_namespaced(cluster.client()?));
+    for (name, config) in [("paged", Config::default().page_size(2)), ("streamed", Config::default().streaming_lists())]
+    {
+        let (store, writer) = reflector::store();
+        let events = metadata_watcher(Api::<ConfigMap>::default_namespaced(tap.around(cluster.client()?)), config);
+        let task = tokio::spawn(reflector::reflector(writer, events).count());
+        store.wait_until_ready().await?;
+        ensure!(store.len() == api.list(&ListParams::default()).await?.items.len());
+        api.create(&PostParams::default(), &sample(name)?).await?;
+        let cached = eventually("metadata", async || Ok(store.get(&ObjectRef::new(name).within("default")))).await?;
+        ensure!(cached.metadata == api.to_stock().get_metadata(name).await?.metadata);
+        task.abort();
+    }
+    let switches = tap.switches();
+    ensure!(switches.queries.last().is_some_and(|query| query.contains(STREAMING)), "{:?}", switches.queries);
+    ensure!(switches.exchanges.iter().all(|(_, _, received)| received.starts_with(Format::Protobuf.content_type())));
     Ok(())
 }
 

@@ -52,9 +52,7 @@ struct Own {
 
 async fn installed(cluster: &Cluster) -> Result<kube::Client> {
     let client = cluster.client()?;
-    if kube::Api::<Specimen>::default_namespaced(client.clone()).list(&ListParams::default().limit(1)).await.is_err() {
-        install::<Specimen>(&client).await?;
-    }
+    install::<Specimen>(&client).await?;
     Ok(client)
 }
 
