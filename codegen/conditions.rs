@@ -8,7 +8,7 @@ use super::types::Type;
 
 pub fn emit(schema: &Schema, message: &Message) -> TokenStream {
     if is_condition(message) {
-        condition(message)
+        condition(schema, message)
     } else if let Some(list) = condition_list(message) {
         list_holder(schema, message, list)
     } else {
@@ -29,8 +29,8 @@ fn condition_list(message: &Message) -> Option<&Field> {
     message.field("conditions").filter(|field| field.shape == Shape::List)
 }
 
-fn condition(message: &Message) -> TokenStream {
-    let name = &message.ident;
+fn condition(schema: &Schema, message: &Message) -> TokenStream {
+    let name = schema.path_of(message);
     let time = |json_name| value(message, json_name, &Type::Value("Time"));
     let optional = [
         (quote!(reason), value(message, "reason", &Type::Str)),
@@ -43,7 +43,7 @@ fn condition(message: &Message) -> TokenStream {
         let field = field.map(|field| &field.ident);
         quote!(#part(#field))
     });
-    quote!(crate::conditions::parts::condition_impls!(#name: #(#parts)*);)
+    quote!(condition_impls!(#name: #(#parts)*);)
 }
 
 fn list_holder(schema: &Schema, message: &Message, list: &Field) -> TokenStream {
@@ -51,16 +51,16 @@ fn list_holder(schema: &Schema, message: &Message, list: &Field) -> TokenStream 
         let problem = format!("the conditions of {} have a new shape; see codegen/conditions.rs", message.full_name);
         return quote!(compile_error!(#problem););
     }
-    let (name, item) = (&message.ident, list.ty.rust(schema));
+    let (name, item) = (schema.path_of(message), schema.rust_type(&list.ty));
     let generation = message.field("observedGeneration").map(|_| {
         quote! {
             #[inline] fn observed_generation(&self) -> Option<i64> {
-                crate::conditions::parts::Generation::recorded(&self.observed_generation)
+                Generation::recorded(&self.observed_generation)
             }
         }
     });
     quote! {
-        impl crate::conditions::HasConditions for #name {
+        impl HasConditions for #name {
             type Condition = #item;
             #[inline] fn conditions(&self) -> &[#item] { &self.conditions }
             #[inline] fn conditions_mut(&mut self) -> &mut Vec<#item> { &mut self.conditions }
@@ -71,7 +71,7 @@ fn list_holder(schema: &Schema, message: &Message, list: &Field) -> TokenStream 
 
 fn status_holder(schema: &Schema, message: &Message) -> Option<TokenStream> {
     let status = message.field("status")?;
-    let (name, item) = (&message.ident, condition_list(schema.target(status)?)?.ty.rust(schema));
+    let (name, item) = (schema.path_of(message), schema.rust_type(&condition_list(schema.target(status)?)?.ty));
     let (read, edit, generation) = match status.shape {
         Shape::Value => (quote!(&self.status.conditions), quote!(self.status), quote!(&self.status)),
         Shape::Pointer => (
@@ -82,12 +82,12 @@ fn status_holder(schema: &Schema, message: &Message) -> Option<TokenStream> {
         Shape::List | Shape::Map => return None,
     };
     Some(quote! {
-        impl crate::conditions::HasConditions for #name {
+        impl HasConditions for #name {
             type Condition = #item;
             #[inline] fn conditions(&self) -> &[#item] { #read }
             #[inline] fn conditions_mut(&mut self) -> &mut Vec<#item> { &mut #edit.conditions }
             #[inline] fn observed_generation(&self) -> Option<i64> {
-                crate::conditions::HasConditions::observed_generation(#generation)
+                HasConditions::observed_generation(#generation)
             }
         }
     })

@@ -1,107 +1,83 @@
-//! Rustdoc: the schema's facts, after a sentence from `prose.tsv` where there is one.
-
-use std::collections::BTreeMap;
+//! What rustdoc says of a message or a field, after its sentence in `proto/`.
 
 use super::model::{Field, File, Message, Schema, Shape};
-use super::{Result, kinds};
+use super::names;
 
-/// Sentences by `<group>.<version>.<Type>` or `<group>.<version>.<Type>.<jsonName>`.
-pub struct Docs(BTreeMap<String, String>);
-
-fn key(file: &File, message: &Message) -> String {
-    format!("{}.{}.{}", file.entry.module, file.entry.version, message.name).replace("..", ".")
+pub fn comment(indent: &str, text: &str) -> String {
+    text.lines().map(|line| format!("{indent}/// {line}").trim_end().to_owned() + "\n").collect()
 }
 
 fn code_list(items: &[&str]) -> String {
     format!("`{}`", items.join("`, `"))
 }
 
-impl Docs {
-    pub fn read() -> Result<Self> {
-        let text = std::fs::read_to_string("codegen/prose.tsv")?;
-        let rows = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
-            let (key, sentence) = line.split_once('\t').ok_or_else(|| format!("prose.tsv: no tab in {line:?}"))?;
-            Ok((key.to_owned(), sentence.to_owned()))
-        });
-        rows.collect::<Result<_>>().map(Self)
+/// For a message without a sentence.
+pub fn summary(message: &Message) -> String {
+    match message.name.strip_suffix("List") {
+        Some(item) if message.is_kind() && message.field("items").is_some() && !item.is_empty() => {
+            format!("A list of `{item}` objects.")
+        }
+        _ if message.is_kind() => format!("The kind `{}`.", message.name),
+        _ => format!("The message `{}`.", message.full_name),
     }
+}
 
-    pub fn summary(&self, file: &File, message: &Message) -> String {
-        let fallback = || match message.name.strip_suffix("List") {
-            Some(item) if message.is_kind() && message.field("items").is_some() && !item.is_empty() => {
-                format!("A list of `{item}` objects.")
-            }
-            _ if message.is_kind() => format!("The kind `{}`.", message.name),
-            _ => format!("The message `{}`.", message.full_name),
-        };
-        self.0.get(&key(file, message)).cloned().unwrap_or_else(fallback)
+pub fn message_facts(file: &File, message: &Message) -> String {
+    let options = &message.options;
+    let mut facts = Vec::new();
+    if message.is_kind() {
+        facts.push(format!("apiVersion: `{}`", file.group_version(message).2));
     }
+    if let Some(plural) = options.text("plural") {
+        let scope = if options.flag("namespaced") { "in a namespace" } else { "cluster-scoped" };
+        facts.push(format!("Resource: `{plural}`, {scope}"));
+    }
+    for (label, name) in [("Short names", "short_name"), ("Subresources", "subresource")] {
+        facts.extend(
+            Some(options.texts(name)).filter(|all| !all.is_empty()).map(|all| format!("{label}: {}", code_list(&all))),
+        );
+    }
+    for (label, name) in [
+        ("Introduced in Kubernetes", "introduced_in"),
+        ("Deprecated in", "deprecated_in"),
+        ("Removed in", "removed_in"),
+        ("Replaced by", "replacement"),
+    ] {
+        facts.extend(options.text(name).map(|value| format!("{label} {value}")));
+    }
+    facts.extend(message.json_only.then(|| "JSON only: it has no protobuf form".into()));
+    facts.extend(message.is_array.then(|| "A plain array in JSON; it derefs to its `Vec`".into()));
+    facts.extend(options.flag("custom_json").then(|| "Not an object in JSON: one value stands for it".into()));
+    facts.extend(options.flag("atomic").then(|| "Server-side apply treats it as one value".into()));
+    facts.extend(message.is_kind().then(|| reference_link(file, message)));
+    facts.iter().map(|fact| format!("- {fact}\n")).collect()
+}
 
-    pub fn message(&self, file: &File, message: &Message) -> String {
-        let mut doc = self.summary(file, message);
-        let options = &message.options;
-        let mut facts = Vec::new();
-        if message.is_kind() {
-            facts.push(format!("apiVersion: `{}`", kinds::group_version(file, message).2));
+pub fn field_facts(schema: &Schema, field: &Field) -> String {
+    let options = &field.options;
+    let mut facts = vec![format!("`{}`{}", field.json_name, if options.flag("required") { ", required" } else { "" })];
+    facts.extend(options.text("default_json").map(|default| format!("The server's default is `{default}`")));
+    facts.extend(options.text("constants").and_then(|name| constants_link(schema, name)));
+    facts.extend(options.text("patch_strategy").map(|strategy| match options.text("merge_key") {
+        Some(key) => format!("Patch strategy: {strategy}, by `{key}`"),
+        None => format!("Patch strategy: {strategy}"),
+    }));
+    facts.extend(options.text("list_type").filter(|_| field.shape == Shape::List).map(|list_type| {
+        match &options.texts("list_key")[..] {
+            [] => format!("List type: {list_type}"),
+            keys => format!("List type: {list_type}, by {}", code_list(keys)),
         }
-        if let Some(plural) = options.text("plural") {
-            let scope = if options.flag("namespaced") { "in a namespace" } else { "cluster-scoped" };
-            facts.push(format!("Resource: `{plural}`, {scope}"));
-        }
-        for (label, name) in [("Short names", "short_name"), ("Subresources", "subresource")] {
-            facts.extend(
-                Some(options.texts(name))
-                    .filter(|all| !all.is_empty())
-                    .map(|all| format!("{label}: {}", code_list(&all))),
-            );
-        }
-        for (label, name) in [
-            ("Introduced in Kubernetes", "introduced_in"),
-            ("Deprecated in", "deprecated_in"),
-            ("Removed in", "removed_in"),
-            ("Replaced by", "replacement"),
-        ] {
-            facts.extend(options.text(name).map(|value| format!("{label} {value}")));
-        }
-        facts.extend(message.json_only.then(|| "JSON only: it has no protobuf form".into()));
-        facts.extend(message.is_array.then(|| "A plain array in JSON; it derefs to its `Vec`".into()));
-        facts.extend(options.flag("custom_json").then(|| "Not an object in JSON: one value stands for it".into()));
-        facts.extend(options.flag("atomic").then(|| "Server-side apply treats it as one value".into()));
-        facts.extend(message.is_kind().then(|| reference_link(file, message)));
-        doc.push('\n');
-        doc.extend(facts.iter().map(|fact| format!("\n- {fact}")));
-        doc
-    }
-
-    pub fn field(&self, schema: &Schema, field: &Field) -> String {
-        let options = &field.options;
-        let owner = schema.find(&field.declared_in).map(|(file, message)| key(file, message)).unwrap_or_default();
-        let sentence = self.0.get(&format!("{owner}.{}", field.json_name)).map(|sentence| format!("{sentence}\n\n"));
-        let mut facts =
-            vec![format!("`{}`{}", field.json_name, if options.flag("required") { ", required" } else { "" })];
-        facts.extend(options.text("default_json").map(|default| format!("The server's default is `{default}`")));
-        facts.extend(options.text("constants").and_then(|name| constants_link(schema, name)));
-        facts.extend(options.text("patch_strategy").map(|strategy| match options.text("merge_key") {
-            Some(key) => format!("Patch strategy: {strategy}, by `{key}`"),
-            None => format!("Patch strategy: {strategy}"),
-        }));
-        facts.extend(options.text("list_type").filter(|_| field.shape == Shape::List).map(|list_type| {
-            match &options.texts("list_key")[..] {
-                [] => format!("List type: {list_type}"),
-                keys => format!("List type: {list_type}, by {}", code_list(keys)),
-            }
-        }));
-        facts.extend(options.text("map_type").map(|map_type| format!("Map type: {map_type}")));
-        let gates = options.texts("feature_gate");
-        facts.extend((!gates.is_empty()).then(|| format!("Feature gate: {}", code_list(&gates))));
-        format!("{}{}.", sentence.unwrap_or_default(), facts.join(". "))
-    }
+    }));
+    facts.extend(options.text("map_type").map(|map_type| format!("Map type: {map_type}")));
+    let gates = options.texts("feature_gate");
+    facts.extend((!gates.is_empty()).then(|| format!("Feature gate: {}", code_list(&gates))));
+    facts.join(". ") + "."
 }
 
 fn constants_link(schema: &Schema, full_name: &str) -> Option<String> {
     let (package, name) = full_name.rsplit_once('.')?;
     let file = schema.files.iter().find(|file| file.entry.package == package && file.entry.is_mounted())?;
-    Some(format!("Values: [`{name}`]({}::{name})", file.entry.module_path().to_string().replace(' ', "")))
+    Some(format!("Values: [`{name}`](crate::api::{}::{name})", names::text(&file.entry.module_path())))
 }
 
 /// The one-page reference of a release has an anchor for each kind that it serves.

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::Result;
+use super::output::Result;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -50,18 +50,25 @@ impl Entry {
         self.features.iter().all(|name| is_feature_on(name))
     }
 
+    /// `prerelease` or `removed`.
+    pub fn tier(&self) -> Option<&str> {
+        self.features.iter().map(String::as_str).find(|name| *name != self.module)
+    }
+
     /// Quantity's and IntOrString's packages hold only hand-written types, and get no module under `api`.
     pub fn is_mounted(&self) -> bool {
         !["resource_quantity", "intstr"].contains(&self.module.as_str())
     }
 
+    /// `apps.v1`, or `runtime`.
+    pub fn short_name(&self) -> String {
+        format!("{}.{}", self.module, self.version).trim_end_matches('.').into()
+    }
+
+    /// `apps::v1`, or `runtime`.
     pub fn module_path(&self) -> TokenStream {
         let parts = [&self.module, &self.version].into_iter().filter(|part| !part.is_empty());
         let parts = parts.map(|part| format_ident!("{part}"));
-        quote!(crate::api #(::#parts)*)
-    }
-
-    pub fn output_name(&self) -> String {
-        self.file.replace('/', ".").replace(".proto", ".rs")
+        quote!(#(#parts)::*)
     }
 }

@@ -22,7 +22,7 @@ fn padded_key(json_name: &str) -> (Option<TokenStream>, Literal) {
     ((!start.is_empty()).then(|| quote!(w.key_start(#start);)), Literal::byte_string(&padded))
 }
 
-/// The method of `src/json/omit_empty.rs` for a field's type, if there is one.
+/// The method of `src/codecs/json/omit_empty.rs` for a field's type, if there is one.
 fn omitting_method(field: &Field) -> Option<TokenStream> {
     Some(match (field.shape, &field.ty) {
         (Shape::Value, Type::Str) => quote!(string_if_any),

@@ -10,6 +10,7 @@ mod model;
 mod modules;
 mod names;
 mod options;
+mod output;
 mod protobuf;
 mod reflection;
 mod structs;
@@ -17,64 +18,94 @@ mod tables;
 mod types;
 mod views;
 
-use std::fmt::Write;
-use std::path::PathBuf;
-
 use model::{File, Message, Schema};
+pub use output::Result;
+use output::write;
 use proc_macro2::TokenStream;
 use quote::quote;
-
-pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use types::Type;
 
 pub fn run() -> Result<()> {
-    let out_dir = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let index = index::read()?;
     let mut compiler = protox::Compiler::new(["proto"])?;
+    compiler.include_source_info(true);
     compiler.open_files(index.iter().filter(|entry| entry.is_enabled()).map(|entry| &entry.file))?;
     let schema = Schema::new(&compiler.descriptor_pool(), &index)?;
-    let structs = structs::Generated::new(compiler.file_descriptor_set())?;
-    let docs = docs::Docs::read()?;
 
-    for file in schema.files.iter().filter(|file| file.entry.is_mounted()) {
-        let mut items = constants::emit(file);
-        for message in &file.messages {
-            items.extend(match types::hand_written(file, message, &docs) {
-                Some(item) => vec![item],
-                None => message_items(&schema, file, message, structs.definition(&schema, file, message, &docs)?)?,
-            });
-            items.extend(names::prost_alias(message));
-        }
-        write(out_dir.join(file.entry.output_name()), items)?;
-    }
-    write(
-        out_dir.join("api.rs"),
-        vec![modules::emit(&schema), modules::extern_paths(&index), kinds::registry(&schema, &index)],
-    )
+    messages_layer(&schema, &structs::Structs::new(&schema, compiler.file_descriptor_set())?)?;
+    objects_layer(&schema, &index)?;
+    helpers_layer(&schema)?;
+    write("api.rs", modules::public(&index, &schema))
 }
 
-fn message_items(schema: &Schema, file: &File, message: &Message, definition: TokenStream) -> Result<Vec<TokenStream>> {
+fn messages_layer(schema: &Schema, structs: &structs::Structs) -> Result<()> {
+    let tree = modules::mirror(schema, |files| {
+        let (mut definitions, mut codecs) = (Vec::new(), Vec::new());
+        for file in files {
+            for message in &file.messages {
+                definitions.push(structs.definition(schema, file, message)?);
+                codecs.extend(names::prost_alias(&message.ident));
+                if message.is_struct() {
+                    codecs.extend(message_items(schema, file, message)?);
+                }
+            }
+            definitions.extend(constants::definitions(file));
+        }
+        let [structs_file, codecs_file] =
+            ["", "codecs/"].map(|folder| format!("messages/{folder}{}.rs", files[0].entry.short_name()));
+        output::write_text(&structs_file, &definitions.join("\n"))?;
+        write(&codecs_file, codecs)?;
+        let (definitions, codecs) = (output::include(&structs_file), output::include(&codecs_file));
+        Ok(quote!(use crate::messages::field_types::*; use crate::messages::support::*; #definitions #codecs))
+    });
+    write("messages/mod.rs", tree?)?;
+    write("messages/traits.rs", schema.messages().map(|(file, message)| kinds::traits(schema, file, message)))
+}
+
+fn message_items(schema: &Schema, file: &File, message: &Message) -> Result<[TokenStream; 5]> {
     let (name, package) = (&message.ident, &file.entry.package);
-    let access = reflection::methods(message);
-    let (read, write) = (protobuf::decoder(message), protobuf::encoder(schema, message));
-    let write_json = json::encoder(schema, message);
-    let prost = (!message.json_only).then(|| quote!(crate::protobuf::prost_glue::prost_impls!(#name, #package);));
-    let array = message.is_array.then(|| quote!(crate::string_array::string_array!(#name);));
-    Ok(vec![
-        definition,
+    let mut methods = reflection::methods(message);
+    methods.extend([protobuf::decoder(message), protobuf::encoder(schema, message), json::encoder(schema, message)]);
+    // `inline` leaves a message's machine code to the crate that uses it. Who asks for all groups uses them all, and
+    // would pay for that in each crate.
+    let inline = (!index::is_feature_on("all-groups")).then(|| quote!(#[inline]));
+    let prost = (!message.json_only).then(|| quote!(prost_impls!(#name, #package);));
+    let array = message.is_array.then(|| quote!(string_array!(#name);));
+    Ok([
         tables::emit(schema, message)?,
-        quote!(impl Reflect for #name { #access #read #write #write_json }),
+        kinds::facts(schema, file, message),
+        structs::underived_impls(message),
+        quote!(impl Reflect for #name { #(#inline #methods)* }),
         quote!(message_impls!(#name); #prost #array),
-        kinds::emit(schema, file, message),
-        conditions::emit(schema, message),
-        views::emit(schema, message),
     ])
 }
 
-/// Each item gets a line, which keeps the compiler's messages and rustdoc's source pages usable.
-fn write(path: PathBuf, items: Vec<TokenStream>) -> Result<()> {
-    let mut text = String::new();
-    for item in items.iter().filter(|item| !item.is_empty()) {
-        writeln!(text, "{item}")?;
+fn objects_layer(schema: &Schema, index: &[index::Entry]) -> Result<()> {
+    write("objects/registry.rs", kinds::registry(schema, index))?;
+    write("objects/extern_paths.rs", [modules::extern_paths(index)])?;
+    let holders = schema.messages().filter(|(_, message)| matches!(message.as_type(), Type::Raw(_)));
+    write(
+        "objects/raw.rs",
+        holders.map(|(_, message)| schema.path_of(message)).map(|path| quote!(raw_methods!(#path);)),
+    )?;
+    if index::is_feature_on("views") {
+        let tree = modules::mirror(schema, |files| {
+            let name = format!("objects/views/{}.rs", files[0].entry.short_name());
+            write(&name, files.iter().flat_map(|file| &file.messages).map(|message| views::emit(schema, message)))?;
+            let views = output::include(&name);
+            Ok(quote!(use crate::objects::view::generated::support::*; #views))
+        });
+        write("objects/views.rs", tree?)?;
     }
-    Ok(std::fs::write(path, text)?)
+    Ok(())
+}
+
+fn helpers_layer(schema: &Schema) -> Result<()> {
+    write("helpers/conditions.rs", schema.messages().map(|(_, message)| conditions::emit(schema, message)))?;
+    let described = schema.messages().filter(|(_, message)| !matches!(message.as_type(), Type::Value(_)));
+    let impls = described.map(|(_, message)| {
+        let (path, name) = (schema.path_of(message), &message.name);
+        quote!(schema_impl!(#path, #name);)
+    });
+    write("helpers/json_schema.rs", impls.take_while(|_| index::is_feature_on("schemars")))
 }

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, TokenStream};
 use protox::prost_reflect::{DescriptorPool, FieldDescriptor, Kind, MessageDescriptor};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::index::Entry;
+use super::names;
 use super::options::Options;
+use super::output::Result;
 use super::types::Type;
-use super::{Result, names};
 
 pub struct Schema {
     pub files: Vec<File>,
     /// The positions of each message's file, and of the message in it.
     by_full_name: BTreeMap<String, (usize, usize)>,
+    /// The full names of the kinds, sorted by kind and then apiVersion.
+    pub kinds: Vec<String>,
 }
 
 pub struct File {
@@ -32,20 +35,21 @@ pub struct Message {
     pub is_array: bool,
     /// In JSON order.
     pub fields: Vec<Field>,
-    /// Scope `n` is at `n - 1`.
+    /// Holder `n` is at `n - 1`.
     pub inline: Vec<Inline>,
 }
 
 pub struct Inline {
     pub number: u32,
-    pub parent_scope: u8,
+    pub parent: u8,
 }
 
 pub struct Field {
+    pub proto_name: String,
     pub json_name: String,
     pub ident: Ident,
     pub number: u32,
-    pub scope: u8,
+    pub holder: u8,
     pub shape: Shape,
     pub ty: Type,
     pub options: Options,
@@ -65,7 +69,7 @@ pub enum Shape {
 
 impl Schema {
     pub fn new(pool: &DescriptorPool, index: &[Entry]) -> Result<Self> {
-        let mut schema = Self { files: Vec::new(), by_full_name: BTreeMap::new() };
+        let mut schema = Self { files: Vec::new(), by_full_name: BTreeMap::new(), kinds: Vec::new() };
         for entry in index.iter().filter(|entry| entry.is_enabled()) {
             let file = pool.get_file_by_name(&entry.file).ok_or_else(|| format!("{} was not compiled", entry.file))?;
             let messages = file.messages().map(|message| Message::new(&message)).collect::<Result<Vec<_>>>()?;
@@ -80,11 +84,15 @@ impl Schema {
                 return Err(format!("{} needs {missing}, whose feature is off", message.full_name).into());
             }
         }
+        let mut kinds: Vec<_> = schema.messages().filter(|(_, message)| message.is_kind()).collect();
+        kinds.sort_by_key(|(file, message)| (&message.name, file.group_version(message).2));
+        schema.kinds = kinds.iter().map(|(_, message)| message.full_name.clone()).collect();
         Ok(schema)
     }
 
     pub fn messages(&self) -> impl Iterator<Item = (&File, &Message)> {
-        self.files.iter().flat_map(|file| file.messages.iter().map(move |message| (file, message)))
+        let mounted = self.files.iter().filter(|file| file.entry.is_mounted());
+        mounted.flat_map(|file| file.messages.iter().map(move |message| (file, message)))
     }
 
     pub fn find(&self, full_name: &str) -> Option<(&File, &Message)> {
@@ -100,7 +108,34 @@ impl Schema {
     /// The path of an item that lives beside a message, or of the message itself.
     pub fn path_beside(&self, full_name: &str, item: &Ident) -> TokenStream {
         let module = self.find(full_name).map(|(file, _)| file.entry.module_path());
-        quote!(#module::#item)
+        quote!(crate::messages::#module::#item)
+    }
+
+    pub fn path_of(&self, message: &Message) -> TokenStream {
+        self.path_beside(&message.full_name, &message.ident)
+    }
+
+    /// A value type goes by its bare name.
+    pub fn rust_type(&self, ty: &Type) -> TokenStream {
+        match ty {
+            Type::Bool => quote!(bool),
+            Type::Int32 => quote!(i32),
+            Type::Int64 => quote!(i64),
+            Type::Double => quote!(f64),
+            Type::Bytes => quote!(ByteString),
+            Type::Str | Type::Value(_) => ty.variant().into_token_stream(),
+            Type::Raw(name) | Type::Message(name) => self.path_beside(name, &format_ident!("{}", names::last(name))),
+        }
+    }
+}
+
+impl File {
+    /// The group, version and apiVersion that one of its kinds is written with.
+    pub fn group_version(&self, message: &Message) -> (&str, &str, &str) {
+        if message.options.flag("any_version") {
+            return ("", "v1", "v1");
+        }
+        (self.options.text("group").unwrap_or_default(), &self.entry.version, &self.entry.api_version)
     }
 }
 
@@ -121,20 +156,29 @@ impl Message {
         Ok(message)
     }
 
-    fn add_fields(&mut self, descriptor: &MessageDescriptor, scope: u8) -> Result<()> {
+    fn add_fields(&mut self, descriptor: &MessageDescriptor, holder: u8) -> Result<()> {
         // The descriptor's own iterator goes by number, not by declaration.
         let declared = descriptor.descriptor_proto().field.iter();
         for (position, field) in declared.filter_map(|field| descriptor.get_field(field.number() as u32)).enumerate() {
             let options = Options::new(&field.options());
             match field.kind() {
                 Kind::Message(inner) if options.flag("inline") => {
-                    self.inline.push(Inline { number: field.number(), parent_scope: scope });
+                    self.inline.push(Inline { number: field.number(), parent: holder });
                     self.add_fields(&inner, self.inline.len().try_into()?)?;
                 }
-                _ => self.fields.push(Field::new(&field, options, scope, position)?),
+                _ => self.fields.push(Field::new(&field, options, holder, position)?),
             }
         }
         Ok(())
+    }
+
+    pub fn as_type(&self) -> Type {
+        Type::of_message(&self.full_name)
+    }
+
+    /// The others are written by hand.
+    pub fn is_struct(&self) -> bool {
+        matches!(self.as_type(), Type::Message(_))
     }
 
     pub fn is_list_items(&self, field: &Field) -> bool {
@@ -151,7 +195,7 @@ impl Message {
 }
 
 impl Field {
-    fn new(descriptor: &FieldDescriptor, options: Options, scope: u8, position: usize) -> Result<Self> {
+    fn new(descriptor: &FieldDescriptor, options: Options, holder: u8, position: usize) -> Result<Self> {
         let (shape, kind) = match descriptor.kind() {
             Kind::Message(entry) if descriptor.is_map() => (Shape::Map, entry.map_entry_value_field().kind()),
             kind if descriptor.is_list() => (Shape::List, kind),
@@ -161,9 +205,10 @@ impl Field {
         let json_name = options.text("json").unwrap_or(descriptor.name()).to_owned();
         Ok(Self {
             ident: names::field(&json_name),
+            proto_name: descriptor.name().into(),
             json_name,
             number: descriptor.number(),
-            scope,
+            holder,
             shape,
             ty: Type::new(&kind)
                 .ok_or_else(|| format!("{} has a type that Kubernetes does not use", descriptor.full_name()))?,
@@ -171,5 +216,20 @@ impl Field {
             declared_in: descriptor.parent_message().full_name().into(),
             position,
         })
+    }
+
+    /// Go tells a nil list, map, byte string or array wrapper from others; here empty stands for nil.
+    pub fn is_nil_when_empty(&self, schema: &Schema) -> bool {
+        let is_array = schema.target(self).is_some_and(|message| message.is_array);
+        matches!(self.shape, Shape::List | Shape::Map)
+            || (self.shape == Shape::Value && (self.ty == Type::Bytes || is_array))
+    }
+
+    /// Whether JSON leaves it out at its zero value. `omitempty` never drops a struct.
+    pub fn omits_empty(&self, schema: &Schema) -> bool {
+        let is_struct = self.shape == Shape::Value
+            && matches!(self.ty, Type::Value(_) | Type::Raw(_) | Type::Message(_))
+            && !self.is_nil_when_empty(schema);
+        self.options.flag("omitzero") || (self.options.flag("omitempty") && !is_struct)
     }
 }

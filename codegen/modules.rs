@@ -1,57 +1,83 @@
-//! The module tree under `api`, and the table that points prost's `extern_path` at it.
+//! Trees of modules by group and version, and the table that points prost's `extern_path` at the public one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::docs::KUBERNETES_MINOR;
-use super::index::Entry;
+use super::index::{self, Entry};
 use super::model::{File, Schema};
+use super::names;
+use super::output::Result;
 
-pub fn emit(schema: &Schema) -> TokenStream {
-    let mut groups: BTreeMap<&str, BTreeMap<&str, Vec<&File>>> = BTreeMap::new();
-    for file in schema.files.iter().filter(|file| file.entry.is_mounted()) {
-        groups.entry(&file.entry.module).or_default().entry(&file.entry.version).or_default().push(file);
+/// By group and then version. `runtime` has only the empty version.
+fn by_module<'a, T>(items: &'a [T], entry: fn(&T) -> &Entry) -> BTreeMap<&'a str, BTreeMap<&'a str, Vec<&'a T>>> {
+    let mut groups: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
+    for item in items.iter().filter(|item| entry(item).is_mounted()) {
+        groups.entry(&*entry(item).module).or_default().entry(&*entry(item).version).or_default().push(item);
     }
-    let (groups, release) =
-        (groups.iter().map(|(name, versions)| group(name, versions)), format!("1.{KUBERNETES_MINOR}"));
-    quote! {
+    groups
+}
+
+/// A private tree of what is compiled in, with these contents for each version.
+pub fn mirror(schema: &Schema, contents: impl Fn(&[&File]) -> Result<TokenStream>) -> Result<Vec<TokenStream>> {
+    let module = |name: &str, items: TokenStream| {
+        let name = (!name.is_empty()).then(|| format_ident!("{name}"));
+        name.map_or(items.clone(), |name| quote!(pub(crate) mod #name { #items }))
+    };
+    let groups = by_module(&schema.files, |file| &file.entry).into_iter().map(|(group, versions)| {
+        let versions = versions.iter().map(|(version, files)| Ok(module(version, contents(files)?)));
+        let group = module(group, versions.collect::<Result<_>>()?);
+        Ok(quote! {
+            #[allow(clippy::all, deprecated, non_upper_case_globals, unused_imports, unused_mut, unused_parens, unused_variables, rustdoc::redundant_explicit_links)]
+            #group
+        })
+    });
+    groups.collect()
+}
+
+/// `api`. What is not compiled in is there too, behind its `cfg`, so that the compiler and rustdoc name the feature.
+pub fn public(index: &[Entry], schema: &Schema) -> Vec<TokenStream> {
+    let release = format!("1.{KUBERNETES_MINOR}");
+    let mut items = vec![quote! {
         /// The Kubernetes release that the types come from. They work with older and newer clusters too.
         pub const KUBERNETES_RELEASE: &str = #release;
-        #(#groups)*
+    }];
+    for (name, versions) in by_module(index, |entry| entry) {
+        let file = schema.files.iter().find(|file| file.entry.module == name);
+        let doc = match file.and_then(|file| file.options.text("group")) {
+            _ if name == "runtime" => "Embedded objects and the protobuf envelope.".into(),
+            Some(group) => format!("The API group `{group}`."),
+            None => "The core API group.".into(),
+        };
+        let has_feature = versions.values().flatten().any(|entry| entry.features.iter().any(|it| it == name));
+        let needs = has_feature.then(|| quote!(#[cfg(feature = #name)]));
+        let (name, versions) = (format_ident!("{name}"), versions.values().map(|entries| public_version(entries)));
+        items.push(quote!(#[doc = #doc] #needs pub mod #name { #(#versions)* }));
     }
+    items
 }
 
-fn group(name: &str, versions: &BTreeMap<&str, Vec<&File>>) -> TokenStream {
-    let first = versions.values().flatten().next();
-    let doc = match first.and_then(|file| file.options.text("group")) {
-        _ if name == "runtime" => "Embedded objects and the protobuf envelope.".into(),
-        Some(group) => format!("The API group `{group}`."),
-        None => "The core API group.".into(),
-    };
-    let needs = first.and_then(|file| file.entry.features.iter().find(|feature| *feature == name));
-    let needs = needs.map(|feature| quote!(#[cfg(feature = #feature)]));
-    let (name, versions) = (format_ident!("{name}"), versions.iter().map(|(name, files)| version(name, files)));
-    quote! {
-        #[doc = #doc] #needs
-        #[allow(clippy::all, deprecated, non_upper_case_globals, unused_imports, unused_mut, unused_parens, unused_variables, rustdoc::redundant_explicit_links)]
-        pub mod #name { #(#versions)* }
-    }
-}
-
-fn version(name: &str, files: &[&File]) -> TokenStream {
-    let outputs = files.iter().map(|file| format!("/{}", file.entry.output_name()));
-    let contents = quote!(use crate::api::support::*; #(include!(concat!(env!("OUT_DIR"), #outputs));)*);
-    if name.is_empty() {
+fn public_version(entries: &[&Entry]) -> TokenStream {
+    let (Entry { version, api_version, .. }, path) = (entries[0], entries[0].module_path());
+    let views = index::is_feature_on("views").then(|| quote!(pub use crate::objects::view::generated::#path::*;));
+    let absent = entries.iter().filter(|entry| !entry.is_enabled()).flat_map(|entry| {
+        let (tier, kinds) = (entry.tier(), entry.kinds.iter().map(|kind| format_ident!("{kind}")));
+        kinds.map(move |kind| quote!(#[cfg(feature = #tier)] pub struct #kind;))
+    });
+    let absent = entries.iter().any(|entry| entry.is_enabled()).then(|| quote!(#(#absent)*));
+    let contents = quote!(pub use crate::messages::#path::*; #views #absent);
+    if version.is_empty() {
         return contents;
     }
-    let doc = format!("The types of `{}`.", files[0].entry.api_version);
-    // These conditions already hold; stating them lets rustdoc show which features an item needs.
-    let needs =
-        files.iter().map(|file| file.entry.features.iter()).map(|features| quote!(all(#(feature = #features),*)));
-    let name = format_ident!("{name}");
-    quote!(#[doc = #doc] #[cfg(any(#(#needs),*))] pub mod #name { #contents })
+    let needs = match Vec::from_iter(BTreeSet::from_iter(entries.iter().map(|entry| entry.tier())))[..] {
+        [None, ..] => None,
+        [Some(tier)] => Some(quote!(#[cfg(feature = #tier)])),
+        ref tiers => Some(quote!(#[cfg(any(#(feature = #tiers),*))])),
+    };
+    let (doc, version) = (format!("The types of `{api_version}`."), format_ident!("{version}"));
+    quote!(#[doc = #doc] #needs pub mod #version { #contents })
 }
 
 /// The table does not depend on features: a user's build script may build this crate with other ones.
@@ -59,7 +85,7 @@ pub fn extern_paths(index: &[Entry]) -> TokenStream {
     let mut paths = BTreeMap::new();
     for entry in index {
         if entry.is_mounted() {
-            let module = entry.module_path().to_string().replace(' ', "").replacen("crate", "::k8s_types", 1);
+            let module = format!("::k8s_types::api::{}", names::text(&entry.module_path()));
             paths.insert(format!(".{}", entry.package), module);
         } else {
             paths.insert(format!(".{}", entry.package), "::k8s_types".into());
@@ -67,5 +93,5 @@ pub fn extern_paths(index: &[Entry]) -> TokenStream {
     }
     paths.insert(".k8s.io.apimachinery.pkg.api.resource.QuantityValue".into(), "::k8s_types::Quantity".into());
     let (proto_paths, rust_paths) = (paths.keys(), paths.values());
-    quote!(pub(crate) const EXTERN_PATHS: &[(&str, &str)] = &[#((#proto_paths, #rust_paths)),*];)
+    quote!(&[#((#proto_paths, #rust_paths)),*])
 }

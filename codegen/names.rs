@@ -2,9 +2,7 @@
 
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-
-use super::model::Message;
+use quote::{ToTokens, format_ident, quote};
 
 pub fn field(json_name: &str) -> Ident {
     let name = match json_name {
@@ -33,14 +31,19 @@ pub fn snake_case(name: &str) -> String {
     snake
 }
 
+/// A full name without its package.
+pub fn last(full_name: &str) -> &str {
+    full_name.rsplit('.').next().unwrap_or(full_name)
+}
+
 /// The static that holds a message's table.
 pub fn table(message_name: &str) -> Ident {
-    format_ident!("TABLE_{}", message_name.rsplit('.').next().unwrap_or(message_name))
+    format_ident!("TABLE_{}", last(message_name))
 }
 
 /// The static that holds a kind's facts.
-pub fn kind_info(message: &Message) -> Ident {
-    format_ident!("KIND_{}", message.name)
+pub fn kind_info(kind: &str) -> Ident {
+    format_ident!("KIND_{kind}")
 }
 
 pub fn prost_spelling(name: &str) -> String {
@@ -48,7 +51,12 @@ pub fn prost_spelling(name: &str) -> String {
 }
 
 /// What `extern_path` will ask for, where prost spells the type otherwise.
-pub fn prost_alias(message: &Message) -> Option<TokenStream> {
-    let (name, alias) = (&message.ident, format_ident!("{}", prost_spelling(&message.name)));
+pub fn prost_alias(name: &Ident) -> Option<TokenStream> {
+    let alias = format_ident!("{}", prost_spelling(&name.to_string()));
     (*name != alias).then(|| quote!(#[doc(hidden)] pub use self::#name as #alias;))
+}
+
+/// A path or an attribute as people write it.
+pub fn text(tokens: &impl ToTokens) -> String {
+    tokens.to_token_stream().to_string().replace(' ', "")
 }

@@ -14,16 +14,16 @@ fn field_key(field: &Field) -> Literal {
     key(field.number, if field.shape == Shape::Map { 2 } else { field.ty.wire_type() })
 }
 
-/// The fields and inline structs of one scope, each with its number.
+/// The fields and inline structs of one holder, each with its number.
 enum Member<'a> {
     Field(&'a Field),
     Inline(u8),
 }
 
-fn members(message: &Message, scope: u8) -> Vec<(u32, Member<'_>)> {
+fn members(message: &Message, holder: u8) -> Vec<(u32, Member<'_>)> {
     let fields =
-        message.fields.iter().filter(|field| field.scope == scope).map(|field| (field.number, Member::Field(field)));
-    let inline = (1..).zip(&message.inline).filter(|(_, inline)| inline.parent_scope == scope);
+        message.fields.iter().filter(|field| field.holder == holder).map(|field| (field.number, Member::Field(field)));
+    let inline = (1..).zip(&message.inline).filter(|(_, inline)| inline.parent == holder);
     let mut members: Vec<_> =
         fields.chain(inline.map(|(inner, inline)| (inline.number, Member::Inline(inner)))).collect();
     members.sort_by_key(|(number, _)| *number);
@@ -31,7 +31,7 @@ fn members(message: &Message, scope: u8) -> Vec<(u32, Member<'_>)> {
 }
 
 pub fn decoder(message: &Message) -> TokenStream {
-    let body = read_scope(message, 0);
+    let body = read_holder(message, 0);
     quote! {
         fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) {
             let mut f = Fields { reader, rest };
@@ -41,17 +41,17 @@ pub fn decoder(message: &Message) -> TokenStream {
 }
 
 /// `finish` takes every record that no call before it did.
-fn read_scope(message: &Message, scope: u8) -> TokenStream {
+fn read_holder(message: &Message, holder: u8) -> TokenStream {
     const FIRST_WITH_A_LONG_KEY: u32 = 1 << 11;
-    let members = members(message, scope).into_iter().filter(|(number, _)| *number < FIRST_WITH_A_LONG_KEY);
+    let members = members(message, holder).into_iter().filter(|(number, _)| *number < FIRST_WITH_A_LONG_KEY);
     let reads = members.map(|(number, member)| match member {
         Member::Field(field) => read_field(message, field),
         Member::Inline(inner) => {
-            let (key, body) = (key(number, 2), read_scope(message, inner));
+            let (key, body) = (key(number, 2), read_holder(message, inner));
             quote!(if let Some(mut f) = f.inline(#key) { #body })
         }
     });
-    quote!(#(#reads)* f.finish(self, #scope);)
+    quote!(#(#reads)* f.finish(self, #holder);)
 }
 
 fn read_field(message: &Message, field: &Field) -> TokenStream {
@@ -65,8 +65,8 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
         (Shape::List, Type::Message(_)) => quote!(messages),
         (Shape::List, Type::Str) => quote!(strings),
         (Shape::List, _) | (_, Type::Double) => {
-            let scope = field.scope;
-            return quote!(f.by_table(#key, self, #scope););
+            let holder = field.holder;
+            return quote!(f.by_table(#key, self, #holder););
         }
         (Shape::Pointer, Type::Bool) => quote!(optional_bool),
         (Shape::Pointer, Type::Int32) => quote!(optional_int32),
@@ -89,32 +89,36 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
 }
 
 pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {
-    let body = write_scope(schema, message, 0);
+    let body = write_holder(schema, message, 0);
     quote!(fn write_protobuf_fields<'a>(&'a self, w: &mut Writer<'a>) { #body })
 }
 
-fn write_scope(schema: &Schema, message: &Message, scope: u8) -> TokenStream {
-    let writes = members(message, scope).into_iter().map(|(number, member)| match member {
+fn write_holder(schema: &Schema, message: &Message, holder: u8) -> TokenStream {
+    let writes = members(message, holder).into_iter().map(|(number, member)| match member {
         Member::Field(field) => write_field(schema, message, field),
         Member::Inline(inner) => {
-            let (key, body) = (key(number, 2), write_scope(schema, message, inner));
+            let (key, body) = (key(number, 2), write_holder(schema, message, inner));
             quote!({ let start = w.open(#key); #body w.close(start); })
         }
     });
-    quote!(#(#writes)* w.unknown(&self.unknown_fields, #scope);)
+    quote!(#(#writes)* w.unknown(&self.unknown_fields, #holder);)
 }
 
 fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
     let (name, key) = (&field.ident, field_key(field));
     let call = |method: TokenStream| quote!(w.#method(#key, &self.#name););
+    let name_in_meta = field.ty.message_name().and_then(|name| name.strip_prefix(META));
+    let is_usually_long = matches!(name_in_meta, Some(".ObjectMeta" | ".ManagedFieldsEntry"));
     let write = match (field.shape, &field.ty) {
         (Shape::List, _) if message.is_list_items(field) => call(quote!(items)),
+        (Shape::List, _) if is_usually_long => quote!(for item in &self.#name { w.long_message(#key, item); }),
         (Shape::List, _) => call(quote!(list)),
         (Shape::Map, _) => call(quote!(map)),
         (Shape::Pointer, Type::Message(_)) => call(quote!(boxed)),
         (Shape::Pointer, _) => call(quote!(optional)),
         (Shape::Value, Type::Bool | Type::Int32 | Type::Int64) => quote!(w.varint(#key, self.#name as u64);),
         (Shape::Value, Type::Str) => call(quote!(string)),
+        (Shape::Value, Type::Message(_)) if is_usually_long => call(quote!(long_message)),
         (Shape::Value, Type::Message(_)) => call(quote!(message)),
         (Shape::Value, _) => {
             let value = super::reflection::whole(field, &quote!(Ref), &quote!(&));

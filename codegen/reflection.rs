@@ -6,19 +6,22 @@ use quote::quote;
 use super::model::{Field, Message, Shape};
 use super::names;
 
-pub fn methods(message: &Message) -> TokenStream {
+pub fn methods(message: &Message) -> Vec<TokenStream> {
     let table = names::table(&message.name);
     let (shared, exclusive) = (arms(message, &quote!(Ref), &quote!(&)), arms(message, &quote!(Mut), &quote!(&mut)));
-    let own_kind = message.is_kind().then(|| names::kind_info(message));
-    let own_kind =
-        own_kind.map(|info| quote!(#[inline] fn own_kind() -> Option<&'static crate::KindInfo> { Some(&#info) }));
-    quote! {
-        #own_kind
-        fn table_and_kept_fields(&self) -> (&'static MessageInfo, &crate::UnknownFields) { (&#table, &self.unknown_fields) }
-        fn field_at(&self, position: usize) -> Ref<'_> { match position { #shared } }
-        fn slot_at(&mut self, position: usize) -> Mut<'_> { match position { #exclusive } }
-        fn kept_fields_mut(&mut self) -> &mut crate::UnknownFields { &mut self.unknown_fields }
-    }
+    let mut methods = vec![
+        quote!(fn table_and_unknown_fields(&self) -> (&'static MessageInfo, &UnknownFields) { (&#table, &self.unknown_fields) }),
+        quote!(fn field_at(&self, position: usize) -> Ref<'_> { match position { #shared } }),
+        quote!(fn slot_at(&mut self, position: usize) -> Mut<'_> { match position { #exclusive } }),
+        quote!(
+            fn unknown_fields_slot(&mut self) -> &mut UnknownFields {
+                &mut self.unknown_fields
+            }
+        ),
+    ];
+    let info = message.is_kind().then(|| names::kind_info(&message.name));
+    methods.extend(info.map(|info| quote!(fn own_kind() -> Option<&'static KindInfo> { Some(&#info) })));
+    methods
 }
 
 /// Callers take positions from the table, so the last field can be the catch-all.

@@ -1,11 +1,12 @@
-//! Each message's static table, as `src/schema.rs` defines it.
+//! Each message's static table, as `src/schema/tables` defines it.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::model::{Field, Message, Schema, Shape};
+use super::names;
+use super::output::Result;
 use super::types::Type;
-use super::{Result, names};
 
 /// Strings that `Debug` hides. Byte strings and raw JSON hide themselves.
 const SECRET_FIELDS: &[(&str, &str)] =
@@ -15,15 +16,15 @@ pub fn emit(schema: &Schema, message: &Message) -> Result<TokenStream> {
     let (table, name, atomic) = (names::table(&message.name), &message.name, message.options.flag("atomic"));
     let fields = message.fields.iter().map(|field| field_info(schema, message, field));
     let (numbers, parents): (Vec<_>, Vec<_>) =
-        message.inline.iter().map(|inline| (inline.number, inline.parent_scope)).unzip();
+        message.inline.iter().map(|inline| (inline.number, inline.parent)).unzip();
     let form = format_ident!("{}", form(message)?);
-    let kind = optional(message.is_kind().then(|| names::kind_info(message)).map(|info| quote!(&#info)));
+    let kind = optional(message.is_kind().then(|| names::kind_info(name)).map(|info| quote!(&#info)));
     Ok(quote! {
         pub(crate) static #table: MessageInfo = MessageInfo {
             name: #name,
             fields: &[#(#fields),*],
-            inline: &[#(schema::InlineInfo { number: #numbers, parent_scope: #parents }),*],
-            form: schema::Form::#form,
+            inline: &[#(tables::InlineInfo { number: #numbers, parent: #parents }),*],
+            form: tables::Form::#form,
             atomic: #atomic,
             kind: #kind,
         };
@@ -51,7 +52,7 @@ pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
 }
 
 fn field_info(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
-    let Field { json_name, number, scope, .. } = field;
+    let Field { json_name, number, holder, .. } = field;
     let (rust_name, omit_empty, required) =
         (field.ident.to_string(), field.omits_empty(schema), field.options.flag("required"));
     let shape = match field.shape {
@@ -67,8 +68,8 @@ fn field_info(schema: &Schema, message: &Message, field: &Field) -> TokenStream 
     let rules = rules(message, field);
     quote! {
         FieldInfo {
-            json_name: #json_name, rust_name: #rust_name, number: #number, scope: #scope, shape: schema::Shape::#shape,
-            ty: schema::Type::#variant #table, omit_empty: #omit_empty, required: #required, rules: #rules,
+            json_name: #json_name, rust_name: #rust_name, number: #number, holder: #holder, shape: tables::Shape::#shape,
+            ty: tables::Type::#variant #table, omit_empty: #omit_empty, required: #required, rules: #rules,
         }
     }
 }
@@ -92,8 +93,8 @@ fn rules(message: &Message, field: &Field) -> TokenStream {
     let keys = field.options.texts("list_key");
     rules.extend((!keys.is_empty()).then(|| quote!(list_keys: &[#(#keys),*])));
     if rules.is_empty() {
-        quote!(&schema::NO_RULES)
+        quote!(&tables::NO_RULES)
     } else {
-        quote!(&schema::Rules { #(#rules,)* ..schema::Rules::NONE })
+        quote!(&tables::Rules { #(#rules,)* ..tables::Rules::NONE })
     }
 }

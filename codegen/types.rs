@@ -1,11 +1,8 @@
-//! The Rust type of each field, and the types that are written by hand.
+//! The type of a field's value, or of its items.
 
 use proc_macro2::{Ident, TokenStream};
 use protox::prost_reflect::Kind;
 use quote::{format_ident, quote};
-
-use super::docs::Docs;
-use super::model::{Field, File, Message, Schema, Shape};
 
 pub const META: &str = "k8s.io.apimachinery.pkg.apis.meta.v1";
 
@@ -17,7 +14,7 @@ pub enum Type {
     Double,
     Str,
     Bytes,
-    /// A hand-written type at the crate's root, by its name there.
+    /// A hand-written type of `src/values`, by its name.
     Value(&'static str),
     /// A holder of raw JSON, by its full name.
     Raw(String),
@@ -38,7 +35,7 @@ impl Type {
         })
     }
 
-    fn of_message(full_name: &str) -> Self {
+    pub fn of_message(full_name: &str) -> Self {
         match full_name.rsplit_once('.').unwrap_or_default() {
             (META, "Time") => Self::Value("Time"),
             (META, "MicroTime") => Self::Value("MicroTime"),
@@ -58,7 +55,7 @@ impl Type {
         }
     }
 
-    /// Its variant of `reflect::Ref`, `reflect::Mut` and `schema::Type`.
+    /// Its variant of `reflect::Ref`, `reflect::Mut` and `tables::Type`.
     pub fn variant(&self) -> Ident {
         let name = match self {
             Self::Bool => "Bool",
@@ -82,23 +79,6 @@ impl Type {
         }
     }
 
-    pub fn rust(&self, schema: &Schema) -> TokenStream {
-        match self {
-            Self::Bool => quote!(bool),
-            Self::Int32 => quote!(i32),
-            Self::Int64 => quote!(i64),
-            Self::Double => quote!(f64),
-            Self::Bytes => quote!(crate::ByteString),
-            Self::Str | Self::Value(_) => {
-                let name = self.variant();
-                quote!(crate::#name)
-            }
-            Self::Raw(name) | Self::Message(name) => {
-                schema.path_beside(name, &format_ident!("{}", name.rsplit('.').next().unwrap_or(name)))
-            }
-        }
-    }
-
     /// `Ref::…(place)` or `Mut::…(place)`, where `borrow` is `&` or `&mut`.
     pub fn reflected(&self, wrapper: &TokenStream, borrow: &TokenStream, place: &TokenStream) -> TokenStream {
         let variant = self.variant();
@@ -106,46 +86,5 @@ impl Type {
             Self::Raw(_) => quote!(#wrapper::Raw(#borrow (#place).0)),
             _ => quote!(#wrapper::#variant(#borrow #place)),
         }
-    }
-}
-
-impl Field {
-    pub fn rust_type(&self, schema: &Schema) -> TokenStream {
-        let item = self.ty.rust(schema);
-        match self.shape {
-            Shape::Value => item,
-            Shape::Pointer if matches!(self.ty, Type::Message(_)) => quote!(Option<Box<#item>>),
-            Shape::Pointer => quote!(Option<#item>),
-            Shape::List => quote!(Vec<#item>),
-            Shape::Map => quote!(crate::Map<#item>),
-        }
-    }
-
-    /// Go tells a nil list, map, byte string or array wrapper from others; here empty stands for nil.
-    pub fn is_nil_when_empty(&self, schema: &Schema) -> bool {
-        let is_array = schema.target(self).is_some_and(|message| message.is_array);
-        matches!(self.shape, Shape::List | Shape::Map)
-            || (self.shape == Shape::Value && (self.ty == Type::Bytes || is_array))
-    }
-
-    /// Whether JSON leaves it out at its zero value. `omitempty` never drops a struct.
-    pub fn omits_empty(&self, schema: &Schema) -> bool {
-        let is_struct = self.shape == Shape::Value
-            && matches!(self.ty, Type::Value(_) | Type::Raw(_) | Type::Message(_))
-            && !self.is_nil_when_empty(schema);
-        self.options.flag("omitzero") || (self.options.flag("omitempty") && !is_struct)
-    }
-}
-
-/// The item that stands for a message whose struct is not generated.
-pub fn hand_written(file: &File, message: &Message, docs: &Docs) -> Option<TokenStream> {
-    let (name, package) = (&message.ident, &file.entry.package);
-    match Type::of_message(&message.full_name) {
-        Type::Value(_) => Some(quote!(pub use crate::#name;)),
-        Type::Raw(_) => {
-            let doc = docs.summary(file, message);
-            Some(quote!(crate::raw::raw_holder!(#[doc = #doc] #name, #package);))
-        }
-        _ => None,
     }
 }

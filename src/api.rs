@@ -14,38 +14,5 @@
 //! }
 //! ```
 
-/// What every generated module uses.
-mod support {
-    pub(crate) use crate::json::writer::Writer as JsonWriter;
-    pub(crate) use crate::protobuf::prost_glue;
-    pub(crate) use crate::protobuf::reader::{Fields, Reader};
-    pub(crate) use crate::protobuf::writer::Writer;
-    pub(crate) use crate::reflect::{Mut, Ref, Reflect};
-    pub(crate) use crate::schema::{self, FieldInfo, MessageInfo};
-}
-
-/// The impls that every message has, and that need nothing but its tables.
-macro_rules! message_impls {
-    ($name:ident) => {
-        impl Eq for $name {}
-
-        impl std::hash::Hash for $name {
-            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                crate::reflect::compare::hash(Ref::Message(self), state)
-            }
-        }
-
-        impl std::fmt::Debug for $name {
-            #[inline]
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                crate::reflect::debug::message(self, f)
-            }
-        }
-
-        crate::visit::serde_impls!($name, message);
-        #[cfg(feature = "schemars")]
-        crate::json_schema::schema_impl!($name);
-    };
-}
-
+// Only re-exports: each message, with its view beside it.
 include!(concat!(env!("OUT_DIR"), "/api.rs"));

@@ -1,7 +1,9 @@
 //! The error of every patch function.
 
-use crate::error::Place;
-use crate::{Error, Limit, TypeName};
+use crate::objects::error::Error;
+use crate::schema::type_name::TypeName;
+use crate::syntax::fault::Limit;
+use crate::syntax::location::Location;
 
 /// Why a patch could not be made or applied. No variant quotes a value.
 ///
@@ -69,13 +71,13 @@ pub enum PatchError {
     Codec(#[from] Error),
 }
 
-fn prefix(path: &str) -> String {
+pub(super) fn prefix(path: &str) -> String {
     if path.is_empty() { String::new() } else { format!("{path}: ") }
 }
 
 impl PatchError {
     pub(super) fn over_limit(limit: Limit, max: usize, path: String) -> Self {
-        Self::Codec(Error::Limit { limit, max, location: Place { path, ..Place::default() }.into() })
+        Self::Codec(Error::Limit { limit, max, location: Location::at_path(path) })
     }
 
     /// For an error in text that the caller never saw, whose lines mean nothing to them.

@@ -2,20 +2,19 @@
 
 use serde_json::{Map, Value};
 
-use super::PatchError;
-use super::tree::{Node, Shape, Trail};
-use crate::sort;
+use super::draft::{Draft, Shape, Trail};
+use super::error::PatchError;
 
-pub(super) fn apply<'a>(target: Option<Node<'a>>, patch: &'a Value) -> Node<'a> {
-    let Value::Object(patch) = patch else { return Node::Value(patch) };
-    let mut members = target.map(Node::into_members).unwrap_or_default();
+pub(super) fn apply<'a>(target: Option<Draft<'a>>, patch: &'a Value) -> Draft<'a> {
+    let Value::Object(patch) = patch else { return Draft::Value(patch) };
+    let mut members = target.map(Draft::into_members).unwrap_or_default();
     for (key, value) in patch {
         let old = members.remove(key.as_str());
         if !value.is_null() {
             members.insert(key.into(), apply(old, value));
         }
     }
-    Node::Object(members)
+    Draft::Object(members)
 }
 
 pub(super) struct Diff {
@@ -24,7 +23,7 @@ pub(super) struct Diff {
     pub(super) lost_null: Option<PatchError>,
 }
 
-pub(super) fn diff<'a>(old: &Node<'a>, new: &Node<'a>, trail: Trail<'a>) -> Result<Diff, PatchError> {
+pub(super) fn diff<'a>(old: &Draft<'a>, new: &Draft<'a>, trail: Trail<'a>) -> Result<Diff, PatchError> {
     let mut differ = Differ { trail, lost_null: None };
     let patch = match (old.shape(), new.shape()) {
         (Shape::Object, Shape::Object) => differ.object(old, new)?.into(),
@@ -40,11 +39,10 @@ struct Differ<'a> {
 }
 
 impl<'a> Differ<'a> {
-    fn object(&mut self, old: &Node<'a>, new: &Node<'a>) -> Result<Map<String, Value>, PatchError> {
+    fn object(&mut self, old: &Draft<'a>, new: &Draft<'a>) -> Result<Map<String, Value>, PatchError> {
         let (old, new) = (old.members(), new.members());
-        let mut patch: Map<_, _> = sort::insert_all(
-            old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.to_string(), Value::Null)),
-        );
+        let mut patch =
+            Map::from_iter(old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.to_string(), Value::Null)));
         for (key, after) in new.iter() {
             self.trail.enter_key(key.clone());
             let change = match old.get(key) {
@@ -61,7 +59,7 @@ impl<'a> Differ<'a> {
         Ok(patch)
     }
 
-    fn whole(&mut self, node: &Node<'a>) -> Result<Value, PatchError> {
+    fn whole(&mut self, node: &Draft<'a>) -> Result<Value, PatchError> {
         let value = self.trail.copy(node)?;
         self.note_nulls(&value);
         Ok(value)

@@ -5,9 +5,10 @@ use std::ops::{Deref, DerefMut};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Patch, PatchType};
-use crate::visit::Style;
-use crate::{Error, json};
+use super::body::{Patch, PatchType};
+use crate::codecs::json::Style;
+use crate::objects::error::Error;
+use crate::objects::json;
 
 /// Serializes only what is set in a value, under any serializer: for a part inside `json!`, or a field of your own
 /// struct. It dereferences to the value.

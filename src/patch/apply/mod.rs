@@ -13,7 +13,6 @@
 //! | `ports[port=53,protocol=UDP]` | the one item with these values; quote those that hold `=`, `,`, `"` or a bracket |
 //! | `finalizers[=example.com/keep]` | the item that is this value |
 
-pub(super) mod layout;
 pub(super) mod path;
 
 use std::fmt;
@@ -21,13 +20,18 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use self::layout::Layout;
 pub use self::path::{FieldPathError, FieldPathProblem};
-use self::path::{Path, Step};
-use super::{Patch, PatchType};
-use crate::reflect::new_message;
-use crate::visit::{Style, emit};
-use crate::{ApiMessage, Error, Location, json};
+use self::path::{GivenPath, find_item};
+use super::body::{Patch, PatchType};
+use super::layout::{self, Layout};
+use crate::codecs::json::Style;
+use crate::codecs::serde_impls::emit;
+use crate::messages::traits::ApiMessage;
+use crate::objects::error::Error;
+use crate::objects::json;
+use crate::schema::reflect::new_message;
+use crate::syntax::location::Location;
+use crate::syntax::path::Step;
 
 /// Metadata that the server only compares. It is sent when it is claimed.
 const PRECONDITIONS: [&str; 2] = ["resourceVersion", "uid"];
@@ -135,33 +139,34 @@ impl ApplyConfiguration {
     }
 
     fn claim_with(mut self, path: &str, given: Option<Value>) -> Result<Self, FieldPathError> {
-        let path = Path::parse(path)?;
+        let path = GivenPath::parse(path)?;
         self.check_scope(&path)?;
         let mut layout = Layout::of_object(&self.body);
         let (mut target, mut source) = (&mut self.body, Some(&self.source));
-        for (at, step) in path.steps.iter().enumerate() {
+        for (at, step) in path.steps().iter().enumerate() {
             let fail = |problem| path.error(at, problem);
             match step {
-                Step::Member(key) => {
+                Step::Key(key) => {
+                    let key = &**key;
                     source = source.and_then(|source| source.get(key));
                     if target.is_null() && !matches!(layout, Layout::Scalar) {
                         *target = Value::Object(Map::new());
                     }
                     let members = target.as_object_mut().ok_or_else(|| fail(FieldPathProblem::UnknownField))?;
                     if !members.contains_key(key) {
-                        let is_last = at + 1 == path.steps.len();
+                        let is_last = at + 1 == path.steps().len();
                         let value = match missing_member(layout, key, source) {
                             Ok(Value::Null) if !is_last && given.is_none() => Err(FieldPathProblem::Unset),
                             Err(FieldPathProblem::Unset) if given.is_some() => Ok(Value::Null),
                             other => other,
                         };
-                        members.insert(key.clone(), value.map_err(fail)?);
+                        members.insert(key.into(), value.map_err(fail)?);
                     }
                     (target, layout) = (&mut members[key], layout.member(key));
                 }
-                Step::Item(selector) => {
+                item => {
                     let items = target.as_array_mut().ok_or_else(|| fail(FieldPathProblem::NotAList))?;
-                    let index = selector.find(items, layout.item()).map_err(fail)?;
+                    let index = find_item(item, items, layout.item()).map_err(fail)?;
                     source = source.and_then(|source| source.get(index));
                     (target, layout) = (&mut items[index], layout.item());
                 }
@@ -176,7 +181,7 @@ impl ApplyConfiguration {
         Ok(self)
     }
 
-    fn check_scope(&self, path: &Path<'_>) -> Result<(), FieldPathError> {
+    fn check_scope(&self, path: &GivenPath<'_>) -> Result<(), FieldPathError> {
         match (path.member(0), path.member(1)) {
             (Some(key), _) if !is_in_scope(key, self.is_status) => Err(path.error(0, FieldPathProblem::OutOfScope)),
             (Some("metadata"), Some(key)) if !is_metadata_in_scope(key, self.is_status) && !is_precondition(key) => {

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::layout::Layout;
-use crate::json::scan;
+use crate::patch::layout::Layout;
+use crate::syntax::json::scan;
+use crate::syntax::path::{FieldPath, Step};
 
 const MAX_STEPS: usize = 128;
 
@@ -48,41 +49,35 @@ pub enum FieldPathProblem {
     OutOfScope,
 }
 
-pub(crate) enum Step {
-    Member(String),
-    Item(Selector),
-}
-
-pub(crate) enum Selector {
-    Index(usize),
-    Keys(Vec<(String, String)>),
-    Value(String),
-}
-
-pub(crate) struct Path<'a> {
+/// A path with the text that it was read from, for errors. The values that pick its items are all strings.
+pub(crate) struct GivenPath<'a> {
     text: &'a str,
-    pub(crate) steps: Vec<Step>,
+    path: FieldPath<'static>,
     /// Where each step ends in `text`.
     ends: Vec<usize>,
 }
 
-impl<'a> Path<'a> {
+impl<'a> GivenPath<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, FieldPathError> {
-        let (mut path, mut reader) = (Self { text, steps: Vec::new(), ends: Vec::new() }, Reader(text));
-        while path.steps.is_empty() || !reader.0.is_empty() {
-            if path.steps.len() == MAX_STEPS {
-                return Err(path.error(MAX_STEPS - 1, FieldPathProblem::TooDeep));
+        let (mut given, mut reader) = (Self { text, path: FieldPath::default(), ends: Vec::new() }, Reader(text));
+        while given.ends.is_empty() || !reader.0.is_empty() {
+            if given.ends.len() == MAX_STEPS {
+                return Err(given.error(MAX_STEPS - 1, FieldPathProblem::TooDeep));
             }
-            let step = reader.step(path.steps.is_empty());
+            let step = reader.step(given.ends.is_empty());
             let end = text.len() - reader.0.len();
             let Some(step) = step else {
                 let end = end + reader.0.chars().next().map_or(0, char::len_utf8);
                 return Err(FieldPathError { path: text[..end].into(), problem: FieldPathProblem::Syntax });
             };
-            path.steps.push(step);
-            path.ends.push(end);
+            given.path.enter(step);
+            given.ends.push(end);
         }
-        Ok(path)
+        Ok(given)
+    }
+
+    pub(crate) fn steps(&self) -> &[Step<'static>] {
+        &self.path.steps
     }
 
     pub(crate) fn error(&self, step: usize, problem: FieldPathProblem) -> FieldPathError {
@@ -90,9 +85,9 @@ impl<'a> Path<'a> {
     }
 
     pub(crate) fn member(&self, step: usize) -> Option<&str> {
-        match self.steps.get(step)? {
-            Step::Member(key) => Some(key),
-            Step::Item(_) => None,
+        match self.steps().get(step)? {
+            Step::Key(key) => Some(key),
+            _ => None,
         }
     }
 }
@@ -120,7 +115,7 @@ impl Reader<'_> {
         Some(word.into_owned())
     }
 
-    fn step(&mut self, is_first: bool) -> Option<Step> {
+    fn step(&mut self, is_first: bool) -> Option<Step<'static>> {
         if self.eat('[') {
             let step = self.bracketed()?;
             return self.eat(']').then_some(step);
@@ -128,23 +123,23 @@ impl Reader<'_> {
         if !is_first && !self.eat('.') {
             return None;
         }
-        self.bare(&['.', '[', ']', '"', '=', ' ']).map(Step::Member)
+        self.bare(&['.', '[', ']', '"', '=', ' ']).map(|key| Step::Key(key.into()))
     }
 
-    fn bracketed(&mut self) -> Option<Step> {
+    fn bracketed(&mut self) -> Option<Step<'static>> {
         if self.eat('=') {
-            return Some(Step::Item(Selector::Value(self.word()?)));
+            return Some(Step::Item(self.word()?.into()));
         }
         let is_quoted = self.0.starts_with('"');
         let mut key = self.word()?;
         if !self.0.starts_with('=') {
-            return Some(if is_quoted { Step::Member(key) } else { Step::Item(Selector::Index(key.parse().ok()?)) });
+            return Some(if is_quoted { Step::Key(key.into()) } else { Step::Index(key.parse().ok()?) });
         }
         let mut keys = Vec::new();
         while self.eat('=') {
-            keys.push((key, self.word()?));
+            keys.push((key, self.word()?.into()));
             if !self.eat(',') {
-                return Some(Step::Item(Selector::Keys(keys)));
+                return Some(Step::ItemWith(keys));
             }
             key = self.word()?;
         }
@@ -152,35 +147,33 @@ impl Reader<'_> {
     }
 }
 
-impl Selector {
-    /// The position of the one item that fits. `layout` is that of an item.
-    pub(crate) fn find(&self, items: &[Value], layout: Layout) -> Result<usize, FieldPathProblem> {
-        if let Self::Keys(keys) = self
-            && keys.iter().any(|(key, _)| layout.lacks_member(key) && items.iter().all(|item| item.get(key).is_none()))
-        {
-            return Err(FieldPathProblem::UnknownField);
-        }
-        let mut fitting = items.iter().enumerate().filter(|(at, item)| match self {
-            Self::Index(index) => index == at,
-            Self::Value(text) => is_spelled(item, text),
-            Self::Keys(keys) => keys.iter().all(|(key, text)| match item.get(key) {
-                Some(value) => is_spelled(value, text),
-                None => layout.default_of(key).is_some_and(|value| is_spelled(&value, text)),
-            }),
-        });
-        match (fitting.next(), fitting.next()) {
-            (Some((at, _)), None) => Ok(at),
-            (Some(_), Some(_)) => Err(FieldPathProblem::AmbiguousItem),
-            (None, _) => Err(FieldPathProblem::NoSuchItem),
-        }
+/// The position of the one item that a step picks. `layout` is that of an item.
+pub(crate) fn find_item(step: &Step<'_>, items: &[Value], layout: Layout) -> Result<usize, FieldPathProblem> {
+    if let Step::ItemWith(keys) = step
+        && keys.iter().any(|(key, _)| layout.lacks_member(key) && items.iter().all(|item| item.get(key).is_none()))
+    {
+        return Err(FieldPathProblem::UnknownField);
+    }
+    let mut fitting = items.iter().enumerate().filter(|(at, item)| match step {
+        Step::Index(index) => index == at,
+        Step::Item(given) => is_spelled(item, given),
+        Step::ItemWith(keys) => keys.iter().all(|(key, given)| match item.get(key) {
+            Some(value) => is_spelled(value, given),
+            None => layout.default_of(key).is_some_and(|value| is_spelled(&value, given)),
+        }),
+        Step::Key(_) | Step::Number(_) => false,
+    });
+    match (fitting.next(), fitting.next()) {
+        (Some((at, _)), None) => Ok(at),
+        (Some(_), Some(_)) => Err(FieldPathProblem::AmbiguousItem),
+        (None, _) => Err(FieldPathProblem::NoSuchItem),
     }
 }
 
-fn is_spelled(value: &Value, text: &str) -> bool {
+fn is_spelled(value: &Value, given: &Value) -> bool {
     match value {
-        Value::String(string) => string == text,
-        Value::Number(number) => number.to_string() == text,
-        Value::Bool(flag) => text.parse() == Ok(*flag),
+        Value::String(_) => value == given,
+        Value::Number(_) | Value::Bool(_) => given.as_str() == Some(&value.to_string()),
         _ => false,
     }
 }

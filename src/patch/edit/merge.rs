@@ -1,22 +1,24 @@
-//! Carrying the difference between two encodings of an object over to the text that it was read from.
+//! Making the edits that lie between two encodings of an object in the text that it was read from.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
+use super::compare::{self, Leniency, difference};
 use super::moves::{self, Move};
 use super::pairing;
-use super::tree::{Child, EMPTY_OBJECT, Leniency, Node};
-use crate::Error;
-use crate::json::writer::Writer;
-use crate::patch::apply::layout::Layout;
+use crate::codecs::json::writer::Writer;
+use crate::objects::error::Error;
+use crate::patch::layout::Layout;
+use crate::syntax::json::tree::{Child, Node};
+use crate::syntax::path::{FieldPath, Step};
 
 /// How much is written for a part that changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Detail {
     /// No `null`, and no default of a user's type that was not edited.
-    Least,
+    OnlyEdited,
     /// What the type writes, for one that needs it to read the value back.
     Whole,
 }
@@ -24,10 +26,10 @@ pub(super) enum Detail {
 /// One place in the object's encodings.
 #[derive(Clone, Copy)]
 pub(super) struct Versions<'a> {
-    pub(super) before: Option<&'a Node<'a>>,
-    pub(super) after: &'a Node<'a>,
+    pub(super) before: Option<Node<'a>>,
+    pub(super) after: Node<'a>,
     /// `after` without its zero fields; `None` if it is one itself.
-    pub(super) sparse: Option<&'a Node<'a>>,
+    pub(super) sparse: Option<Node<'a>>,
     pub(super) layout: Layout,
 }
 
@@ -48,7 +50,7 @@ impl Operations {
     }
 
     pub(super) fn into_value(self) -> Result<Value, Error> {
-        let parse = |text: Vec<u8>| crate::json::from_slice::<Value>(&text);
+        let parse = |text: Vec<u8>| crate::objects::json::from_slice::<Value>(&text);
         let steps = self.0.into_iter().map(|(path, operation)| {
             Ok(match operation {
                 Operation::Add(text) => json!({"op": "add", "path": path, "value": parse(text)?}),
@@ -61,19 +63,19 @@ impl Operations {
     }
 }
 
-pub(super) struct Merger {
+pub(super) struct Merger<'a> {
     detail: Detail,
-    pointer: String,
+    here: FieldPath<'a>,
     pub(super) operations: Operations,
 }
 
-impl Merger {
+impl<'a> Merger<'a> {
     pub(super) fn new(detail: Detail) -> Self {
-        Self { detail, pointer: String::new(), operations: Operations::default() }
+        Self { detail, here: FieldPath::default(), operations: Operations::default() }
     }
 
     /// The text that takes the place of `original`.
-    pub(super) fn value<'a>(&mut self, original: &'a Node<'a>, versions: Versions<'a>) -> Cow<'a, [u8]> {
+    pub(super) fn value(&mut self, original: Node<'a>, versions: Versions<'a>) -> Cow<'a, [u8]> {
         let Versions { before, after, .. } = versions;
         let count = self.operations.0.len();
         let text = match before {
@@ -88,16 +90,16 @@ impl Merger {
         if self.operations.0.len() == count { original.text.into() } else { text.into() }
     }
 
-    fn can_pair(&self, original: &Node<'_>, before: &Node<'_>, after: &Node<'_>) -> bool {
+    fn can_pair(&self, original: Node<'_>, before: Node<'_>, after: Node<'_>) -> bool {
         // A set sorts its items as it reads them, so theirs may not be the document's positions.
-        let trusts_positions = self.detail == Detail::Least || holds_objects(original);
+        let trusts_positions = self.detail == Detail::OnlyEdited || holds_objects(original);
         [original, before, after].iter().all(|node| node.is_list())
-            && original.children.len() == before.children.len()
+            && original.items().count() == before.items().count()
             && trusts_positions
     }
 
     fn record(&mut self, operation: Operation) {
-        self.operations.0.push((self.pointer.clone(), operation));
+        self.operations.0.push((self.here.to_pointer(), operation));
     }
 
     fn replace(&mut self, text: Vec<u8>) -> Vec<u8> {
@@ -105,26 +107,24 @@ impl Merger {
         text
     }
 
-    fn within<R>(&mut self, key: &str, work: impl FnOnce(&mut Self) -> R) -> R {
-        let length = self.pointer.len();
-        self.pointer.push('/');
-        self.pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+    fn within<R>(&mut self, step: Step<'a>, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.here.enter(step);
         let result = work(self);
-        self.pointer.truncate(length);
+        self.here.leave();
         result
     }
 
-    fn object<'a>(&mut self, original: &'a Node<'a>, versions: Versions<'a>) -> Vec<u8> {
-        let members = Members::of(versions);
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        original.children.iter().for_each(|child| *counts.entry(&child.key).or_default() += 1);
+    fn object(&mut self, original: Node<'a>, versions: Versions<'a>) -> Vec<u8> {
+        let (members, children): (_, Vec<_>) = (Members::of(versions), original.members().collect());
+        let mut counts: HashMap<Cow<'_, str>, usize> = HashMap::new();
+        children.iter().for_each(|child| *counts.entry(child.key.clone()).or_default() += 1);
         let (mut out, mut rewritten) = (vec![b'{'], HashSet::new());
-        for Child { key, lead, value } in &original.children {
-            let text = self.within(key, |merger| match members.get(key) {
+        for Child { key, lead, value } in &children {
+            let text = self.within(Step::Key(key.clone()), |merger| match members.get(key) {
                 _ if rewritten.contains(key) => None,
                 None if !members.before.contains_key(&**key) => Some(value.text.into()),
                 Some(member) if counts[&**key] == 1 && merger.stays(key, member, versions.layout) => {
-                    Some(merger.value(value, member))
+                    Some(merger.value(*value, member))
                 }
                 Some(member) if is_unchanged(member.before, member.after) => Some(value.text.into()),
                 member => {
@@ -141,14 +141,14 @@ impl Merger {
                 push_child(&mut out, &[lead, &text]);
             }
         }
-        let indent = original.children.last().map_or(&[][..], |child| indent_of(child.lead));
-        for Child { key, .. } in &versions.after.children {
-            if let Some(member) = members.get(key).filter(|member| self.is_worth_adding(*member))
-                && counts.insert(key, 1).is_none()
+        let indent = children.last().map_or(&[][..], |child| indent_of(child.lead));
+        for Child { key, .. } in versions.after.members() {
+            if let Some(member) = members.get(&key).filter(|member| self.is_worth_adding(*member))
+                && counts.insert(key.clone(), 1).is_none()
             {
                 let text = self.fresh(member);
-                push_child(&mut out, &[indent, &quoted_key(key), &text]);
-                self.within(key, |merger| merger.record(Operation::Add(text)));
+                push_child(&mut out, &[indent, &quoted_key(&key), &text]);
+                self.within(Step::Key(key), |merger| merger.record(Operation::Add(text)));
             }
         }
         out.extend_from_slice(original.closing());
@@ -172,26 +172,29 @@ impl Merger {
             && !is_unchanged(member.before, member.after)
     }
 
-    fn list<'a>(&mut self, original: &'a Node<'a>, before: &'a Node<'a>, versions: Versions<'a>) -> Vec<u8> {
-        let origins = pairing::pair(&before.children, &versions.after.children, versions.layout.list_keys());
-        let item = |new: usize| versions.item(new, origins[new].map(|old| &before.children[old].value));
-        for step in moves::plan(original.children.len(), &origins) {
+    fn list(&mut self, original: Node<'a>, before: Node<'a>, versions: Versions<'a>) -> Vec<u8> {
+        let (children, before): (Vec<_>, Vec<_>) = (original.children().collect(), before.items().collect());
+        let items: Vec<_> = versions.items().collect();
+        let after: Vec<_> = items.iter().map(|item| item.after).collect();
+        let origins = pairing::pair(&before, &after, versions.layout.list_keys());
+        let item = |new: usize| Versions { before: origins[new].map(|old| before[old]), ..items[new] };
+        for step in moves::plan(children.len(), &origins) {
             let (index, operation) = match step {
                 Move::Remove(index) => (index, Operation::Remove),
-                Move::Shift { from, to } => (to, Operation::MoveFrom(format!("{}/{from}", self.pointer))),
+                Move::Shift { from, to } => (to, Operation::MoveFrom(format!("{}/{from}", self.here.to_pointer()))),
                 Move::Add { item: new, to } => (to, Operation::Add(self.fresh(item(new)))),
             };
-            self.within(&index.to_string(), |merger| merger.record(operation));
+            self.within(Step::Index(index), |merger| merger.record(operation));
         }
         let mut out = vec![b'['];
         for (new, origin) in origins.iter().enumerate() {
             let text = match origin {
-                Some(old) => self.within(&new.to_string(), |it| it.value(&original.children[*old].value, item(new))),
+                Some(old) => self.within(Step::Index(new), |merger| merger.value(children[*old].value, item(new))),
                 None => self.fresh(item(new)).into(),
             };
-            let indent = match original.children.get(new) {
+            let indent = match children.get(new) {
                 Some(child) => child.lead,
-                None => original.children.last().map_or(&[][..], |child| indent_of(child.lead)),
+                None => children.last().map_or(&[][..], |child| indent_of(child.lead)),
             };
             push_child(&mut out, &[indent, &text]);
         }
@@ -202,18 +205,18 @@ impl Merger {
     /// The text for a part that the document has nothing to keep of.
     fn fresh(&self, versions: Versions<'_>) -> Vec<u8> {
         let after = versions.after;
-        if self.keeps_nulls(versions.layout) || after.children.is_empty() {
-            let zero = if after.is_object() { &EMPTY_OBJECT } else { after };
+        if self.keeps_nulls(versions.layout) || after.children().next().is_none() {
+            let zero = if after.is_object() { Node::of(b"{}") } else { after };
             return versions.sparse.unwrap_or(zero).text.to_vec();
         }
         let mut out = after.text[..1].to_vec();
         if after.is_list() {
-            (0..after.children.len()).for_each(|at| push_child(&mut out, &[&self.fresh(versions.item(at, None))]));
+            versions.items().for_each(|item| push_child(&mut out, &[&self.fresh(item)]));
         } else {
             let (members, mut seen) = (Members::of(versions), HashSet::new());
-            for Child { key, .. } in after.children.iter().filter(|child| seen.insert(&child.key)) {
-                if let Some(member) = members.get(key).filter(|member| self.is_worth_adding(*member)) {
-                    push_child(&mut out, &[&quoted_key(key), &self.fresh(member)]);
+            for Child { key, .. } in after.members().filter(|child| seen.insert(child.key.clone())) {
+                if let Some(member) = members.get(&key).filter(|member| self.is_worth_adding(*member)) {
+                    push_child(&mut out, &[&quoted_key(&key), &self.fresh(member)]);
                 }
             }
         }
@@ -223,43 +226,40 @@ impl Merger {
 }
 
 impl<'a> Versions<'a> {
-    fn item(self, at: usize, before: Option<&'a Node<'a>>) -> Self {
-        let sparse = self.sparse.and_then(|list| list.children.get(at)).map(|child| &child.value);
-        Self { before, after: &self.after.children[at].value, sparse, layout: self.layout.item() }
+    /// The items of `after`, each as one that was not there before.
+    fn items(self) -> impl Iterator<Item = Self> {
+        let (mut sparse, layout) = (self.sparse.into_iter().flat_map(Node::items), self.layout.item());
+        self.after.items().map(move |after| Self { before: None, after, sparse: sparse.next(), layout })
     }
 }
 
 /// The members of each version of an object.
 struct Members<'a> {
-    before: HashMap<&'a str, &'a Node<'a>>,
-    after: HashMap<&'a str, &'a Node<'a>>,
-    sparse: HashMap<&'a str, &'a Node<'a>>,
+    before: compare::Members<'a>,
+    after: compare::Members<'a>,
+    sparse: compare::Members<'a>,
     layout: Layout,
 }
 
 impl<'a> Members<'a> {
     fn of(versions: Versions<'a>) -> Self {
-        let members = |node: Option<&'a Node<'a>>| node.filter(|node| node.is_object()).map(Node::members);
-        Self {
-            before: members(versions.before).unwrap_or_default(),
-            after: versions.after.members(),
-            sparse: members(versions.sparse).unwrap_or_default(),
-            layout: versions.layout,
-        }
+        let [before, after, sparse] = [versions.before, Some(versions.after), versions.sparse]
+            .map(|it| it.map(compare::members).unwrap_or_default());
+        Self { before, after, sparse, layout: versions.layout }
     }
 
     fn get(&self, key: &str) -> Option<Versions<'a>> {
         let (before, sparse) = (self.before.get(key).copied(), self.sparse.get(key).copied());
-        Some(Versions { before, after: self.after.get(key)?, sparse, layout: self.layout.member(key) })
+        Some(Versions { before, after: *self.after.get(key)?, sparse, layout: self.layout.member(key) })
     }
 }
 
-fn is_unchanged(before: Option<&Node<'_>>, after: &Node<'_>) -> bool {
-    before.is_some_and(|before| before.difference(after, Leniency::None).is_none())
+fn is_unchanged(before: Option<Node<'_>>, after: Node<'_>) -> bool {
+    before.is_some_and(|before| difference(before, after, Leniency::None).is_none())
 }
 
-fn holds_objects(node: &Node<'_>) -> bool {
-    node.is_list() && node.children.iter().any(|child| child.value.is_object())
+fn holds_objects(node: Node<'_>) -> bool {
+    node.items().any(Node::is_object)
 }
 
 fn push_child(out: &mut Vec<u8>, parts: &[&[u8]]) {

@@ -1,9 +1,9 @@
 //! Editing a document through its type, so that only what was edited changes.
 
+mod compare;
 mod merge;
 mod moves;
 mod pairing;
-mod tree;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -12,14 +12,19 @@ use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use self::compare::{Leniency, difference};
 use self::merge::{Detail, Merger, Operations, Versions};
-use self::tree::{Leniency, Node};
-use super::apply::layout::Layout;
-use super::typed::encode;
-use super::{Patch, PatchType};
-use crate::api::runtime::RawExtension;
-use crate::visit::Style;
-use crate::{DecodeOptions, Error, json};
+use super::body::{Patch, PatchType};
+use super::encoding::encode;
+use super::error::prefix;
+use super::layout::Layout;
+use crate::codecs::json::{Style, type_meta};
+use crate::messages::runtime::RawExtension;
+use crate::objects::error::Error;
+use crate::objects::json;
+use crate::schema::options::DecodeOptions;
+use crate::syntax::json::tree::Tree;
+use crate::syntax::json::{locate, without_bom};
 
 /// A JSON or YAML document with its decoded object, to which it dereferences.
 ///
@@ -65,10 +70,6 @@ pub enum EditError {
     Codec(#[from] Error),
 }
 
-fn prefix(path: &str) -> String {
-    if path.is_empty() { String::new() } else { format!("{path}: ") }
-}
-
 impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     /// Decodes JSON text.
     ///
@@ -97,7 +98,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     /// # Errors
     /// Those of [`Document::decode`](crate::yaml::Document::decode).
     #[cfg(feature = "yaml")]
-    pub fn from_document(document: &crate::yaml::Document) -> Result<Self, Error> {
+    pub fn from_document(document: &crate::objects::yaml::Document) -> Result<Self, Error> {
         // This one is for strict mode, and for errors with lines in the YAML.
         document.decode::<T>()?;
         let options = DecodeOptions { takes_whole_floats: true, ..DecodeOptions::new() };
@@ -119,7 +120,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
     /// Values are kept. Comments, key order, anchors and quoting are not.
     #[cfg(feature = "yaml")]
     pub fn to_yaml(&self) -> Result<String, EditError> {
-        Ok(crate::yaml::to_string(&self.to_raw()?)?)
+        Ok(crate::objects::yaml::to_string(&self.to_raw()?)?)
     }
 
     /// The JSON patch that turns the original document into the edited one. It is `[]` if nothing was edited.
@@ -163,29 +164,30 @@ type Reread<'a> = &'a dyn Fn(&[u8]) -> Result<Vec<u8>, Error>;
 
 fn merge(document: &[u8], encodings: [&[u8]; 3], reread: Reread<'_>) -> Result<(Vec<u8>, Operations), EditError> {
     let body = without_bom(document).trim_ascii_start();
-    let original = Node::parse(body)?;
+    let tree = parse(body)?;
+    let original = tree.root();
     let (head, tail) = (&document[..document.len() - body.len()], &body[original.text.len()..]);
-    let (api_version, kind) = json::members::type_meta(encodings[1], 0);
-    let [before, after, sparse] = encodings.map(|text| Node::parse(text).map_err(Error::without_position));
+    let (api_version, kind) = type_meta(encodings[1]);
+    let [before, after, sparse] = encodings.map(|text| parse(text).map_err(Error::without_position));
     let (before, after, sparse) = (before?, after?, sparse?);
     let layout = Layout::of_kind(&api_version, &kind);
-    let versions = Versions { before: Some(&before), after: &after, sparse: Some(&sparse), layout };
+    let versions = Versions { before: Some(before.root()), after: after.root(), sparse: Some(sparse.root()), layout };
 
     // Only the type knows what it can do without, so each result is checked by decoding it.
     let attempt = |detail, leniency| {
         let mut merger = Merger::new(detail);
-        let text = [head, &merger.value(&original, versions), tail].concat();
+        let text = [head, &merger.value(original, versions), tail].concat();
         let decoded = reread(&text).map_err(Error::without_position)?;
-        match after.difference(&Node::parse(&decoded)?, leniency) {
+        match difference(versions.after, parse(&decoded)?.root(), leniency) {
             None => Ok((text, merger.operations)),
-            Some(path) => Err(EditError::Lost { path }),
+            Some(path) => Err(EditError::Lost { path: path.to_string() }),
         }
     };
-    attempt(Detail::Least, Leniency::None).or_else(|_| attempt(Detail::Whole, Leniency::NullsAndOrder))
+    attempt(Detail::OnlyEdited, Leniency::None).or_else(|_| attempt(Detail::Whole, Leniency::NullsAndOrder))
 }
 
-fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix(json::BOM).unwrap_or(text)
+fn parse(text: &[u8]) -> Result<Tree<'_>, Error> {
+    Tree::parse(text, DecodeOptions::new().max_depth).map_err(|fault| locate::place(fault, text).into())
 }
 
 impl<T> Deref for Editor<T> {
@@ -213,7 +215,3 @@ impl<T> fmt::Debug for Editor<T> {
         write!(f, "Editor<{}>({} bytes)", std::any::type_name::<T>(), self.original.len())
     }
 }
-
-#[cfg(all(doctest, feature = "admission", feature = "apps", feature = "yaml"))]
-#[doc = include_str!("../../../docs/editing.md")]
-struct Manual;

@@ -1,5 +1,7 @@
 //! The fewest removals, moves and additions that turn one list into another.
 
+use crate::patch::ascending::longest_ascending_run;
+
 /// Each index is the one at the time of the step, as in a JSON patch.
 pub(super) enum Move {
     Remove(usize),
@@ -47,24 +49,6 @@ pub(super) fn plan(old_len: usize, origins: &[Option<usize>]) -> Vec<Move> {
         moves.push(from.map_or(Move::Add { item, to }, |from| Move::Shift { from, to }));
     }
     moves
-}
-
-/// Marks as many items as can stay where they are.
-fn longest_ascending_run(origins: &[Option<usize>]) -> Vec<bool> {
-    // For each length, the last item of the run of that length that ends lowest.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = vec![None; origins.len()];
-    for (new, origin) in origins.iter().enumerate().filter(|(_, origin)| origin.is_some()) {
-        let length = ends.partition_point(|end| origins[*end] < *origin);
-        previous[new] = ends[..length].last().copied();
-        match ends.get_mut(length) {
-            Some(end) => *end = new,
-            None => ends.push(new),
-        }
-    }
-    let mut stays = vec![false; origins.len()];
-    std::iter::successors(ends.last().copied(), |new| previous[*new]).for_each(|new| stays[new] = true);
-    stays
 }
 
 /// A Fenwick tree that counts full slots.

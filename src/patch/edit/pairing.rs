@@ -4,16 +4,16 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::tree::{Child, Node, hash};
-use crate::sort;
+use super::compare::{fingerprint, hash, member_hash, members};
+use crate::syntax::json::tree::{Child, Node};
 
 /// For each item of `after`, its position in `before`. `keys` are the list's, if it has any.
-pub(super) fn pair(before: &[Child<'_>], after: &[Child<'_>], keys: &[&str]) -> Vec<Option<usize>> {
+pub(super) fn pair(before: &[Node<'_>], after: &[Node<'_>], keys: &[&str]) -> Vec<Option<usize>> {
     let keys = if keys.is_empty() { &["name"] } else { keys };
     let mut pairing =
         Pairing { before, after, keys, origins: vec![None; after.len()], is_taken: vec![false; before.len()] };
     pairing.by_equal_ends();
-    pairing.by(|item| Some(item.fingerprint()));
+    pairing.by(|item| Some(fingerprint(item)));
     pairing.by(|item| identity(item, keys));
     pairing.by_distinctive_members();
     pairing.by_position();
@@ -21,8 +21,8 @@ pub(super) fn pair(before: &[Child<'_>], after: &[Child<'_>], keys: &[&str]) -> 
 }
 
 struct Pairing<'a> {
-    before: &'a [Child<'a>],
-    after: &'a [Child<'a>],
+    before: &'a [Node<'a>],
+    after: &'a [Node<'a>],
     keys: &'a [&'a str],
     origins: Vec<Option<usize>>,
     is_taken: Vec<bool>,
@@ -45,7 +45,7 @@ impl Pairing<'_> {
     /// Comes first so that items that look alike stay where they are.
     fn by_equal_ends(&mut self) {
         let (before, after) = (self.before, self.after);
-        let is_equal = |(old, new): &(usize, usize)| before[*old].value.text == after[*new].value.text;
+        let is_equal = |(old, new): &(usize, usize)| before[*old].text == after[*new].text;
         (0..before.len()).zip(0..after.len()).take_while(is_equal).for_each(|(old, new)| self.link(old, new));
         let from_end = self.open_before().into_iter().rev().zip(self.open_after().into_iter().rev());
         from_end.take_while(is_equal).for_each(|(old, new)| self.link(old, new));
@@ -55,15 +55,15 @@ impl Pairing<'_> {
     }
 
     /// Pairs items with the same label, in order.
-    fn by(&mut self, label: impl Fn(&Node<'_>) -> Option<u64>) {
+    fn by(&mut self, label: impl Fn(Node<'_>) -> Option<u64>) {
         let mut waiting: HashMap<u64, VecDeque<usize>> = HashMap::new();
         for old in self.open_before() {
-            if let Some(label) = label(&self.before[old].value) {
+            if let Some(label) = label(self.before[old]) {
                 waiting.entry(label).or_default().push_back(old);
             }
         }
         for new in self.open_after() {
-            if let Some(old) = label(&self.after[new].value).and_then(|label| waiting.get_mut(&label)?.pop_front()) {
+            if let Some(old) = label(self.after[new]).and_then(|label| waiting.get_mut(&label)?.pop_front()) {
                 self.link(old, new);
             }
         }
@@ -71,11 +71,11 @@ impl Pairing<'_> {
 
     /// Pairs items by the members that no other open item has, those with the most first.
     fn by_distinctive_members(&mut self) {
-        let holders = |items: &[Child<'_>], open: Vec<usize>| {
+        let holders = |items: &[Node<'_>], open: Vec<usize>| {
             let mut holders: HashMap<u64, Option<usize>> = HashMap::new();
             for at in open {
-                for member in &items[at].value.children {
-                    holders.entry(member_hash(member)).and_modify(|holder| *holder = None).or_insert(Some(at));
+                for member in items[at].children() {
+                    holders.entry(member_hash(&member)).and_modify(|holder| *holder = None).or_insert(Some(at));
                 }
             }
             holders
@@ -88,7 +88,7 @@ impl Pairing<'_> {
             }
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
-        sort::by_key(&mut votes, |(pair, count)| (std::cmp::Reverse(*count), *pair));
+        votes.sort_by_key(|(pair, count)| (std::cmp::Reverse(*count), *pair));
         // One try for each item keeps the work linear.
         let (mut old_tried, mut new_tried) = (vec![false; self.before.len()], vec![false; self.after.len()]);
         for ((old, new), _) in votes {
@@ -112,18 +112,17 @@ impl Pairing<'_> {
 
     /// An item with other keys is another item, unless most of the rest is the same: then it was renamed.
     fn link_if_plausible(&mut self, old: usize, new: usize) {
-        let (left, right) = (&self.before[old].value, &self.after[new].value);
+        let (left, right) = (self.before[old], self.after[new]);
         if identity(left, self.keys) != identity(right, self.keys) {
             // Any two items share the zeros that their type always writes.
             let is_zero = |text: &[u8]| matches!(text, b"{}" | b"[]" | b"null" | b"0" | b"false" | b"\"\"");
-            let is_other = |member: &&Child<'_>| !self.keys.contains(&&*member.key) && !is_zero(member.value.text);
-            let members = right.members();
-            let is_shared = |member: &&Child<'_>| {
-                members.get(&*member.key).is_some_and(|value| value.fingerprint() == member.value.fingerprint())
+            let is_other = |member: &Child<'_>| !self.keys.contains(&&*member.key) && !is_zero(member.value.text);
+            let members = members(right);
+            let is_shared = |member: &Child<'_>| {
+                members.get(&*member.key).is_some_and(|value| fingerprint(*value) == fingerprint(member.value))
             };
-            let count =
-                left.children.iter().filter(is_other).count().max(right.children.iter().filter(is_other).count());
-            if count > 0 && left.children.iter().filter(is_other).filter(is_shared).count() * 2 <= count {
+            let count = left.children().filter(is_other).count().max(right.children().filter(is_other).count());
+            if count > 0 && left.children().filter(is_other).filter(is_shared).count() * 2 <= count {
                 return;
             }
         }
@@ -131,11 +130,7 @@ impl Pairing<'_> {
     }
 }
 
-fn identity(item: &Node<'_>, keys: &[&str]) -> Option<u64> {
-    let values: Vec<_> = keys.iter().map(|key| item.get(key).map(Node::fingerprint)).collect();
+fn identity(item: Node<'_>, keys: &[&str]) -> Option<u64> {
+    let values: Vec<_> = keys.iter().map(|key| item.get(key).map(fingerprint)).collect();
     values.iter().any(Option::is_some).then(|| hash(values))
-}
-
-fn member_hash(member: &Child<'_>) -> u64 {
-    hash((&member.key, member.value.fingerprint()))
 }

@@ -4,22 +4,23 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::patch::PatchError;
-use crate::patch::tree::{MAX_DEPTH, Node, Scalar, Shape};
-use crate::{DecodeOptions, Limit};
+use crate::patch::draft::{Draft, MAX_DEPTH, Scalar, Shape};
+use crate::patch::error::PatchError;
+use crate::schema::options::DecodeOptions;
+use crate::syntax::fault::Limit;
 
 /// About what one value, and one object's table of members, take in a `serde_json::Value`.
 const VALUE_SIZE: usize = 32;
 const TABLE_SIZE: usize = 640;
 
-pub(in crate::patch) fn apply<'a>(document: Node<'a>, patch: &'a Value) -> Result<Node<'a>, PatchError> {
+pub(in crate::patch) fn apply<'a>(document: Draft<'a>, patch: &'a Value) -> Result<Draft<'a>, PatchError> {
     let Value::Array(operations) = patch else {
         return Err(PatchError::Invalid {
             path: String::new(),
             message: "a JSON patch is a list of operations".into(),
         });
     };
-    let mut budget = Budget { inputs: [document.clone(), Node::Value(patch)], limit: None, spent: 0 };
+    let mut budget = Budget { inputs: [document.clone(), Draft::Value(patch)], limit: None, spent: 0 };
     let mut document = document;
     for (position, body) in operations.iter().enumerate() {
         Operation { position, body }.run(&mut document, &mut budget)?;
@@ -29,7 +30,7 @@ pub(in crate::patch) fn apply<'a>(document: Node<'a>, patch: &'a Value) -> Resul
 
 /// Bounds what `copy` adds, and with it the time spent on measuring what `move` takes deeper.
 struct Budget<'a> {
-    inputs: [Node<'a>; 2],
+    inputs: [Draft<'a>; 2],
     limit: Option<usize>,
     spent: usize,
 }
@@ -48,8 +49,8 @@ impl Budget<'_> {
 }
 
 /// The levels in a value, and its size once decoded.
-fn measure(node: &Node<'_>) -> (usize, usize) {
-    let add = |(levels, size): (usize, usize), child: &Node<'_>| {
+fn measure(node: &Draft<'_>) -> (usize, usize) {
+    let add = |(levels, size): (usize, usize), child: &Draft<'_>| {
         let inner = measure(child);
         (levels.max(inner.0 + 1), size + inner.1)
     };
@@ -97,10 +98,10 @@ fn index(token: &str) -> Option<usize> {
     token.parse().ok().filter(|_| is_plain)
 }
 
-fn find<'n, 'a>(root: &'n mut Node<'a>, tokens: &[Cow<'a, str>]) -> Option<&'n mut Node<'a>> {
+fn find<'n, 'a>(root: &'n mut Draft<'a>, tokens: &[Cow<'a, str>]) -> Option<&'n mut Draft<'a>> {
     tokens.iter().try_fold(root, |node, token| match node.open() {
-        Node::Object(members) => members.get_mut(&**token),
-        Node::List(items) => items.get_mut(index(token)?),
+        Draft::Object(members) => members.get_mut(&**token),
+        Draft::List(items) => items.get_mut(index(token)?),
         _ => None,
     })
 }
@@ -111,7 +112,7 @@ struct Operation<'a> {
 }
 
 impl<'a> Operation<'a> {
-    fn run(&self, document: &mut Node<'a>, budget: &mut Budget<'a>) -> Result<(), PatchError> {
+    fn run(&self, document: &mut Draft<'a>, budget: &mut Budget<'a>) -> Result<(), PatchError> {
         let name = self.field("op")?.as_str().unwrap_or_default();
         let to = self.pointer("path")?;
         match name {
@@ -131,7 +132,7 @@ impl<'a> Operation<'a> {
                 self.add(document, &to, copy)
             }
             "test" => {
-                let expected = Node::Value(self.field("value")?);
+                let expected = Draft::Value(self.field("value")?);
                 let holds = match find(document, &to.tokens) {
                     Some(found) => found.equals_by(&expected, Scalar::has_same_worth),
                     // To a server an absent member is null, which controllers rely on before adding a first finalizer.
@@ -146,17 +147,17 @@ impl<'a> Operation<'a> {
         }
     }
 
-    fn add(&self, document: &mut Node<'a>, to: &Pointer<'a>, value: Node<'a>) -> Result<(), PatchError> {
+    fn add(&self, document: &mut Draft<'a>, to: &Pointer<'a>, value: Draft<'a>) -> Result<(), PatchError> {
         let Some((last, parent)) = to.tokens.split_last() else {
             *document = value;
             return Ok(());
         };
-        match find(document, parent).map(Node::open) {
-            Some(Node::Object(members)) => {
+        match find(document, parent).map(Draft::open) {
+            Some(Draft::Object(members)) => {
                 members.insert(last.clone(), value);
                 Ok(())
             }
-            Some(Node::List(items)) => {
+            Some(Draft::List(items)) => {
                 let at = if last == "-" { Some(items.len()) } else { index(last) };
                 at.and_then(|at| items.insert(at, value)).ok_or_else(|| self.fails(to, "the list has no such position"))
             }
@@ -164,11 +165,11 @@ impl<'a> Operation<'a> {
         }
     }
 
-    fn remove(&self, document: &mut Node<'a>, at: &Pointer<'a>) -> Result<Node<'a>, PatchError> {
+    fn remove(&self, document: &mut Draft<'a>, at: &Pointer<'a>) -> Result<Draft<'a>, PatchError> {
         let (last, parent) = at.tokens.split_last().ok_or_else(|| self.fails(at, "the document cannot be removed"))?;
-        let removed = match find(document, parent).map(Node::open) {
-            Some(Node::Object(members)) => members.remove(&**last),
-            Some(Node::List(items)) => index(last).and_then(|at| items.remove(at)),
+        let removed = match find(document, parent).map(Draft::open) {
+            Some(Draft::Object(members)) => members.remove(&**last),
+            Some(Draft::List(items)) => index(last).and_then(|at| items.remove(at)),
             _ => None,
         };
         removed.ok_or_else(|| self.missing(at))
@@ -176,7 +177,7 @@ impl<'a> Operation<'a> {
 
     fn relocate(
         &self,
-        document: &mut Node<'a>,
+        document: &mut Draft<'a>,
         from: &Pointer<'a>,
         to: &Pointer<'a>,
         budget: &mut Budget<'a>,
@@ -194,8 +195,8 @@ impl<'a> Operation<'a> {
         self.add(document, to, value)
     }
 
-    fn value_for(&self, to: &Pointer<'a>) -> Result<Node<'a>, PatchError> {
-        let value = Node::Value(self.field("value")?);
+    fn value_for(&self, to: &Pointer<'a>) -> Result<Draft<'a>, PatchError> {
+        let value = Draft::Value(self.field("value")?);
         fit(&value, to).map(|_| value)
     }
 
@@ -222,7 +223,7 @@ impl<'a> Operation<'a> {
 }
 
 /// Checks that a value is not too deep for a place, and gives its size.
-fn fit(value: &Node<'_>, to: &Pointer<'_>) -> Result<usize, PatchError> {
+fn fit(value: &Draft<'_>, to: &Pointer<'_>) -> Result<usize, PatchError> {
     match measure(value) {
         (levels, size) if to.tokens.len() + levels <= MAX_DEPTH => Ok(size),
         _ => Err(PatchError::over_limit(Limit::Depth, MAX_DEPTH, to.path())),

@@ -5,11 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value};
 
-use crate::patch::PatchError;
-use crate::patch::tree::{Node, Scalar, Shape, Step, Trail};
-use crate::sort;
+use crate::patch::ascending::longest_ascending_run;
+use crate::patch::draft::{Draft, Scalar, Shape, Trail};
+use crate::patch::error::PatchError;
 
-pub(in crate::patch) fn diff<'a>(old: &Node<'a>, new: &Node<'a>, trail: Trail<'a>) -> Result<Value, PatchError> {
+pub(in crate::patch) fn diff<'a>(old: &Draft<'a>, new: &Draft<'a>, trail: Trail<'a>) -> Result<Value, PatchError> {
     let mut differ = Differ { trail, operations: Vec::new() };
     differ.value(old, new)?;
     Ok(differ.operations.into())
@@ -22,7 +22,7 @@ struct Differ<'a> {
 }
 
 impl<'a> Differ<'a> {
-    fn value(&mut self, old: &Node<'a>, new: &Node<'a>) -> Result<(), PatchError> {
+    fn value(&mut self, old: &Draft<'a>, new: &Draft<'a>) -> Result<(), PatchError> {
         match (old.shape(), new.shape()) {
             _ if old.is_identical(new) => Ok(()),
             (Shape::Object, Shape::Object) => self.object(old, new),
@@ -32,7 +32,7 @@ impl<'a> Differ<'a> {
         }
     }
 
-    fn object(&mut self, old: &Node<'a>, new: &Node<'a>) -> Result<(), PatchError> {
+    fn object(&mut self, old: &Draft<'a>, new: &Draft<'a>) -> Result<(), PatchError> {
         let (old, new) = (old.members(), new.members());
         for key in old.keys().filter(|key| !new.contains_key(*key)) {
             self.trail.enter_key(key.clone());
@@ -54,7 +54,7 @@ impl<'a> Differ<'a> {
         Ok(())
     }
 
-    fn list(&mut self, old: &[Node<'a>], new: &[Node<'a>]) -> Result<(), PatchError> {
+    fn list(&mut self, old: &[Draft<'a>], new: &[Draft<'a>]) -> Result<(), PatchError> {
         let (mut old_at, mut new_at) = (0, 0);
         for (old_anchor, new_anchor) in anchors(old, new).into_iter().chain([(old.len(), new.len())]) {
             while old_at <= old_anchor && new_at <= new_anchor && (old_at, new_at) != (old.len(), new.len()) {
@@ -80,23 +80,16 @@ impl<'a> Differ<'a> {
     }
 
     /// Turning one container into another field by field would hand it the fields that only the server knows.
-    fn item(&mut self, old: &Node<'a>, new: &Node<'a>) -> Result<(), PatchError> {
+    fn item(&mut self, old: &Draft<'a>, new: &Draft<'a>) -> Result<(), PatchError> {
         match name(old).zip(name(new)) {
             Some((before, after)) if before != after => self.emit("replace", Some(new)),
             _ => self.value(old, new),
         }
     }
 
-    fn emit(&mut self, name: &str, value: Option<&Node<'a>>) -> Result<(), PatchError> {
-        let mut pointer = String::new();
-        for step in &self.trail.steps {
-            pointer.push('/');
-            pointer += &match step {
-                Step::Key(key) => key.replace('~', "~0").replace('/', "~1"),
-                Step::Index(at) => at.to_string(),
-            };
-        }
-        let mut operation: Map<_, _> = sort::insert_all([("op".into(), name.into()), ("path".into(), pointer.into())]);
+    fn emit(&mut self, name: &str, value: Option<&Draft<'a>>) -> Result<(), PatchError> {
+        let pointer = self.trail.to_pointer();
+        let mut operation = Map::from_iter([("op".into(), name.into()), ("path".into(), pointer.into())]);
         if let Some(value) = value {
             operation.insert("value".into(), self.trail.copy(value)?);
         }
@@ -105,12 +98,12 @@ impl<'a> Differ<'a> {
     }
 }
 
-fn name<'a>(item: &Node<'a>) -> Option<Scalar<'a>> {
+fn name<'a>(item: &Draft<'a>) -> Option<Scalar<'a>> {
     item.member("name")?.scalar()
 }
 
 /// Items with the same name, or else the same content, are taken for one item. A collision only costs brevity.
-fn identity(item: &Node<'_>) -> u64 {
+fn identity(item: &Draft<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
     match name(item).or_else(|| item.scalar()) {
         Some(scalar) => scalar.hash(&mut hasher),
@@ -120,34 +113,18 @@ fn identity(item: &Node<'_>) -> u64 {
 }
 
 /// Pairs of positions that hold the same item, rising on both sides.
-fn anchors(old: &[Node<'_>], new: &[Node<'_>]) -> Vec<(usize, usize)> {
-    let is_identical = |(old, new): &(&Node<'_>, &Node<'_>)| old.is_identical(new);
+fn anchors(old: &[Draft<'_>], new: &[Draft<'_>]) -> Vec<(usize, usize)> {
+    let is_identical = |(old, new): &(&Draft<'_>, &Draft<'_>)| old.is_identical(new);
     let head = old.iter().zip(new).take_while(is_identical).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_identical).count();
     let (old_end, new_end) = (old.len() - tail, new.len() - tail);
 
     let mut positions: HashMap<u64, VecDeque<usize>> = HashMap::new();
     (head..old_end).for_each(|at| positions.entry(identity(&old[at])).or_default().push_back(at));
-    let pairs: Vec<_> =
-        (head..new_end).filter_map(|at| Some((positions.get_mut(&identity(&new[at]))?.pop_front()?, at))).collect();
+    let origins: Vec<_> = (head..new_end).map(|at| positions.get_mut(&identity(&new[at]))?.pop_front()).collect();
+    let stays = longest_ascending_run(&origins);
+    let middle = (head..).zip(origins).filter_map(|(at, origin)| Some((origin.filter(|_| stays[at - head])?, at)));
 
     let (head, tail) = ((0..head).map(|at| (at, at)), (0..tail).map(|at| (old_end + at, new_end + at)));
-    head.chain(longest_rising(&pairs)).chain(tail).collect()
-}
-
-/// The longest choice of pairs whose first halves rise, in n log n.
-fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    let (mut ends, mut previous): (Vec<usize>, Vec<Option<usize>>) = (Vec::new(), Vec::new());
-    for (at, pair) in pairs.iter().enumerate() {
-        let len = ends.partition_point(|&end| pairs[end].0 < pair.0);
-        previous.push(len.checked_sub(1).map(|shorter| ends[shorter]));
-        match ends.get_mut(len) {
-            Some(end) => *end = at,
-            None => ends.push(at),
-        }
-    }
-    let mut chosen: Vec<_> =
-        std::iter::successors(ends.last().copied(), |&at| previous[at]).map(|at| pairs[at]).collect();
-    chosen.reverse();
-    chosen
+    head.chain(middle).chain(tail).collect()
 }

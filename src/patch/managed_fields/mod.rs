@@ -8,13 +8,16 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use self::set::{FieldSet, invalid};
-use super::apply::layout::Layout;
-use super::apply::path::{Path, Step};
+use super::apply::path::{GivenPath, find_item};
 use super::apply::{ApplyConfiguration, FieldPathError, FieldPathProblem};
-use crate::api::meta::v1::ManagedFieldsEntry;
-use crate::schema::FieldInfo;
-use crate::sort;
-use crate::{Error, Str, Time, json};
+use super::layout::Layout;
+use crate::messages::meta::v1::ManagedFieldsEntry;
+use crate::objects::error::Error;
+use crate::objects::json;
+use crate::schema::tables::FieldInfo;
+use crate::syntax::path::{FieldPath, Step, join};
+use crate::values::string::Str;
+use crate::values::time::Time;
 
 /// The owners of an object's fields. It holds a copy of the object, which `Debug` does not show.
 ///
@@ -82,20 +85,20 @@ impl<'a> Cursor<'a> {
         Self { value: Some(item), layout: self.layout.item(), field: None, sets: sets.collect() }
     }
 
-    fn step(&self, step: &Step) -> Result<Self, FieldPathProblem> {
+    fn step(&self, step: &Step<'_>) -> Result<Self, FieldPathProblem> {
         match step {
-            Step::Member(key) => {
+            Step::Key(key) => {
                 let next = self.member(key);
                 let is_typo = self.layout.lacks_member(key) && next.value.is_none() && next.sets.is_empty();
                 if is_typo { Err(FieldPathProblem::UnknownField) } else { Ok(next) }
             }
-            Step::Item(selector) => {
+            item => {
                 let items = match self.value {
                     Some(Value::Array(items)) => items.as_slice(),
                     None | Some(Value::Null) if !self.layout.lacks_items() => &[],
                     _ => return Err(FieldPathProblem::NotAList),
                 };
-                selector.find(items, self.layout.item()).map(|index| self.item(index, &items[index]))
+                find_item(item, items, self.layout.item()).map(|index| self.item(index, &items[index]))
             }
         }
     }
@@ -121,7 +124,7 @@ impl<'a> Cursor<'a> {
             }
             Value::Object(members) => {
                 let owned = members.keys().filter(|key| set.fields.contains_key(*key));
-                let owned: Map<_, _> = sort::insert_all(
+                let owned = Map::from_iter(
                     owned.filter_map(|key| Some((key.clone(), self.member(key).extract(manager, false)?))),
                 );
                 (!owned.is_empty() || members.is_empty()).then(|| owned.into())
@@ -151,7 +154,7 @@ impl ManagedFields {
         let locate = |error: Error, outer: &str| {
             error.relocate(|place| {
                 let end = place.path.find(".fieldsV1[").map_or(place.path.len(), |at| at + ".fieldsV1".len());
-                place.path = crate::path::join(outer, &place.path[..end]);
+                place.path = join(outer, &place.path[..end]);
                 (place.offset, place.line_and_column) = (None, None);
             })
         };
@@ -161,12 +164,19 @@ impl ManagedFields {
             json::from_slice(&json::to_vec(&entries)?).map_err(|error| locate(error, "metadata.managedFields"))?;
         let (mut managers, mut sets) = (Vec::new(), Vec::new());
         for (index, entry) in entries.into_iter().flatten().enumerate() {
-            let at = format!("metadata.managedFields[{index}]");
+            let at = |field: &'static str| FieldPath {
+                steps: vec![
+                    Step::Key("metadata".into()),
+                    Step::Key("managedFields".into()),
+                    Step::Index(index),
+                    Step::Key(field.into()),
+                ],
+            };
             if !["", "FieldsV1"].contains(&entry.fields_type.as_str()) {
-                return Err(invalid(&format!("{at}.fieldsType"), "expected `FieldsV1`"));
+                return Err(invalid(&at("fieldsType"), "expected `FieldsV1`"));
             }
             let mut set = match &entry.fields_v1 {
-                Some(fields) => FieldSet::parse(&fields.decode()?, &mut format!("{at}.fieldsV1"))?,
+                Some(fields) => FieldSet::parse(&fields.decode()?, &mut at("fieldsV1"))?,
                 None => FieldSet::default(),
             };
             // `{}` at the top is the empty set, not the whole object.
@@ -195,9 +205,9 @@ impl ManagedFields {
     /// # Errors
     /// For a field that a built-in kind does not have, and for an item that the object does not have.
     pub fn owners(&self, path: &str) -> Result<Vec<&Manager>, FieldPathError> {
-        let path = Path::parse(path)?;
+        let path = GivenPath::parse(path)?;
         let (mut cursor, mut owners) = (self.root(), Vec::new());
-        for (at, step) in path.steps.iter().enumerate() {
+        for (at, step) in path.steps().iter().enumerate() {
             if cursor.is_atomic() {
                 owners.extend(cursor.members());
             }

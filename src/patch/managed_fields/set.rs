@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value};
 
-use crate::error::Place;
-use crate::patch::apply::layout::Layout;
-use crate::sort;
-use crate::{Error, json, path};
+use crate::objects::error::Error;
+use crate::objects::json;
+use crate::patch::layout::Layout;
+use crate::syntax::location::Location;
+use crate::syntax::path::FieldPath;
 
 #[derive(Clone, Default)]
 pub(super) struct FieldSet {
@@ -27,10 +28,10 @@ pub(super) struct FieldSet {
 
 impl FieldSet {
     /// `at` is the path for errors. In it, an item goes by its position in the set, since its keys are values.
-    pub(super) fn parse(value: &Value, at: &mut String) -> Result<Self, Error> {
+    pub(super) fn parse<'a>(value: &'a Value, at: &mut FieldPath<'a>) -> Result<Self, Error> {
         let members = value.as_object().ok_or_else(|| invalid(at, "expected an object"))?;
         let mut set = Self { is_member: members.is_empty(), ..Self::default() };
-        let (parent, mut items) = (at.len(), 0);
+        let mut items = 0;
         for (key, value) in members {
             if key == "." {
                 value.as_object().ok_or_else(|| invalid(at, "expected an object for `.`"))?;
@@ -42,18 +43,18 @@ impl FieldSet {
                 .filter(|(prefix, _)| prefix.ends_with(':'))
                 .ok_or_else(|| invalid(at, "expected `.`, or a key that starts with `f:`, `k:`, `v:` or `i:`"))?;
             if prefix == "f:" {
-                path::push_key(at, text);
+                at.enter_key(text);
             } else {
-                path::push_index(at, items);
+                at.enter_index(items);
                 items += 1;
             }
             set.insert(prefix, text, value, at)?;
-            at.truncate(parent);
+            at.leave();
         }
         Ok(set)
     }
 
-    fn insert(&mut self, prefix: &str, text: &str, value: &Value, at: &mut String) -> Result<(), Error> {
+    fn insert<'a>(&mut self, prefix: &str, text: &str, value: &'a Value, at: &mut FieldPath<'a>) -> Result<(), Error> {
         let replaced = match prefix {
             "f:" => self.fields.insert(text.into(), Self::parse(value, at)?),
             "k:" => {
@@ -85,7 +86,7 @@ impl FieldSet {
         let by_keys = || {
             let is_key = |name: &str| self.key_names.contains(name) || list.list_keys().contains(&name);
             let given = item.as_object()?.iter().filter(|(name, _)| is_key(name));
-            let mut keys: Map<_, _> = sort::insert_all(given.map(|(name, value)| (name.clone(), value.clone())));
+            let mut keys = Map::from_iter(given.map(|(name, value)| (name.clone(), value.clone())));
             for name in list.list_keys() {
                 if let Some(default) = list.item().default_of(name) {
                     keys.entry(*name).or_insert(default);
@@ -104,6 +105,6 @@ fn canonical(mut value: Value) -> String {
     value.to_string()
 }
 
-pub(super) fn invalid(path: &str, message: &str) -> Error {
-    Error::InvalidValue { message: message.into(), location: Place { path: path.into(), ..Place::default() }.into() }
+pub(super) fn invalid(path: &FieldPath<'_>, message: &str) -> Error {
+    Error::InvalidValue { message: message.into(), location: Location::at_path(path.to_string()) }
 }

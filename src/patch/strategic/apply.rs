@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::lookup::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, Schema};
-use crate::KindInfo;
-use crate::patch::PatchError;
-use crate::patch::tree::{Node, Object, Shape, Trail};
-use crate::sort;
+use crate::patch::draft::{Draft, Object, Shape, Trail};
+use crate::patch::error::PatchError;
+use crate::schema::tables::KindInfo;
 
 pub(super) type Members = Map<String, Value>;
 
-pub(in crate::patch) fn apply<'a>(kind: &KindInfo, live: Node<'a>, patch: &'a Value) -> Result<Node<'a>, PatchError> {
+pub(in crate::patch) fn apply<'a>(kind: &KindInfo, live: Draft<'a>, patch: &'a Value) -> Result<Draft<'a>, PatchError> {
     let mut merger = Merger { trail: Trail::default() };
     match (live.shape(), patch) {
         (Shape::Object, Value::Object(patch)) => merger.object(live, patch, Schema::of_kind(kind)),
@@ -29,14 +28,14 @@ pub(super) struct Merger<'a> {
 impl<'a> Merger<'a> {
     pub(super) fn object(
         &mut self,
-        live: Node<'a>,
+        live: Draft<'a>,
         patch: &'a Members,
         schema: Schema,
-    ) -> Result<Node<'a>, PatchError> {
+    ) -> Result<Draft<'a>, PatchError> {
         if let Some(directive) = patch.get(PATCH) {
             let rest = patch.iter().filter(|(key, _)| *key != PATCH);
-            return Ok(Node::Object(match self.directive(directive)? {
-                Directive::Replace => sort::insert_all(rest.map(|(key, value)| (key.into(), Node::Value(value)))),
+            return Ok(Draft::Object(match self.directive(directive)? {
+                Directive::Replace => Object::from_iter(rest.map(|(key, value)| (key.into(), Draft::Value(value)))),
                 Directive::Delete => Object::new(),
             }));
         }
@@ -65,30 +64,30 @@ impl<'a> Merger<'a> {
             self.delete_scalars(live.get_mut(name), name, values, schema)?;
             self.trail.leave();
         }
-        Ok(Node::Object(live))
+        Ok(Draft::Object(live))
     }
 
     /// `None` removes the member.
     fn member(
         &mut self,
-        live: Option<Node<'a>>,
+        live: Option<Draft<'a>>,
         key: &str,
         value: &'a Value,
         schema: Schema,
-    ) -> Result<Option<Node<'a>>, PatchError> {
+    ) -> Result<Option<Draft<'a>>, PatchError> {
         match (live, value) {
             (_, Value::Null) => Ok(None),
             (Some(live), Value::Object(patch)) if live.shape() == Shape::Object => {
                 let field = schema.object(key).ok_or_else(|| self.no_rules())?;
                 if field.rules.replace {
-                    return Ok(Some(Node::Value(value)));
+                    return Ok(Some(Draft::Value(value)));
                 }
                 self.object(live, patch, field.schema).map(Some)
             }
             (Some(live), Value::Array(patch)) if live.shape() == Shape::List => {
                 let field = schema.list(key).ok_or_else(|| self.no_rules())?;
                 if !field.rules.merge {
-                    return Ok(Some(Node::Value(value)));
+                    return Ok(Some(Draft::Value(value)));
                 }
                 self.list(live.into_items(), patch, field).map(Some)
             }
@@ -145,7 +144,7 @@ fn is_list_directive(key: &str) -> bool {
 }
 
 /// What is left of a value that has nothing to merge into: an object with a `$patch` goes, whatever that says.
-pub(super) fn without_directives(value: &Value, drop_nulls: bool) -> Option<Node<'_>> {
+pub(super) fn without_directives(value: &Value, drop_nulls: bool) -> Option<Draft<'_>> {
     let is_kept = |value: &Value| !(drop_nulls && value.is_null());
     match value {
         Value::Object(members) if members.get(PATCH).is_some_and(is_kept) => None,
@@ -154,12 +153,12 @@ pub(super) fn without_directives(value: &Value, drop_nulls: bool) -> Option<Node
             for (key, member) in members.iter().filter(|(_, member)| is_kept(member)) {
                 kept.extend(without_directives(member, drop_nulls).map(|member| (key.into(), member)));
             }
-            Some(Node::Object(kept))
+            Some(Draft::Object(kept))
         }
         Value::Array(items) => {
             let kept: Vec<_> = items.iter().filter_map(|item| without_directives(item, drop_nulls)).collect();
-            Some(Node::List(kept.into()))
+            Some(Draft::List(kept.into()))
         }
-        scalar => Some(Node::Value(scalar)),
+        scalar => Some(Draft::Value(scalar)),
     }
 }

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::apply::{Directive, Members, Merger, without_directives};
 use super::lookup::{Field, PATCH, Schema};
 use super::order::{Keyed, Ranks, arrange, ranks};
-use crate::patch::PatchError;
-use crate::patch::tree::{Node, Object, Scalar, Shape};
+use crate::patch::draft::{Draft, Object, Scalar, Shape};
+use crate::patch::error::PatchError;
 
 struct Merged<'a> {
     items: Vec<Keyed<'a>>,
@@ -26,24 +26,24 @@ struct Requests<'a> {
     replace: bool,
 }
 
-fn key_of<'a>(item: &Node<'a>, merge_key: Option<&str>) -> Option<Scalar<'a>> {
+fn key_of<'a>(item: &Draft<'a>, merge_key: Option<&str>) -> Option<Scalar<'a>> {
     match merge_key {
         Some(merge_key) => item.member(merge_key)?.scalar(),
         None => item.scalar(),
     }
 }
 
-fn to_list(items: Vec<Keyed<'_>>) -> Node<'_> {
-    Node::List(items.into_iter().map(|(_, item)| item).collect::<Vec<_>>().into())
+fn to_list(items: Vec<Keyed<'_>>) -> Draft<'_> {
+    Draft::List(items.into_iter().map(|(_, item)| item).collect::<Vec<_>>().into())
 }
 
 impl<'a> Merger<'a> {
     pub(super) fn list(
         &mut self,
-        live: Vec<Node<'a>>,
+        live: Vec<Draft<'a>>,
         patch: &'a [Value],
         field: Field,
-    ) -> Result<Node<'a>, PatchError> {
+    ) -> Result<Draft<'a>, PatchError> {
         self.check_items(&live, patch, field.rules.merge_key.is_some())?;
         Ok(to_list(self.merge(live, patch, field)?.items))
     }
@@ -75,7 +75,7 @@ impl<'a> Merger<'a> {
         self.trail.leave();
 
         self.trail.enter_key(name);
-        let (was_live, live) = (live.is_some(), live.map(Node::into_items).unwrap_or_default());
+        let (was_live, live) = (live.is_some(), live.map(Draft::into_items).unwrap_or_default());
         let patch_items = patch.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
         if live.is_empty() && patch_items.is_empty() {
             return Err(self.trail.invalid("a server refuses an order directive for an empty list"));
@@ -102,7 +102,7 @@ impl<'a> Merger<'a> {
 
     pub(super) fn delete_scalars(
         &mut self,
-        live: Option<&mut Node<'a>>,
+        live: Option<&mut Draft<'a>>,
         name: &str,
         values: &'a Value,
         schema: Schema,
@@ -114,22 +114,22 @@ impl<'a> Merger<'a> {
         let mut items = live.items();
         self.check_items(&items, values, false)?;
         items.retain(|item| item.scalar().is_none_or(|value| !doomed.contains(&value)));
-        *live = Node::List(items.into());
+        *live = Draft::List(items.into());
         Ok(())
     }
 
-    fn merge(&mut self, live: Vec<Node<'a>>, patch: &'a [Value], field: Field) -> Result<Merged<'a>, PatchError> {
+    fn merge(&mut self, live: Vec<Draft<'a>>, patch: &'a [Value], field: Field) -> Result<Merged<'a>, PatchError> {
         match field.rules.merge_key {
             Some(merge_key) => self.merge_objects(live, patch, merge_key, field.schema),
             None => self.unite_scalars(live, patch),
         }
     }
 
-    fn unite_scalars(&mut self, live: Vec<Node<'a>>, patch: &'a [Value]) -> Result<Merged<'a>, PatchError> {
+    fn unite_scalars(&mut self, live: Vec<Draft<'a>>, patch: &'a [Value]) -> Result<Merged<'a>, PatchError> {
         let named = self.keys_in_patch(patch, None)?;
         let mut items = self.with_keys(live, None)?;
         let live = ranks(items.iter().map(|(key, _)| key));
-        items.extend(named.iter().cloned().zip(patch.iter().map(Node::Value)));
+        items.extend(named.iter().cloned().zip(patch.iter().map(Draft::Value)));
         let mut seen = HashSet::new();
         items.retain(|(key, _)| seen.insert(key.clone()));
         Ok(Merged { items: arrange(items, &ranks(&named), &live), live: Some(live) })
@@ -137,7 +137,7 @@ impl<'a> Merger<'a> {
 
     fn merge_objects(
         &mut self,
-        live: Vec<Node<'a>>,
+        live: Vec<Draft<'a>>,
         patch: &'a [Value],
         merge_key: &'static str,
         schema: Schema,
@@ -149,7 +149,7 @@ impl<'a> Merger<'a> {
         let kept: Option<Vec<Keyed<'a>>> = kept.map(|((key, item), _)| Some((key?, item))).collect();
 
         if requests.replace {
-            let items: Vec<_> = requests.merges.into_iter().map(|(_, key, item)| (key, Node::Value(item))).collect();
+            let items: Vec<_> = requests.merges.into_iter().map(|(_, key, item)| (key, Draft::Value(item))).collect();
             let own_order = ranks(items.iter().map(|(key, _)| key));
             let live = kept.and_then(|kept| {
                 let keys = kept.into_iter().map(|(key, _)| Some(key)).chain(leftovers);
@@ -166,7 +166,7 @@ impl<'a> Merger<'a> {
                 (Some(&position), Value::Object(patch)) => self.merge_item(&mut items[position], at, patch, schema)?,
                 _ => {
                     positions.insert(key.clone(), items.len());
-                    items.push((key.clone(), Node::Value(item)));
+                    items.push((key.clone(), Draft::Value(item)));
                 }
             }
         }
@@ -187,7 +187,7 @@ impl<'a> Merger<'a> {
         if *key == Scalar::Null {
             return Err(self.trail.invalid("a merge key of null would delete itself"));
         }
-        *item = self.object(std::mem::replace(item, Node::Value(&Value::Null)), patch, schema)?;
+        *item = self.object(std::mem::replace(item, Draft::Value(&Value::Null)), patch, schema)?;
         self.trail.leave();
         Ok(())
     }
@@ -227,9 +227,9 @@ impl<'a> Merger<'a> {
     }
 
     /// Both lists must hold only objects, or only scalars of one type.
-    fn check_items(&mut self, live: &[Node<'a>], patch: &'a [Value], of_objects: bool) -> Result<(), PatchError> {
+    fn check_items(&mut self, live: &[Draft<'a>], patch: &'a [Value], of_objects: bool) -> Result<(), PatchError> {
         let mut scalar_type = None;
-        let mut fits = |item: &Node<'a>| match item.shape() {
+        let mut fits = |item: &Draft<'a>| match item.shape() {
             Shape::Object => of_objects,
             Shape::Scalar if !of_objects => {
                 let found = item.scalar().map(|scalar| discriminant(&scalar));
@@ -241,14 +241,14 @@ impl<'a> Merger<'a> {
         if let Some(at) = live.iter().position(|item| !fits(item)) {
             return Err(self.trail.invalid(format!("item {at} of the object's list does not fit; it needs {wanted}")));
         }
-        if let Some(at) = patch.iter().position(|item| !fits(&Node::Value(item))) {
+        if let Some(at) = patch.iter().position(|item| !fits(&Draft::Value(item))) {
             self.trail.enter_index(at);
             return Err(self.trail.invalid(format!("this list needs {wanted}")));
         }
         Ok(())
     }
 
-    fn with_keys(&self, items: Vec<Node<'a>>, merge_key: Option<&str>) -> Result<Vec<Keyed<'a>>, PatchError> {
+    fn with_keys(&self, items: Vec<Draft<'a>>, merge_key: Option<&str>) -> Result<Vec<Keyed<'a>>, PatchError> {
         let keyed: Option<_> = items.into_iter().map(|item| Some((key_of(&item, merge_key)?, item))).collect();
         keyed.ok_or_else(|| self.live_item_lacks(merge_key))
     }
@@ -264,7 +264,7 @@ impl<'a> Merger<'a> {
     }
 
     fn key_in_patch(&self, item: &'a Value, merge_key: Option<&str>) -> Result<Scalar<'a>, PatchError> {
-        key_of(&Node::Value(item), merge_key).ok_or_else(|| match merge_key {
+        key_of(&Draft::Value(item), merge_key).ok_or_else(|| match merge_key {
             Some(name) if item.get(name).is_some() => {
                 self.trail.invalid(format!("the merge key `{name}` is no scalar"))
             }

@@ -6,10 +6,9 @@ use serde_json::Value;
 
 use super::apply::Members;
 use super::lookup::{Field, PATCH, RETAIN_KEYS, Schema, is_directive};
-use crate::KindInfo;
-use crate::patch::PatchError;
-use crate::patch::tree::{Node, Shape, Trail};
-use crate::schema::{self, FieldInfo, Form, MessageInfo};
+use crate::patch::draft::{Draft, Shape, Trail};
+use crate::patch::error::PatchError;
+use crate::schema::tables::{self, FieldInfo, Form, KindInfo, MessageInfo};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::patch) enum Mode {
@@ -25,8 +24,8 @@ pub(in crate::patch) enum Mode {
 
 pub(in crate::patch) fn diff<'a>(
     kind: &KindInfo,
-    old: &Node<'a>,
-    new: &Node<'a>,
+    old: &Draft<'a>,
+    new: &Draft<'a>,
     mode: Mode,
     trail: Trail<'a>,
 ) -> Result<Members, PatchError> {
@@ -57,8 +56,8 @@ impl<'a> Differ<'a> {
 
     pub(super) fn object(
         &mut self,
-        old: &Node<'a>,
-        new: &Node<'a>,
+        old: &Draft<'a>,
+        new: &Draft<'a>,
         schema: Schema,
         retain_keys: bool,
     ) -> Result<Members, PatchError> {
@@ -97,8 +96,8 @@ impl<'a> Differ<'a> {
     fn member(
         &mut self,
         key: &str,
-        before: Option<&Node<'a>>,
-        after: &Node<'a>,
+        before: Option<&Draft<'a>>,
+        after: &Draft<'a>,
         schema: Schema,
         patch: &mut Members,
     ) -> Result<(), PatchError> {
@@ -129,7 +128,7 @@ impl<'a> Differ<'a> {
         Ok(())
     }
 
-    fn nested(&mut self, old: &Node<'a>, new: &Node<'a>, field: Field) -> Result<Option<Value>, PatchError> {
+    fn nested(&mut self, old: &Draft<'a>, new: &Draft<'a>, field: Field) -> Result<Option<Value>, PatchError> {
         let depth = self.trail.steps.len();
         match self.object(old, new, field.schema, field.rules.retain_keys) {
             // A server merges only the scalars of a map or of raw JSON, but it can replace the whole.
@@ -146,7 +145,7 @@ impl<'a> Differ<'a> {
     }
 
     /// A value that has nothing to merge into. A server strips nulls and directives from it.
-    fn added(&mut self, key: &str, node: &Node<'a>, schema: Schema) -> Result<Value, PatchError> {
+    fn added(&mut self, key: &str, node: &Draft<'a>, schema: Schema) -> Result<Value, PatchError> {
         let value = self.trail.copy(node)?;
         self.check_key(key)?;
         self.check_member(&value, schema.is_struct(), schema.field(key).map(Content::of).unwrap_or_default())?;
@@ -197,7 +196,7 @@ impl Content {
             Form::SchemaOrBool | Form::SchemaOrList => message.fields.iter().find_map(FieldInfo::message),
             _ => None,
         });
-        Self { message, is_map: field.shape == schema::Shape::Map }
+        Self { message, is_map: field.shape == tables::Shape::Map }
     }
 
     fn inside(self, key: &str) -> Self {

@@ -7,22 +7,21 @@ use serde_json::Value;
 use super::apply::Members;
 use super::diff::{Differ, Mode};
 use super::lookup::{DELETE_FROM, Field, PATCH, SET_ORDER};
-use crate::patch::PatchError;
-use crate::patch::tree::{Node, Scalar, Shape};
-use crate::sort;
+use crate::patch::draft::{Draft, Scalar, Shape};
+use crate::patch::error::PatchError;
 
 const REGROUPED: &str = "a server would move the items that share a merge key next to each other";
 
 /// A list whose items all have a key; a scalar is its own.
 struct Side<'n, 'a> {
-    items: &'n [Node<'a>],
+    items: &'n [Draft<'a>],
     keys: Vec<Scalar<'a>>,
     positions: HashMap<Scalar<'a>, Vec<usize>>,
 }
 
 impl<'n, 'a> Side<'n, 'a> {
-    fn new(items: &'n [Node<'a>], merge_key: Option<&str>) -> Option<Self> {
-        let key = |item: &Node<'a>| merge_key.map_or_else(|| item.scalar(), |name| item.member(name)?.scalar());
+    fn new(items: &'n [Draft<'a>], merge_key: Option<&str>) -> Option<Self> {
+        let key = |item: &Draft<'a>| merge_key.map_or_else(|| item.scalar(), |name| item.member(name)?.scalar());
         let keys: Vec<_> =
             items.iter().map(|item| key(item).filter(|key| *key != Scalar::Null)).collect::<Option<_>>()?;
         let mut positions: HashMap<_, Vec<usize>> = HashMap::with_capacity(keys.len());
@@ -48,7 +47,7 @@ impl<'n, 'a> Side<'n, 'a> {
     fn missing_from(&self, other: &Self) -> Vec<usize> {
         let missing = self.groups().filter(|(key, _)| other.find(key).is_empty());
         let mut missing: Vec<_> = missing.map(|(_, positions)| positions[0]).collect();
-        sort::by_key(&mut missing, |&at| self.keys[at].to_string());
+        missing.sort_by_cached_key(|&at| self.keys[at].to_string());
         missing
     }
 
@@ -63,8 +62,8 @@ impl<'a> Differ<'a> {
     pub(super) fn list(
         &mut self,
         name: &str,
-        old: &[Node<'a>],
-        new: &[Node<'a>],
+        old: &[Draft<'a>],
+        new: &[Draft<'a>],
         field: Field,
         patch: &mut Members,
     ) -> Result<(), PatchError> {
@@ -144,8 +143,8 @@ impl<'a> Differ<'a> {
 
     fn item(
         &mut self,
-        old: &Node<'a>,
-        new: &Node<'a>,
+        old: &Draft<'a>,
+        new: &Draft<'a>,
         at: usize,
         merge_key: &str,
         field: Field,
@@ -187,7 +186,7 @@ impl<'a> Differ<'a> {
         }
         let items = (0..new.items.len()).map(|at| self.whole_item(new, at, merge_key));
         let mut items = items.collect::<Result<Vec<_>, _>>()?;
-        items.push(Value::Object(sort::insert_all([(PATCH.into(), "replace".into())])));
+        items.push(Value::Object(Members::from_iter([(PATCH.into(), "replace".into())])));
         Ok(ListPatch { items, ..ListPatch::default() })
     }
 
@@ -232,11 +231,11 @@ struct ListPatch {
     order: Vec<Value>,
 }
 
-fn key_alone(item: &Node<'_>, merge_key: &str) -> Result<Members, PatchError> {
+fn key_alone(item: &Draft<'_>, merge_key: &str) -> Result<Members, PatchError> {
     let key = item.member(merge_key).map(|key| key.to_value()).transpose().map_err(PatchError::without_position)?;
-    Ok(sort::insert_all(key.map(|key| (merge_key.to_owned(), key))))
+    Ok(Members::from_iter(key.map(|key| (merge_key.to_owned(), key))))
 }
 
-fn values_at(items: &[Node<'_>], positions: impl IntoIterator<Item = usize>) -> Result<Vec<Value>, PatchError> {
+fn values_at(items: &[Draft<'_>], positions: impl IntoIterator<Item = usize>) -> Result<Vec<Value>, PatchError> {
     positions.into_iter().map(|at| items[at].to_value().map_err(PatchError::without_position)).collect()
 }

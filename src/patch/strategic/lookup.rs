@@ -1,7 +1,6 @@
 //! What a server can look up about a field while it merges, and the names of the directives.
 
-use crate::KindInfo;
-use crate::schema::{FieldInfo, Form, MessageInfo, Rules, Shape, Type};
+use crate::schema::tables::{FieldInfo, Form, KindInfo, MessageInfo, Rules, Shape, Type};
 
 pub(super) const PATCH: &str = "$patch";
 pub(super) const RETAIN_KEYS: &str = "$retainKeys";

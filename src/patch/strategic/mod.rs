@@ -25,35 +25,38 @@ mod reconcile;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(super) use self::apply::apply as apply_to_tree;
-use super::tree::{Change, Node, Scalar, Trail};
-use super::typed::Document;
-use super::{Patch, PatchError, PatchType};
-use crate::json::members;
-use crate::visit::Style;
-use crate::{Error, KindInfo, Location, TypeName};
+pub(super) use self::apply::apply as apply_to_draft;
+use super::body::{Patch, PatchType};
+use super::draft::{Change, Draft, Scalar, Trail};
+use super::encoding::Document;
+use super::error::PatchError;
+use crate::codecs::json::{Style, type_meta};
+use crate::objects::error::Error;
+use crate::schema::tables::KindInfo;
+use crate::schema::type_name::TypeName;
+use crate::syntax::location::Location;
 
 /// [`patch::diff_values`](super::diff_values) for a given kind.
 pub fn diff_values(kind: &KindInfo, original: &Value, modified: &Value) -> Result<Patch, PatchError> {
-    diff_trees(kind, &Node::from_value(original)?, &Node::from_value(modified)?, Trail::default())
+    diff_drafts(kind, &Draft::from_value(original)?, &Draft::from_value(modified)?, Trail::default())
 }
 
 /// [`patch::diff_slices`](super::diff_slices) for a given kind.
 pub fn diff_slices(kind: &KindInfo, original: &[u8], modified: &[u8]) -> Result<Patch, PatchError> {
-    diff_trees(kind, &Node::from_text(original)?, &Node::from_text(modified)?, Trail::default())
+    diff_drafts(kind, &Draft::from_text(original)?, &Draft::from_text(modified)?, Trail::default())
 }
 
 /// [`Patch::apply_to_value`] for a given kind.
 pub fn apply_to_value(kind: &KindInfo, target: &mut Value, patch: &Value) -> Result<bool, PatchError> {
-    Node::from_value(patch)?;
-    let change = Change::between(target, &apply_to_tree(kind, Node::from_value(target)?, patch)?)?;
+    Draft::from_value(patch)?;
+    let change = Change::between(target, &apply_to_draft(kind, Draft::from_value(target)?, patch)?)?;
     Ok(Change::commit(change, target))
 }
 
 /// [`Patch::apply_to_slice`] for a given kind.
 pub fn apply_to_slice(kind: &KindInfo, target: &[u8], patch: &Value) -> Result<Vec<u8>, PatchError> {
-    Node::from_value(patch)?;
-    Ok(apply_to_tree(kind, Node::from_text(target)?, patch)?.to_text(target.len() + 256))
+    Draft::from_value(patch)?;
+    Ok(apply_to_draft(kind, Draft::from_text(target)?, patch)?.to_text(target.len() + 256))
 }
 
 /// The patch that `kubectl apply` sends. It brings `current` in line with `modified`, deletes what `original` had and
@@ -86,8 +89,8 @@ pub fn three_way<T: Serialize + 'static>(
 ) -> Result<Patch, PatchError> {
     let (original, modified) = (Document::of(original, Style::Tidy)?, Document::of(modified, Style::Tidy)?);
     let current = Document::of(current, Style::Go)?;
-    let trees = [original.tree()?, modified.tree()?, current.tree()?];
-    three_way_of_trees(kind_of(&trees)?, trees, overwrite)
+    let drafts = [original.draft()?, modified.draft()?, current.draft()?];
+    three_way_of_drafts(kind_of(&drafts)?, drafts, overwrite)
 }
 
 /// [`three_way`] for a given kind. An `original` of null stands for an object that was never applied.
@@ -98,26 +101,26 @@ pub fn three_way_values(
     current: &Value,
     overwrite: bool,
 ) -> Result<Patch, PatchError> {
-    let trees = [Node::from_value(original)?, Node::from_value(modified)?, Node::from_value(current)?];
-    three_way_of_trees(kind, trees, overwrite)
+    let drafts = [Draft::from_value(original)?, Draft::from_value(modified)?, Draft::from_value(current)?];
+    three_way_of_drafts(kind, drafts, overwrite)
 }
 
-fn three_way_of_trees(kind: &KindInfo, trees: [Node<'_>; 3], overwrite: bool) -> Result<Patch, PatchError> {
-    Ok(Patch::new(PatchType::Strategic, reconcile::three_way(kind, trees, overwrite)?.into()))
+fn three_way_of_drafts(kind: &KindInfo, drafts: [Draft<'_>; 3], overwrite: bool) -> Result<Patch, PatchError> {
+    Ok(Patch::new(PatchType::Strategic, reconcile::three_way(kind, drafts, overwrite)?.into()))
 }
 
-pub(super) fn diff_trees<'a>(
+pub(super) fn diff_drafts<'a>(
     kind: &KindInfo,
-    old: &Node<'a>,
-    new: &Node<'a>,
+    old: &Draft<'a>,
+    new: &Draft<'a>,
     trail: Trail<'a>,
 ) -> Result<Patch, PatchError> {
     Ok(Patch::new(PatchType::Strategic, diff::diff(kind, old, new, diff::Mode::TwoWay, trail)?.into()))
 }
 
-fn type_name(document: &Node<'_>) -> TypeName {
-    if let Node::Text(text) = document {
-        let (api_version, kind) = members::type_meta(text, 0);
+fn type_name(document: &Draft<'_>) -> TypeName {
+    if let Draft::Text(text) = document {
+        let (api_version, kind) = type_meta(text);
         return TypeName::new(&api_version, &kind);
     }
     // As in text, and in Go, the two keys may be in any case.
@@ -133,7 +136,7 @@ fn type_name(document: &Node<'_>) -> TypeName {
 }
 
 /// The kind of some documents. Those that say it must agree.
-pub(super) fn kind_of(documents: &[Node<'_>]) -> Result<&'static KindInfo, PatchError> {
+pub(super) fn kind_of(documents: &[Draft<'_>]) -> Result<&'static KindInfo, PatchError> {
     let missing = |field| Error::MissingKind { field, location: Location::default() };
     let mut names = documents.iter().map(type_name).filter(|name| !name.kind().is_empty());
     let name = names.next().ok_or_else(|| missing("kind"))?;

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::patch::tree::{Node, Scalar};
-use crate::sort;
+use crate::patch::draft::{Draft, Scalar};
 
 /// A list item with its merge key; a scalar is its own.
-pub(super) type Keyed<'a> = (Scalar<'a>, Node<'a>);
+pub(super) type Keyed<'a> = (Scalar<'a>, Draft<'a>);
 
 /// Where each key first stands in some list.
 pub(super) type Ranks<'a> = HashMap<Scalar<'a>, usize>;
@@ -25,8 +24,8 @@ pub(super) fn ranks<'k, 'a: 'k>(keys: impl IntoIterator<Item = &'k Scalar<'a>>) 
 pub(super) fn arrange<'a>(items: Vec<Keyed<'a>>, named: &Ranks<'a>, live: &Ranks<'a>) -> Vec<Keyed<'a>> {
     let mut arranged = Vec::with_capacity(items.len());
     let (mut in_patch, mut others): (Vec<_>, Vec<_>) = items.into_iter().partition(|(key, _)| named.contains_key(key));
-    sort::by_key(&mut in_patch, |(key, _)| named.get(key).copied());
-    sort::by_key(&mut others, |(key, _)| live.get(key).copied());
+    in_patch.sort_by_key(|(key, _)| named.get(key).copied());
+    others.sort_by_key(|(key, _)| live.get(key).copied());
     let mut others = others.into_iter().peekable();
     for item in in_patch {
         if let Some(rank) = live.get(&item.0) {

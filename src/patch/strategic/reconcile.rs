@@ -1,25 +1,23 @@
 //! The three-way patch: what the live object lacks, plus what the configuration no longer has.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Write;
 
 use serde_json::Value;
 
 use super::apply::Members;
 use super::diff::{Mode, diff};
 use super::lookup::{Field, PATCH, SET_ORDER, Schema, is_directive};
-use crate::patch::PatchError;
-use crate::patch::tree::{Node, Object, Scalar, Shape, Trail};
-use crate::schema::NO_RULES;
-use crate::sort;
-use crate::{KindInfo, path};
+use crate::patch::draft::{Draft, Object, Scalar, Shape, Trail};
+use crate::patch::error::PatchError;
+use crate::schema::tables::{KindInfo, NO_RULES};
+use crate::syntax::path::{FieldPath, Step};
 
 pub(super) fn three_way<'a>(
     kind: &KindInfo,
-    [original, modified, current]: [Node<'a>; 3],
+    [original, modified, current]: [Draft<'a>; 3],
     overwrite: bool,
 ) -> Result<Members, PatchError> {
-    let original = if original.shape() == Shape::Null { Node::Object(Object::new()) } else { original };
+    let original = if original.shape() == Shape::Null { Draft::Object(Object::new()) } else { original };
     let schema = Schema::of_kind(kind);
     let mut patch = diff(kind, &current, &modified, Mode::Changes, Trail::default())?;
     add_deletions(&mut patch, diff(kind, &original, &modified, Mode::Deletions, Trail::default())?, schema);
@@ -27,7 +25,7 @@ pub(super) fn three_way<'a>(
         let mut conflicts = Conflicts::default();
         conflicts.object(&patch, &diff(kind, &original, &current, Mode::Drift, Trail::default())?, schema);
         if !conflicts.paths.is_empty() {
-            sort::by(&mut conflicts.paths, Ord::cmp);
+            conflicts.paths.sort();
             conflicts.paths.dedup();
             return Err(PatchError::Conflict { paths: conflicts.paths });
         }
@@ -73,7 +71,7 @@ fn add_deletions(patch: &mut Members, deletions: Members, schema: Schema) {
         let Some(Value::Array(order)) = patch.get(&format!("{SET_ORDER}/{name}")) else { continue };
         let order = positions(order, merge_key);
         if let Some(Value::Array(items)) = patch.get_mut(&name) {
-            sort::by_key(items, |item| order.get(&item[merge_key].to_string()).copied().unwrap_or(usize::MAX));
+            items.sort_by_cached_key(|item| order.get(&item[merge_key].to_string()).copied().unwrap_or(usize::MAX));
         }
     }
 }
@@ -81,13 +79,13 @@ fn add_deletions(patch: &mut Members, deletions: Members, schema: Schema) {
 /// Finds the places that both the patch and someone else changed, and changed differently.
 #[derive(Default)]
 struct Conflicts {
-    here: String,
+    here: FieldPath<'static>,
     paths: Vec<String>,
 }
 
 impl Conflicts {
     fn report(&mut self) {
-        self.paths.push(self.here.clone());
+        self.paths.push(self.here.to_string());
     }
 
     fn object(&mut self, ours: &Members, theirs: &Members, schema: Schema) {
@@ -97,10 +95,9 @@ impl Conflicts {
         for (key, our) in ours.iter().filter(|(key, _)| !is_directive(key)) {
             let Some(their) = theirs.get(key) else { continue };
             let field = if our.is_array() { schema.list(key) } else { schema.object(key) };
-            let outer = self.here.len();
-            path::push_key(&mut self.here, key);
+            self.here.enter_key(key.clone());
             self.value(our, their, field.unwrap_or(Field { schema: Schema::NONE, rules: &NO_RULES }));
-            self.here.truncate(outer);
+            self.here.leave();
         }
     }
 
@@ -114,7 +111,7 @@ impl Conflicts {
                 _ if field.rules.merge => {}
                 _ => self.whole_list(ours, theirs, field.schema),
             },
-            _ if Node::Value(ours).equals(&Node::Value(theirs)) => {}
+            _ if Draft::Value(ours).equals(&Draft::Value(theirs)) => {}
             _ => self.report(),
         }
     }
@@ -125,10 +122,9 @@ impl Conflicts {
         for our in ours {
             let their = key_of(our, merge_key).and_then(|key| theirs.get(&key).copied());
             if let (Value::Object(members), Some(Value::Object(their))) = (our, their) {
-                let outer = self.here.len();
-                let _ = write!(self.here, "[{merge_key}={}]", our[merge_key]);
+                self.here.enter(Step::ItemWith(vec![(merge_key.into(), our[merge_key].clone())]));
                 self.object(members, their, schema);
-                self.here.truncate(outer);
+                self.here.leave();
             }
         }
     }
@@ -144,10 +140,9 @@ impl Conflicts {
             Some(_) => self.report(),
             None => {
                 for (at, (our, their)) in ours.iter().zip(theirs).enumerate() {
-                    let outer = self.here.len();
-                    path::push_index(&mut self.here, at);
+                    self.here.enter_index(at);
                     self.value(our, their, Field { schema, rules: &NO_RULES });
-                    self.here.truncate(outer);
+                    self.here.leave();
                 }
             }
         }

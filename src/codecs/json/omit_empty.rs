@@ -1,0 +1,46 @@
+//! The members that are left out when empty, which most are.
+//!
+//! The checks are here and not in the generated encoders, where the compiler would analyse each of thousands. An
+//! optimised build inlines them, and resolves the `dyn` calls.
+
+use super::writer::{PaddedKey, Writer};
+use crate::schema::reflect::{List, Pointer, Ref, Value};
+use crate::values::map::Map;
+use crate::values::string::Str;
+
+impl Writer {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn string_if_any(&mut self, key: &PaddedKey, text: &Str) {
+        if !text.is_empty() {
+            self.string_member(key, text);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn value_if_any<T: Value>(&mut self, key: &PaddedKey, value: &Option<T>) {
+        if let Some(value) = value {
+            self.member(key, value.as_reflected());
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn message_if_any(&mut self, key: &PaddedKey, pointer: &dyn Pointer) {
+        if let Some(Ref::Message(message)) = pointer.target() {
+            self.message_member(key, message);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn list_if_any(&mut self, key: &PaddedKey, list: &dyn List) {
+        if list.count() != 0 {
+            self.member(key, Ref::List(list));
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn map_if_any<V: Value>(&mut self, key: &PaddedKey, map: &Map<V>) {
+        if !map.is_empty() {
+            self.map_member(key, map);
+        }
+    }
+}

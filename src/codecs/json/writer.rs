@@ -1,0 +1,302 @@
+//! Go's JSON output; what the generated encoders and the serializer call.
+//!
+//! Every value is followed by a comma, and a closing bracket takes the place of the last one. So no state is needed
+//! to tell the first member from the others.
+
+use std::io::Write;
+
+use super::Style;
+use super::form::{not_json, type_members, with_custom_form};
+use crate::schema::reflect::{self, Entries, List, Ref, Reflect, Value};
+use crate::schema::tables::Form;
+use crate::syntax::fault::Fault;
+use crate::syntax::json::compact::{self, html_escape};
+use crate::syntax::json::locate;
+use crate::syntax::json::window::{WINDOW, first_stop};
+use crate::values::int_or_string::IntOrString;
+use crate::values::map::Map;
+use crate::values::string::Str;
+
+/// A key with its quotes and colon, padding, and then its length. A copy of a fixed size needs no call to `memcpy`.
+pub(super) type PaddedKey = [u8; 32];
+
+#[derive(Default)]
+pub struct Writer {
+    pub(crate) out: Vec<u8>,
+    pub(crate) style: Style,
+    /// The first value that could not be written. `null` stands in its place, so that the path can be found.
+    fault: Option<Fault>,
+    /// For [`Style::Partial`]: where a value starts whose text does not tell whether it is set, and whether it is.
+    pub(crate) noted_field: Option<(usize, bool)>,
+}
+
+impl Writer {
+    pub(crate) fn new(out: Vec<u8>, style: Style) -> Self {
+        Self { out, style, ..Self::default() }
+    }
+
+    pub(crate) fn fail(&mut self, fault: Fault) {
+        self.fault.get_or_insert(fault.at(self.out.len()));
+        self.literal("null,");
+    }
+
+    /// Whether the value that was written from `start` on is set.
+    pub(super) fn is_set(&self, start: usize) -> bool {
+        match (&self.out[start..], self.noted_field) {
+            _ if self.fault.is_some() => true,
+            (b"null,", _) => false,
+            (_, Some((noted, is_set))) if noted == start => is_set,
+            (text, _) => !matches!(text, b"false," | b"0," | b"\"\"," | b"[]," | b"{},"),
+        }
+    }
+
+    /// Takes the text of the one value that was written after `start`.
+    pub(crate) fn finish(mut self, start: usize) -> Result<Vec<u8>, Fault> {
+        if let Some(mut fault) = self.fault {
+            fault.place.offset = Some(fault.offset() - start);
+            return Err(locate::place_unseen(fault, &self.out[start..]));
+        }
+        self.out.pop();
+        Ok(self.out)
+    }
+
+    #[inline(always)]
+    pub(crate) fn literal(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline(always)]
+    pub(crate) fn close(&mut self, bracket: u8) {
+        match self.out.last_mut() {
+            Some(last @ b',') => *last = bracket,
+            _ => self.out.push(bracket),
+        }
+        self.out.push(b',');
+    }
+
+    /// Makes a key of the string that was just written.
+    #[inline(always)]
+    pub(crate) fn make_key(&mut self) {
+        if let Some(last) = self.out.last_mut() {
+            *last = b':';
+        }
+    }
+
+    pub(crate) fn key(&mut self, key: &str) {
+        self.str(key);
+        self.make_key();
+    }
+
+    #[inline(never)]
+    pub(crate) fn str(&mut self, text: &str) {
+        let mut rest = text.as_bytes();
+        self.out.reserve(rest.len() + WINDOW);
+        self.out.push(b'"');
+        // A whole window is copied before it is looked at, and cut back if it has something to escape.
+        while let Some(window) = rest.first_chunk() {
+            let (start, clean) = (self.out.len(), first_stop::<true>(window));
+            self.out.extend_from_slice(window);
+            rest = &rest[clean..];
+            if clean < WINDOW {
+                self.out.truncate(start + clean);
+                rest = &rest[self.escape(rest)..];
+            }
+        }
+        match text.as_bytes().last_chunk() {
+            // The last window overlaps what is written, and unless an escape reaches into it they are the same bytes.
+            Some(last) if last[0].is_ascii() && first_stop::<true>(last) == WINDOW => {
+                self.out.truncate(self.out.len() - (WINDOW - rest.len()));
+                self.out.extend_from_slice(last);
+                rest = &[];
+            }
+            _ => {}
+        }
+        while !rest.is_empty() {
+            rest = &rest[self.escape(rest)..];
+        }
+        self.literal("\",");
+    }
+
+    /// Writes the start of `text`, and returns how many bytes that took care of.
+    #[inline(always)]
+    fn escape(&mut self, text: &[u8]) -> usize {
+        match text[0] {
+            b'\n' => self.literal("\\n"),
+            b'"' => self.literal("\\\""),
+            b'\\' => self.literal("\\\\"),
+            b'\t' => self.literal("\\t"),
+            b'\r' => self.literal("\\r"),
+            0x08 => self.literal("\\b"),
+            0x0c => self.literal("\\f"),
+            control @ ..0x20 => _ = write!(self.out, "\\u{control:04x}"),
+            other => match html_escape(text) {
+                Some((escape, len)) => {
+                    self.out.extend_from_slice(escape);
+                    return len;
+                }
+                None => self.out.push(other),
+            },
+        }
+        1
+    }
+
+    #[inline(always)]
+    fn string(&mut self, text: &Str) {
+        // An inline string is followed by bytes below 0x20, so a clean one's first suspect is right after it.
+        match text.as_window() {
+            Some((window, len)) if first_stop::<true>(window) == len => {
+                let (mut quoted, end) = ([b'"'; WINDOW + 1], self.out.len() + 1 + len);
+                quoted[1..].copy_from_slice(window);
+                self.out.extend_from_slice(&quoted);
+                self.out.truncate(end);
+                self.literal("\",");
+            }
+            _ => self.str(text),
+        }
+    }
+
+    pub(crate) fn integer(&mut self, value: impl itoa::Integer) {
+        self.literal(itoa::Buffer::new().format(value));
+        self.out.push(b',');
+    }
+
+    pub(crate) fn float<F: Copy + Into<f64> + zmij::Float>(&mut self, value: F) {
+        if !value.into().is_finite() {
+            return self.fail(Fault::invalid("JSON has no form for an infinite number or NaN"));
+        }
+        self.literal(&crate::syntax::float::json(value));
+        self.out.push(b',');
+    }
+
+    pub(crate) fn raw(&mut self, json: &[u8]) {
+        match compact::append(json, &mut self.out) {
+            Ok(()) => self.out.push(b','),
+            Err(fault) => self.fail(Fault::invalid(not_json(json, &fault))),
+        }
+    }
+
+    /// For text that needs no escapes.
+    #[inline(always)]
+    fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.out.push(b'"');
+        write(&mut self.out);
+        self.literal("\",");
+    }
+
+    #[inline(always)]
+    fn padded_key(&mut self, key: &PaddedKey) {
+        let end = self.out.len() + usize::from(key[key.len() - 1]);
+        self.out.extend_from_slice(key);
+        self.out.truncate(end);
+    }
+
+    /// The part of a long key that does not fit in a [`PaddedKey`].
+    #[inline(never)]
+    pub fn key_start(&mut self, text: &str) {
+        self.literal(text);
+    }
+
+    #[inline(never)]
+    pub fn member(&mut self, key: &PaddedKey, value: Ref<'_>) {
+        self.padded_key(key);
+        self.value(value);
+    }
+
+    #[inline(never)]
+    pub fn string_member(&mut self, key: &PaddedKey, text: &Str) {
+        self.padded_key(key);
+        self.string(text);
+    }
+
+    #[inline(never)]
+    pub fn message_member(&mut self, key: &PaddedKey, message: &dyn Reflect) {
+        self.padded_key(key);
+        self.message(message, false);
+    }
+
+    #[inline(never)]
+    pub fn map_member<V: Value>(&mut self, key: &PaddedKey, map: &Map<V>) {
+        self.padded_key(key);
+        self.out.push(b'{');
+        for (name, value) in map {
+            self.string(name);
+            self.make_key();
+            self.value(value.as_reflected());
+        }
+        self.close(b'}');
+    }
+
+    #[inline(never)]
+    pub fn null_member(&mut self, key: &PaddedKey) {
+        self.padded_key(key);
+        self.literal("null,");
+    }
+
+    #[inline(never)]
+    pub(crate) fn value(&mut self, value: Ref<'_>) {
+        match value {
+            Ref::Bool(true) => self.literal("true,"),
+            Ref::Bool(false) => self.literal("false,"),
+            Ref::Int32(value) | Ref::IntOrString(IntOrString::Int(value)) => self.integer(*value),
+            Ref::Int64(value) => self.integer(*value),
+            Ref::Double(value) => self.float(*value),
+            Ref::Str(text) | Ref::IntOrString(IntOrString::String(text)) => self.string(text),
+            Ref::Bytes(bytes) => self.quoted(|out| out.extend_from_slice(bytes.to_base64().as_bytes())),
+            Ref::Time(time) if !time.is_zero() => self.quoted(|out| time.write_to(out)),
+            Ref::MicroTime(time) if !time.is_zero() => self.quoted(|out| time.write_to(out)),
+            Ref::Time(_) | Ref::MicroTime(_) => self.literal("null,"),
+            Ref::Duration(duration) => self.quoted(|out| duration.write_to(out)),
+            Ref::Quantity(quantity) => self.quoted(|out| quantity.write_to(out)),
+            Ref::Raw(raw) => self.raw(raw.as_json()),
+            Ref::Message(message) => self.message(message, false),
+            Ref::Pointer(pointer) => self.optional(pointer.target()),
+            Ref::List(list) => self.list(list),
+            Ref::Map(map) => self.entries(map),
+        }
+    }
+
+    fn optional(&mut self, value: Option<Ref<'_>>) {
+        match value {
+            Some(value) => self.value(value),
+            None => self.literal("null,"),
+        }
+    }
+
+    fn list(&mut self, list: &dyn List) {
+        self.out.push(b'[');
+        reflect::items(list).for_each(|item| self.value(item));
+        self.close(b']');
+    }
+
+    fn entries(&mut self, map: &dyn Entries) {
+        self.out.push(b'{');
+        for (name, value) in map.entries() {
+            self.key(name);
+            self.value(value);
+        }
+        self.close(b'}');
+    }
+
+    /// A kind that `stands_alone` says what it is; a nested one only repeats what its input said.
+    #[inline]
+    pub(crate) fn message(&mut self, message: &dyn Reflect, stands_alone: bool) {
+        let (info, unknown_fields) = message.table_and_unknown_fields();
+        if info.form != Form::Object {
+            return with_custom_form(message, |value| self.optional(value));
+        }
+        self.out.push(b'{');
+        let extras = unknown_fields.extras();
+        if stands_alone || extras.is_some() {
+            for (key, text) in type_members(message, stands_alone) {
+                self.key(key);
+                self.str(text);
+            }
+        }
+        message.write_json_fields(self);
+        for (key, raw) in extras.map_or(&[][..], |extras| &extras.json) {
+            self.key(key);
+            self.raw(raw.as_json());
+        }
+        self.close(b'}');
+    }
+}

@@ -1,0 +1,164 @@
+//! Lists and maps whose records stand in a row, read into allocations of exactly their size.
+//!
+//! Each function takes the bytes from the first key on, and returns those after the records that it took.
+
+use super::Reader;
+use super::any_order::is_last_applied_entry;
+use super::scalars::{self, after_key, delimited};
+use crate::schema::reflect::{Mut, Reflect, Value};
+use crate::syntax::wire::{DELIMITED, Record, Records};
+use crate::values::map::Map;
+use crate::values::string::Str;
+
+/// The contents of the first record if it has `key`, and what follows it.
+#[inline]
+pub(super) fn next_item(bytes: &[u8], key: u16) -> Option<(&[u8], &[u8])> {
+    delimited(after_key(bytes, key)?)
+}
+
+/// [`next_item`] for a record that is known to be there.
+#[inline]
+fn counted_item(bytes: &[u8], key: u16) -> (&[u8], &[u8]) {
+    bytes.get(1 + usize::from(key >= 0x80)..).and_then(delimited).unwrap_or_default()
+}
+
+impl<'a> Reader<'a> {
+    /// Counts the run, and reserves its size. It is 0 if that is over the limit.
+    #[inline(never)]
+    fn reserve_run(&mut self, mut bytes: &[u8], key: u16, item_size: usize) -> usize {
+        let mut count = 0_usize;
+        while let Some((_, rest)) = next_item(bytes, key) {
+            (bytes, count) = (rest, count + 1);
+        }
+        self.reserve(count.saturating_mul(item_size)).map_or(0, |()| count)
+    }
+
+    #[inline]
+    fn wants_more(&self, done: usize, count: usize) -> bool {
+        done < count && self.fault.is_none()
+    }
+
+    #[inline(never)]
+    pub(super) fn messages<T: Reflect + Default>(
+        &mut self,
+        mut bytes: &'a [u8],
+        key: u16,
+        list: &mut Vec<T>,
+    ) -> &'a [u8] {
+        if list.capacity() != 0 || self.levels_left == 0 {
+            return bytes;
+        }
+        let count = self.reserve_run(bytes, key, const { size_of::<T>() });
+        let mut items = Vec::with_capacity(count);
+        self.levels_left -= 1;
+        // Knowing that there is room, the compiler builds each item in its place.
+        while items.len() != items.capacity() && self.wants_more(items.len(), count) {
+            items.push(T::default());
+            let body;
+            (body, bytes) = counted_item(bytes, key);
+            if let [.., item] = items.as_mut_slice() {
+                item.read_protobuf_fields(self, body);
+            }
+        }
+        self.levels_left += 1;
+        *list = items;
+        bytes
+    }
+
+    #[inline(never)]
+    pub(super) fn strings(&mut self, mut bytes: &'a [u8], key: u16, list: &mut Vec<Str>) -> &'a [u8] {
+        if list.capacity() != 0 {
+            return bytes;
+        }
+        let count = self.reserve_run(bytes, key, size_of::<Str>());
+        *list = Vec::with_capacity(count);
+        while let Some(value) = after_key(bytes, key).filter(|_| list.len() < count) {
+            list.push(Str::new());
+            let Some(rest) = list.last_mut().and_then(|slot| self.string(value, slot)) else {
+                list.pop();
+                break;
+            };
+            bytes = rest;
+        }
+        self.bytes_left += (count - list.len()) * size_of::<Str>();
+        bytes
+    }
+
+    #[inline(never)]
+    pub(super) fn entries<V: Value>(
+        &mut self,
+        mut bytes: &'a [u8],
+        key: u16,
+        map: &mut Map<V>,
+        skips_last_applied: bool,
+    ) -> &'a [u8] {
+        if !map.is_empty() {
+            return bytes;
+        }
+        let count = self.reserve_run(bytes, key, size_of::<(Str, V)>());
+        let mut entries: Vec<(Str, V)> = Vec::with_capacity(count);
+        for _ in 0..count {
+            let ((entry, rest), bytes_left) = (counted_item(bytes, key), self.bytes_left);
+            if !(skips_last_applied && is_last_applied_entry(entry)) {
+                entries.push(Default::default());
+                if entries.last_mut().and_then(|(name, value)| self.usual_entry(entry, name, value.as_slot())).is_none()
+                {
+                    entries.pop();
+                    self.bytes_left = bytes_left;
+                    break;
+                }
+                if self.fault.is_some() {
+                    return bytes;
+                }
+            }
+            bytes = rest;
+        }
+        self.bytes_left += (count - entries.len()) * size_of::<(Str, V)>();
+        *map = Map::from_entries(entries);
+        bytes
+    }
+
+    /// Takes an entry that is a name and then a length-delimited value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn usual_entry(&mut self, entry: &'a [u8], name: &mut Str, slot: Mut<'_>) -> Option<()> {
+        let value = after_key(self.string(after_key(entry, 10)?, name)?, 18)?;
+        let (contents, []) = delimited(value)? else { return None };
+        match slot {
+            Mut::Str(slot) => self.string(value, slot).map(drop),
+            Mut::Bool(_) | Mut::Int32(_) | Mut::Int64(_) | Mut::Double(_) => None,
+            Mut::Quantity(slot) => {
+                *slot = scalars::quantity(contents)?;
+                Some(())
+            }
+            slot => {
+                self.value_at(&entry[entry.len() - value.len() - 1..], contents, slot);
+                Some(())
+            }
+        }
+    }
+
+    pub(super) fn run_by_table(
+        &mut self,
+        bytes: &'a [u8],
+        key: u16,
+        message: &mut dyn Reflect,
+        holder: u8,
+    ) -> &'a [u8] {
+        let (mut records, mut len) = (Records::new(bytes), 0);
+        while records.next().is_some_and(|record| record.is_ok_and(|record| record.number == u32::from(key >> 3))) {
+            len = records.offset();
+        }
+        self.remaining_fields(&bytes[..len], message, holder);
+        &bytes[len..]
+    }
+
+    /// Reads the length-delimited record that `bytes` start with by the general rules.
+    #[inline(never)]
+    pub(super) fn value_at(&mut self, bytes: &'a [u8], contents: &'a [u8], slot: Mut<'_>) {
+        if self.fault.is_none()
+            && let Err(fault) = self.value(Record { number: 0, wire_type: DELIMITED, varint: 0, contents }, slot)
+        {
+            self.fail(fault.at(self.input.len() - self.bytes_from(bytes)));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The condition traits, for every message that is a condition or holds a list of them.
+
+use super::parts::{Access, Generation, Parts, PartsMut};
+use super::{HasConditions, StatusCondition};
+
+/// Each optional part is followed by the struct's field for it, if there is one.
+macro_rules! condition_impls {
+    ($name:ty: $($part:ident($($field:ident)?))*) => {
+        impl StatusCondition for $name {}
+
+        impl Access for $name {
+            #[inline]
+            fn parts(&self) -> Parts<'_> {
+                Parts {
+                    type_: &self.type_,
+                    status: &self.status,
+                    message: &self.message,
+                    unknown_fields: &self.unknown_fields,
+                    $($part: part!($(&self.$field)?),)*
+                }
+            }
+
+            #[inline]
+            fn parts_mut(&mut self) -> PartsMut<'_> {
+                PartsMut {
+                    type_: &mut self.type_,
+                    status: &mut self.status,
+                    message: &mut self.message,
+                    unknown_fields: &mut self.unknown_fields,
+                    $($part: part!($(&mut self.$field)?),)*
+                }
+            }
+        }
+    };
+}
+
+macro_rules! part {
+    () => {
+        None
+    };
+    ($field:expr) => {
+        Some($field)
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/helpers/conditions.rs"));

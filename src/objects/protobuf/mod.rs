@@ -1,0 +1,120 @@
+//! Protobuf's public functions, and what they take.
+
+pub(crate) mod envelope;
+
+use self::envelope::Envelope;
+use crate::codecs::protobuf::writer::Writer;
+use crate::messages::traits::{ApiMessage, Kind};
+use crate::objects::error::Error;
+use crate::schema::options::DecodeOptions;
+use crate::schema::reflect::Reflect;
+use crate::schema::tables::KindInfo;
+
+/// Pairs for prost-build's `extern_path`, so that your own `.proto` files can import Kubernetes types.
+///
+/// ```no_run
+/// # struct Config;
+/// # impl Config { fn extern_path(&mut self, _: &str, _: &str) {} }
+/// # let mut config = Config;
+/// for (proto_path, rust_path) in k8s_types::protobuf::EXTERN_PATHS {
+///     config.extern_path(*proto_path, *rust_path);
+/// }
+/// ```
+pub const EXTERN_PATHS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/objects/extern_paths.rs"));
+
+/// What a protobuf body can be read as: a kind, [`AnyObject`](crate::AnyObject) or a packed object.
+pub trait Decode: sealed::Decode {}
+
+/// What can be written as a protobuf body: a kind, [`AnyObject`](crate::AnyObject) or a packed object.
+pub trait Encode: sealed::Encode {}
+
+/// What always has a protobuf form: a kind or a packed object.
+pub trait AlwaysEncode: Encode + sealed::AlwaysEncode {}
+
+impl<T: sealed::Decode> Decode for T {}
+impl<T: sealed::AlwaysEncode> AlwaysEncode for T {}
+impl<T: sealed::Encode> Encode for T {}
+
+pub(crate) mod sealed {
+    use super::{DecodeOptions, Envelope, Error, KindInfo, Writer};
+
+    pub trait Decode: Sized {
+        /// `None` when any kind will do.
+        #[doc(hidden)]
+        fn expected_kind() -> Option<&'static KindInfo>;
+        #[doc(hidden)]
+        fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error>;
+    }
+
+    pub trait Encode {
+        #[doc(hidden)]
+        fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error>;
+    }
+
+    pub trait AlwaysEncode {
+        #[doc(hidden)]
+        fn seal<'a>(&'a self, writer: &mut Writer<'a>);
+    }
+}
+
+impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
+    fn expected_kind() -> Option<&'static KindInfo> {
+        Self::own_kind()
+    }
+
+    fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
+        let mut object = Self::default();
+        if let Some(kind) = Self::expected_kind() {
+            envelope.expect(kind, options)?;
+        }
+        envelope.read_into(&mut object, options)?;
+        Ok(object)
+    }
+}
+
+impl<T: Kind + ApiMessage + prost::Message> sealed::AlwaysEncode for T {
+    fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
+        envelope::seal_message(writer, self);
+    }
+}
+
+impl<T: sealed::AlwaysEncode> sealed::Encode for T {
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+        self.seal(writer);
+        Ok(())
+    }
+}
+
+/// Decodes a body, and checks its kind.
+///
+/// # Errors
+/// A Status in place of the kind asked for is [`Error::Status`], and any other kind [`Error::WrongKind`].
+pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T, Error> {
+    from_slice_with(input, &DecodeOptions::new())
+}
+
+/// [`from_slice`] with other limits, or with parts left out.
+pub fn from_slice_with<T: Decode>(input: &[u8], options: &DecodeOptions) -> Result<T, Error> {
+    T::from_envelope(&Envelope::open(input)?, options)
+}
+
+/// Encodes a kind or a packed object, as Go does. Unknown fields that came from JSON are left out.
+pub fn to_vec<T: AlwaysEncode>(object: &T) -> Vec<u8> {
+    let mut writer = Writer::new();
+    object.seal(&mut writer);
+    writer.finish()
+}
+
+/// [`to_vec`] for an object whose kind may have no protobuf form.
+///
+/// # Errors
+/// [`Error::NoProtobuf`] for a custom resource or a Table.
+pub fn try_to_vec<T: Encode>(object: &T) -> Result<Vec<u8>, Error> {
+    let mut writer = Writer::new();
+    object.write_enveloped(&mut writer)?;
+    Ok(writer.finish())
+}
+
+pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {
+    Ok(crate::codecs::protobuf::read(body, message, options)?)
+}

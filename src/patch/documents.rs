@@ -1,0 +1,67 @@
+//! Applying and making a patch of any type, for JSON as it is.
+
+use serde_json::Value;
+
+use super::body::{Patch, PatchType};
+use super::draft::{Change, Draft, Trail};
+use super::error::PatchError;
+use super::{json_patch, merge, strategic};
+
+impl Patch {
+    /// Patches a document as it is, adding no zero fields, and says whether it changed.
+    ///
+    /// # Errors
+    /// If the patch is malformed. The target is then as it was.
+    pub fn apply_to_value(&self, target: &mut Value) -> Result<bool, PatchError> {
+        let change = Change::between(target, &self.apply_to_draft(Draft::from_value(target)?)?)?;
+        Ok(Change::commit(change, target))
+    }
+
+    /// [`Self::apply_to_value`] from JSON text to JSON text, which is the fastest way.
+    ///
+    /// Objects that the patch enters come out compact, with sorted keys. All other text is copied as it is.
+    pub fn apply_to_slice(&self, target: &[u8]) -> Result<Vec<u8>, PatchError> {
+        Ok(self.apply_to_draft(Draft::from_text(target)?)?.to_text(target.len() + 256))
+    }
+
+    pub(super) fn apply_to_draft<'a>(&'a self, target: Draft<'a>) -> Result<Draft<'a>, PatchError> {
+        self.check_depth()?;
+        match self.patch_type() {
+            PatchType::Strategic => {
+                strategic::apply_to_draft(strategic::kind_of(std::slice::from_ref(&target))?, target, self.as_value())
+            }
+            PatchType::Merge => Ok(merge::apply(Some(target), self.as_value())),
+            PatchType::Json => json_patch::apply(target, self.as_value()),
+            PatchType::Apply => Err(PatchError::ServerSideOnly),
+        }
+    }
+}
+
+/// [`diff`](super::diff) for documents as they are. A strategic patch has the directives that Go would write.
+pub fn diff_values(patch_type: PatchType, original: &Value, modified: &Value) -> Result<Patch, PatchError> {
+    diff_drafts(patch_type, &Draft::from_value(original)?, &Draft::from_value(modified)?, Trail::default())
+}
+
+/// [`diff_values`] for JSON text, which is the fastest way: text that is the same on both sides is not decoded.
+pub fn diff_slices(patch_type: PatchType, original: &[u8], modified: &[u8]) -> Result<Patch, PatchError> {
+    diff_drafts(patch_type, &Draft::from_text(original)?, &Draft::from_text(modified)?, Trail::default())
+}
+
+pub(super) fn diff_drafts<'a>(
+    patch_type: PatchType,
+    old: &Draft<'a>,
+    new: &Draft<'a>,
+    trail: Trail<'a>,
+) -> Result<Patch, PatchError> {
+    match patch_type {
+        PatchType::Strategic => {
+            strategic::diff_drafts(strategic::kind_of(&[old.clone(), new.clone()])?, old, new, trail)
+        }
+        PatchType::Merge => {
+            let merge::Diff { patch, lost_null } = merge::diff(old, new, trail)?;
+            lost_null.map_or(Ok(Patch::new(patch_type, patch)), Err)
+        }
+        PatchType::Json => Ok(Patch::new(patch_type, json_patch::diff(old, new, trail)?)),
+        PatchType::Apply => Err(PatchError::ServerSideOnly),
+    }
+}

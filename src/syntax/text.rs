@@ -1,0 +1,63 @@
+//! Bytes as text.
+//!
+//! Invariant: each load lies inside the bytes, and only ASCII is taken for UTF-8 unchecked. The gain is counted with
+//! that of `Str` in `docs/performance.md`.
+#![allow(unsafe_code)]
+
+use std::borrow::Cow;
+
+const WINDOW: usize = size_of::<u128>();
+
+/// Where four windows start that cover a text of 16 to 64 bytes and stay inside it: no loop, and no call to `memcpy`.
+#[inline(always)]
+pub(crate) fn covering_windows(len: usize) -> Option<[usize; 4]> {
+    let last = len.checked_sub(WINDOW).filter(|&last| last <= 3 * WINDOW)?;
+    Some([0, last.min(WINDOW), last.min(2 * WINDOW), last])
+}
+
+#[inline(always)]
+pub(crate) fn is_ascii(bytes: &[u8]) -> bool {
+    let Some(windows) = covering_windows(bytes.len()) else { return bytes.is_ascii() };
+    // SAFETY: each window is inside the bytes.
+    let load = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<u128>().read_unaligned() };
+    windows.into_iter().fold(0, |seen, at| seen | load(at)) & u128::from_le_bytes([0x80; WINDOW]) == 0
+}
+
+/// `str::from_utf8` with a quicker way for ASCII, which nearly all Kubernetes text is.
+#[inline(always)]
+pub(crate) fn from_utf8(bytes: &[u8]) -> Option<&str> {
+    if is_ascii(bytes) {
+        // SAFETY: ASCII is UTF-8.
+        return Some(unsafe { str::from_utf8_unchecked(bytes) });
+    }
+    str::from_utf8(bytes).ok()
+}
+
+/// Reads bytes as text. Each invalid byte becomes one U+FFFD, as in Go's JSON.
+#[inline]
+pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    #[cold]
+    fn replace_invalid(bytes: &[u8]) -> String {
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+        }
+        text
+    }
+    from_utf8(bytes).map_or_else(|| Cow::Owned(replace_invalid(bytes)), Cow::Borrowed)
+}
+
+/// Where `part`, a subslice of `whole`, starts in it.
+pub(crate) fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len())
+}
+
+/// The line and column reached by reading the UTF-8 `text` from `start`.
+pub(crate) fn advance(start: (usize, usize), text: &[u8]) -> (usize, usize) {
+    let characters = |text: &[u8]| text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+    match memchr::memrchr(b'\n', text) {
+        Some(last) => (start.0 + memchr::memchr_iter(b'\n', text).count(), 1 + characters(&text[last + 1..])),
+        None => (start.0, start.1 + characters(text)),
+    }
+}
