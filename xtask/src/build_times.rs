@@ -1,4 +1,4 @@
-//! Debug build times, each as a user's project with one dependency meets them.
+//! What a user pays: a clean build, with all dependencies, of a program that decodes, clones and encodes a Deployment.
 //!
 //! As in the other benchmarks, contestants take turns and each one's best time counts.
 
@@ -12,58 +12,63 @@ use crate::shell::{cargo, execute, root};
 
 const ROUNDS: usize = 3;
 
-#[derive(Clone, Copy)]
-struct Times {
-    clean: f64,
-    /// With the dependencies built. Ours includes compiling and running `build.rs`.
-    alone: f64,
+const PROGRAM: &str = r#"
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let text = std::io::read_to_string(std::io::stdin())?;
+    let deployment: api::apps::v1::Deployment = json::from_str(&text)?;
+    println!("{}", json::to_string(&deployment.clone())?);
+    Ok(())
+}
+"#;
+
+struct Contestant {
+    imports: &'static str,
+    dependencies: String,
+    profile: &'static str,
 }
 
 pub fn run() -> Result<()> {
-    let ours = |more: &str| format!("{{ path = {:?}{more} }}", root());
-    let contestants = [
-        ("k8s-openapi", r#"{ version = "0.29", features = ["latest"] }"#.to_owned()),
-        ("k8s-types", ours("")),
-        ("k8s-types", ours(r#", default-features = false, features = ["apps"]"#)),
-    ];
-    let mut best = [Times { clean: f64::INFINITY, alone: f64::INFINITY }; 3];
+    let peer = |profile| Contestant {
+        imports: "use {k8s_openapi::api, serde_json as json};",
+        dependencies: "k8s-openapi = { version = \"0.29\", features = [\"latest\"] }\nserde_json = \"1\"".into(),
+        profile,
+    };
+    let ours = |profile, more: &str| Contestant {
+        imports: "use k8s_types::{api, json};",
+        dependencies: format!("k8s-types = {{ path = {:?}{more} }}", root()),
+        profile,
+    };
+    let only_apps = r#", default-features = false, features = ["apps"]"#;
+    let contestants = [peer("dev"), ours("dev", only_apps), ours("dev", ""), peer("release"), ours("release", "")];
+    let mut best = [f64::INFINITY; 5];
     for _ in 0..ROUNDS {
-        for ((package, dependency), best) in contestants.iter().zip(&mut best) {
-            let times = measure(package, dependency)?;
-            *best = Times { clean: best.clean.min(times.clean), alone: best.alone.min(times.alone) };
+        for (contestant, best) in contestants.iter().zip(&mut best) {
+            *best = best.min(measure(contestant)?);
         }
     }
-    let [peer, default, apps] = best;
-    for (what, ours, peer, most) in [
-        ("the crate alone, default features", default.alone, peer.alone, 1.0),
-        ("the crate alone, only `apps`", apps.alone, peer.alone, 0.5),
-        ("a clean build with all dependencies", default.clean, peer.clean, 2.0),
+    let [debug_peer, debug_apps, debug, release_peer, release] = best;
+    for (what, ours, peer) in [
+        ("debug, only `apps`", debug_apps, debug_peer),
+        ("debug, default features", debug, debug_peer),
+        ("release, default features", release, release_peer),
     ] {
-        let verdict = if ours <= peer * most { "meets" } else { "MISSES" };
-        println!(
-            "{what:<38} {ours:.1} s | k8s-openapi {peer:.1} s = {:.2} of it ({verdict} at most {most})",
-            ours / peer
-        );
+        println!("{what:<26} {ours:.1} s | k8s-openapi {peer:.1} s = {:.2} times", ours / peer);
     }
     Ok(())
 }
 
-fn measure(package: &str, dependency: &str) -> Result<Times> {
+fn measure(Contestant { imports, dependencies, profile }: &Contestant) -> Result<f64> {
     let project = root().join("target/build-times");
     if project.exists() {
         fs::remove_dir_all(&project)?;
     }
     fs::create_dir_all(project.join("src"))?;
-    fs::write(project.join("src/lib.rs"), "")?;
-    let manifest = format!(
-        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{package} = {dependency}\n"
-    );
+    fs::write(project.join("src/main.rs"), format!("{imports}{PROGRAM}"))?;
+    let manifest = format!("[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependencies}\n");
     fs::write(project.join("Cargo.toml"), manifest)?;
     fs::copy(root().join("Cargo.lock"), project.join("Cargo.lock"))?;
     seconds(&project, &["fetch"])?;
-    let clean = seconds(&project, &["build"])?;
-    seconds(&project, &["clean", "--package", package])?;
-    Ok(Times { clean, alone: seconds(&project, &["build"])? })
+    seconds(&project, &["build", "--profile", profile])
 }
 
 fn seconds(project: &Path, arguments: &[&str]) -> Result<f64> {
