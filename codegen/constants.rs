@@ -9,7 +9,7 @@ use super::model::File;
 use super::options::Options;
 
 pub fn definitions(file: &File) -> Vec<String> {
-    file.options.messages("named_type").iter().map(named_type).collect()
+    file.options.messages("named_type").into_iter().map(named_type).collect()
 }
 
 fn named_type(named: &Options) -> String {

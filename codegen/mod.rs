@@ -11,6 +11,7 @@ mod modules;
 mod names;
 mod options;
 mod output;
+mod parse;
 mod protobuf;
 mod reflection;
 mod structs;
@@ -27,12 +28,11 @@ use types::Type;
 
 pub fn run() -> Result<()> {
     let index = index::read()?;
-    let mut compiler = protox::Compiler::new(["proto"])?;
-    compiler.include_source_info(true);
-    compiler.open_files(index.iter().filter(|entry| entry.is_enabled()).map(|entry| &entry.file))?;
-    let schema = Schema::new(&compiler.descriptor_pool(), &index)?;
+    let enabled: Vec<_> = index.iter().filter(|entry| entry.is_enabled()).collect();
+    let files = enabled.iter().map(|entry| parse::file(&entry.file)).collect::<Result<Vec<_>>>()?;
+    let schema = Schema::new(&enabled, &files)?;
 
-    messages_layer(&schema, &structs::Structs::new(&schema, compiler.file_descriptor_set())?)?;
+    messages_layer(&schema, &structs::Structs::new(&schema, files)?)?;
     objects_layer(&schema, &index)?;
     helpers_layer(&schema)?;
     write("api.rs", modules::public(&index, &schema))

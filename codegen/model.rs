@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, TokenStream};
-use protox::prost_reflect::{DescriptorPool, FieldDescriptor, Kind, MessageDescriptor};
+use prost_types::field_descriptor_proto::Label;
+use prost_types::{DescriptorProto, FieldDescriptorProto, FileDescriptorProto};
 use quote::{ToTokens, format_ident, quote};
 
 use super::index::Entry;
@@ -67,16 +68,24 @@ pub enum Shape {
     Map,
 }
 
+/// By full name.
+type Descriptors<'a> = BTreeMap<String, &'a DescriptorProto>;
+
 impl Schema {
-    pub fn new(pool: &DescriptorPool, index: &[Entry]) -> Result<Self> {
+    pub fn new(entries: &[&Entry], files: &[FileDescriptorProto]) -> Result<Self> {
+        let full_name =
+            |file: &FileDescriptorProto, message: &DescriptorProto| format!("{}.{}", file.package(), message.name());
+        let all: Descriptors<'_> =
+            files.iter().flat_map(|file| file.message_type.iter().map(|it| (full_name(file, it), it))).collect();
         let mut schema = Self { files: Vec::new(), by_full_name: BTreeMap::new(), kinds: Vec::new() };
-        for entry in index.iter().filter(|entry| entry.is_enabled()) {
-            let file = pool.get_file_by_name(&entry.file).ok_or_else(|| format!("{} was not compiled", entry.file))?;
-            let messages = file.messages().map(|message| Message::new(&message)).collect::<Result<Vec<_>>>()?;
+        for (&entry, file) in entries.iter().zip(files) {
+            let messages = file.message_type.iter().map(|message| Message::new(full_name(file, message), &all));
+            let messages = messages.collect::<Result<Vec<_>>>()?;
             for (at, message) in messages.iter().enumerate() {
                 schema.by_full_name.insert(message.full_name.clone(), (schema.files.len(), at));
             }
-            schema.files.push(File { entry: entry.clone(), options: Options::new(&file.options()), messages });
+            let options = file.options.as_ref().map(|it| Options::new(&it.uninterpreted_option)).unwrap_or_default();
+            schema.files.push(File { entry: entry.clone(), options, messages });
         }
         for (_, message) in schema.messages() {
             let mut targets = message.fields.iter().filter_map(|field| field.ty.message_name());
@@ -140,11 +149,12 @@ impl File {
 }
 
 impl Message {
-    fn new(descriptor: &MessageDescriptor) -> Result<Self> {
-        let options = Options::new(&descriptor.options());
+    fn new(full_name: String, all: &Descriptors<'_>) -> Result<Self> {
+        let descriptor = all[&full_name];
+        let options = descriptor.options.as_ref().map(|it| Options::new(&it.uninterpreted_option)).unwrap_or_default();
         let mut message = Self {
             name: descriptor.name().into(),
-            full_name: descriptor.full_name().into(),
+            full_name: full_name.clone(),
             ident: format_ident!("{}", descriptor.name()),
             json_only: options.flag("json_only"),
             is_array: options.flag("array"),
@@ -152,22 +162,38 @@ impl Message {
             fields: Vec::new(),
             inline: Vec::new(),
         };
-        message.add_fields(descriptor, 0)?;
+        message.add_fields(&full_name, 0, all)?;
         Ok(message)
     }
 
-    fn add_fields(&mut self, descriptor: &MessageDescriptor, holder: u8) -> Result<()> {
-        // The descriptor's own iterator goes by number, not by declaration.
-        let declared = descriptor.descriptor_proto().field.iter();
-        for (position, field) in declared.filter_map(|field| descriptor.get_field(field.number() as u32)).enumerate() {
-            let options = Options::new(&field.options());
-            match field.kind() {
-                Kind::Message(inner) if options.flag("inline") => {
-                    self.inline.push(Inline { number: field.number(), parent: holder });
-                    self.add_fields(&inner, self.inline.len().try_into()?)?;
-                }
-                _ => self.fields.push(Field::new(&field, options, holder, position)?),
+    fn add_fields(&mut self, from: &str, holder: u8, all: &Descriptors<'_>) -> Result<()> {
+        let message = all.get(from).ok_or_else(|| format!("{} needs {from}, whose feature is off", self.full_name))?;
+        for (position, descriptor) in message.field.iter().enumerate() {
+            let options =
+                descriptor.options.as_ref().map(|it| Options::new(&it.uninterpreted_option)).unwrap_or_default();
+            let number = descriptor.number().try_into()?;
+            if options.flag("inline") {
+                self.inline.push(Inline { number, parent: holder });
+                self.add_fields(descriptor.type_name().trim_start_matches('.'), self.inline.len().try_into()?, all)?;
+                continue;
             }
+            let (proto_name, (shape, value)) = (descriptor.name().to_owned(), shape_of(descriptor, message, &options));
+            let ty = Type::new(value)
+                .ok_or_else(|| format!("{from}.{proto_name} has a type that Kubernetes does not use"))?;
+            let json_name = options.text("json").unwrap_or(&proto_name).to_owned();
+            let (ident, declared_in) = (names::field(&json_name), from.into());
+            self.fields.push(Field {
+                proto_name,
+                json_name,
+                ident,
+                number,
+                holder,
+                shape,
+                ty,
+                options,
+                declared_in,
+                position,
+            });
         }
         Ok(())
     }
@@ -194,30 +220,22 @@ impl Message {
     }
 }
 
-impl Field {
-    fn new(descriptor: &FieldDescriptor, options: Options, holder: u8, position: usize) -> Result<Self> {
-        let (shape, kind) = match descriptor.kind() {
-            Kind::Message(entry) if descriptor.is_map() => (Shape::Map, entry.map_entry_value_field().kind()),
-            kind if descriptor.is_list() => (Shape::List, kind),
-            kind if options.flag("pointer") => (Shape::Pointer, kind),
-            kind => (Shape::Value, kind),
-        };
-        let json_name = options.text("json").unwrap_or(descriptor.name()).to_owned();
-        Ok(Self {
-            ident: names::field(&json_name),
-            proto_name: descriptor.name().into(),
-            json_name,
-            number: descriptor.number(),
-            holder,
-            shape,
-            ty: Type::new(&kind)
-                .ok_or_else(|| format!("{} has a type that Kubernetes does not use", descriptor.full_name()))?,
-            options,
-            declared_in: descriptor.parent_message().full_name().into(),
-            position,
-        })
+/// With the field that has the type of its values.
+fn shape_of<'a>(
+    field: &'a FieldDescriptorProto,
+    message: &'a DescriptorProto,
+    options: &Options,
+) -> (Shape, &'a FieldDescriptorProto) {
+    let entry = message.nested_type.iter().find(|entry| entry.name() == names::last(field.type_name()));
+    match entry.and_then(|entry| entry.field.last()) {
+        Some(value) => (Shape::Map, value),
+        None if field.label() == Label::Repeated => (Shape::List, field),
+        None if options.flag("pointer") => (Shape::Pointer, field),
+        None => (Shape::Value, field),
     }
+}
 
+impl Field {
     /// Go tells a nil list, map, byte string or array wrapper from others; here empty stands for nil.
     pub fn is_nil_when_empty(&self, schema: &Schema) -> bool {
         let is_array = schema.target(self).is_some_and(|message| message.is_array);

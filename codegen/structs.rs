@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use proc_macro2::TokenStream;
-use prost_types::FileDescriptorSet;
+use prost_types::FileDescriptorProto;
 use quote::quote;
 use syn::{Attribute, Expr, ExprLit, GenericArgument, Item, ItemStruct, Lit, Meta, PathArguments};
 
@@ -36,11 +36,11 @@ fn configure(schema: &Schema) -> prost_build::Config {
 }
 
 impl Structs {
-    pub fn new(schema: &Schema, descriptors: FileDescriptorSet) -> Result<Self> {
+    pub fn new(schema: &Schema, files: Vec<FileDescriptorProto>) -> Result<Self> {
         let module = |package: &str| prost_build::Module::from_protobuf_package_name(package);
         let packages: BTreeMap<_, _> =
-            descriptors.file.iter().map(|file| (module(file.package()), file.package().to_owned())).collect();
-        let requests = descriptors.file.into_iter().map(|file| (module(file.package()), file)).collect();
+            files.iter().map(|file| (module(file.package()), file.package().to_owned())).collect();
+        let requests = files.into_iter().map(|file| (module(file.package()), file)).collect();
         let mut structs = BTreeMap::new();
         for (module, code) in configure(schema).generate(requests)? {
             for item in syn::parse_file(&code)?.items {
@@ -89,7 +89,8 @@ impl Structs {
 fn doc_line(attribute: &Attribute) -> Option<String> {
     let Meta::NameValue(pair) = &attribute.meta else { return None };
     let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &pair.value else { return None };
-    pair.path.is_ident("doc").then(|| line.value().trim().to_owned())
+    // prost-build escapes brackets, and a sentence has them only in code.
+    pair.path.is_ident("doc").then(|| line.value().trim().replace("\\[", "[").replace("\\]", "]"))
 }
 
 fn sentence(attributes: &[Attribute]) -> Option<String> {

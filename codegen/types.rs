@@ -1,7 +1,8 @@
 //! The type of a field's value, or of its items.
 
 use proc_macro2::{Ident, TokenStream};
-use protox::prost_reflect::Kind;
+use prost_types::FieldDescriptorProto;
+use prost_types::field_descriptor_proto::Type as Kind;
 use quote::{format_ident, quote};
 
 pub const META: &str = "k8s.io.apimachinery.pkg.apis.meta.v1";
@@ -22,15 +23,15 @@ pub enum Type {
 }
 
 impl Type {
-    pub fn new(kind: &Kind) -> Option<Self> {
-        Some(match kind {
+    pub fn new(field: &FieldDescriptorProto) -> Option<Self> {
+        Some(match field.r#type() {
             Kind::Bool => Self::Bool,
             Kind::Int32 => Self::Int32,
             Kind::Int64 => Self::Int64,
             Kind::Double => Self::Double,
             Kind::String => Self::Str,
             Kind::Bytes => Self::Bytes,
-            Kind::Message(message) => Self::of_message(message.full_name()),
+            Kind::Message => Self::of_message(field.type_name().trim_start_matches('.')),
             _ => return None,
         })
     }

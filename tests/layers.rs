@@ -64,6 +64,8 @@ impl Sources {
                     }
                     after
                 }
+                // What the generator quotes is read where the library includes it.
+                (_, [_, TokenTree::Group(_), after @ ..]) if is(Some(first), "quote") => after,
                 (_, [_, TokenTree::Group(arguments), after @ ..]) if is(Some(first), "include") => {
                     let [variable, name] = &strings(arguments.stream())[..] else { panic!("{arguments}") };
                     assert_eq!(variable, "OUT_DIR");

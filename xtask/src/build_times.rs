@@ -64,7 +64,8 @@ fn measure(Contestant { imports, dependencies, profile }: &Contestant) -> Result
     }
     fs::create_dir_all(project.join("src"))?;
     fs::write(project.join("src/main.rs"), format!("{imports}{PROGRAM}"))?;
-    let manifest = format!("[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependencies}\n");
+    let manifest =
+        format!("[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependencies}\n");
     fs::write(project.join("Cargo.toml"), manifest)?;
     fs::copy(root().join("Cargo.lock"), project.join("Cargo.lock"))?;
     seconds(&project, &["fetch"])?;

@@ -1,6 +1,8 @@
 //! The condition traits, for every message that is a condition or holds a list of them.
 
-use super::parts::{Access, Generation, Parts, PartsMut};
+#[allow(unused_imports, reason = "only some groups record a generation")]
+use super::parts::Generation;
+use super::parts::{Access, Parts, PartsMut};
 use super::{HasConditions, StatusCondition};
 
 /// Each optional part is followed by the struct's field for it, if there is one.

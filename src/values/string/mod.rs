@@ -390,6 +390,6 @@ mod tests {
 
     #[test]
     fn each_invalid_byte_becomes_one_replacement() {
-        assert_eq!(lossy(b"a\xe2\x82b"), "a\u{fffd}\u{fffd}b");
+        assert_eq!(crate::syntax::text::lossy(b"a\xe2\x82b"), "a\u{fffd}\u{fffd}b");
     }
 }

@@ -1,7 +1,7 @@
 //! A document on its way to JSON, with its aliases unexpanded: each is the index of its anchor's node.
 //!
 //! The tree of `syntax::json` cannot share nodes. With this graph the size of the JSON is known before any is written,
-//! so nine levels of nine aliases are refused with 109 nodes in memory, not after 64 MiB of text.
+//! so a few hundred bytes of nested aliases are refused before they become 64 MiB of text.
 
 use std::ops::Range;
 
