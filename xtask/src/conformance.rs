@@ -10,7 +10,8 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
         [suite, options @ ..] if SUITES.contains(suite) => run_suite(suite, options),
         options => {
-            SUITES.iter().try_for_each(|&suite| run_suite(suite, if suite == "objects" { options } else { &[] }))
+            let for_all: Vec<_> = options.iter().copied().filter(|&option| option == "--pin").collect();
+            SUITES.iter().try_for_each(|&suite| run_suite(suite, if suite == "objects" { options } else { &for_all }))
         }
     }
 }

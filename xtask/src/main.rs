@@ -12,8 +12,8 @@ use anyhow::{Result, bail};
 const USAGE: &str = "\
 usage: cargo xtask schema [--check]                 write proto/ from the pinned Go modules
        cargo xtask schema --sentences FILE...       also take in rows of a key, a tab and a sentence
-       cargo xtask conformance [SUITE] [OPTIONS]    compare with Go; the objects suite takes
-                                                    --shared DIR and --write-vectors
+       cargo xtask conformance [SUITE] [OPTIONS]    compare with Go; --pin rewrites the counts of exempt cases,
+                                                    and the objects suite takes --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
        cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
                                                     measure against the peers

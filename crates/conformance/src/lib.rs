@@ -1,7 +1,8 @@
 //! What the suites in `src/bin` share: asking the Go oracle, and counting the outcomes.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
+mod exemptions;
+mod tally;
+
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const MISMATCHES_SHOWN: usize = 10;
+pub use exemptions::{PIN, variation};
+pub use tally::{Tally, Verdict};
 
 /// The root of the checkout.
 pub fn root() -> PathBuf {
@@ -64,44 +66,4 @@ pub fn ask<Answer: DeserializeOwned>(
     })?;
     ensure!(answers.len() == requests.len(), "{} answers to {} requests", answers.len(), requests.len());
     Ok(answers)
-}
-
-/// The outcomes of one suite.
-#[derive(Default)]
-pub struct Tally {
-    equal: usize,
-    explained: BTreeMap<&'static str, usize>,
-    mismatched: usize,
-}
-
-impl Tally {
-    /// Counts a result that is Go's.
-    pub fn equal(&mut self) {
-        self.equal += 1;
-    }
-
-    /// Counts a result that differs from Go's in the way that `docs/differences.md` names.
-    pub fn explained(&mut self, difference: &'static str) {
-        *self.explained.entry(difference).or_default() += 1;
-    }
-
-    /// Counts a failure, and prints the first few.
-    pub fn mismatch(&mut self, details: impl Display) {
-        self.mismatched += 1;
-        if self.mismatched <= MISMATCHES_SHOWN {
-            eprintln!("mismatch: {details}");
-        }
-    }
-
-    /// Prints the counts. Fails on any mismatch, or when fewer than `at_least` cases were compared.
-    pub fn finish(self, suite: &str, at_least: usize) -> Result<()> {
-        let compared = self.equal + self.explained.values().sum::<usize>() + self.mismatched;
-        println!("{suite}: {compared} compared, {} equal, {} mismatched", self.equal, self.mismatched);
-        for (difference, count) in &self.explained {
-            println!("  {count} explained by: {difference}");
-        }
-        ensure!(self.mismatched == 0, "{suite} differs from Go");
-        ensure!(compared >= at_least, "{suite} compared fewer than {at_least} cases");
-        Ok(())
-    }
 }

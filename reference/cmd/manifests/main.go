@@ -11,7 +11,9 @@ import (
 	"errors"
 	"io"
 	"log"
+	"maps"
 	"os"
+	"slices"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -29,10 +31,10 @@ type answer struct {
 	// Documents are the ones before the first error.
 	Documents []string `json:"documents"`
 	Error     string   `json:"error"`
-	// LostText says that the reader ignored text after the end of a document.
-	LostText bool `json:"lost_text"`
 	// KeysCollide says that keys of different types, such as 1 and "1", became one, so that the winner is random.
 	KeysCollide bool `json:"keys_collide"`
+	// KeyPairs has each pair of an object's keys in the order that it has by itself, if those orders have a cycle.
+	KeyPairs [][2]string `json:"key_pairs,omitempty"`
 }
 
 func main() {
@@ -61,7 +63,30 @@ func write(input []byte) answer {
 	if err != nil {
 		return answer{Documents: []string{}, Error: err.Error()}
 	}
-	return answer{Documents: []string{string(text)}}
+	return answer{Documents: []string{string(text)}, KeyPairs: pairsIfCyclic(input)}
+}
+
+func pairsIfCyclic(input []byte) (pairs [][2]string) {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(input, &object) != nil || len(object) < 3 {
+		return nil
+	}
+	keys, followers := slices.Sorted(maps.Keys(object)), make([]int, len(object))
+	for i := range keys {
+		for j := range i {
+			first, second := j, i
+			if text, _ := yamlv2.Marshal(map[string]int{keys[i]: 0, keys[j]: 1}); bytes.HasSuffix(text, []byte("1\n")) {
+				first, second = i, j
+			}
+			followers[first]++
+			pairs = append(pairs, [2]string{keys[first], keys[second]})
+		}
+	}
+	// Without a cycle, no two keys have the same number of keys after them.
+	if slices.Sort(followers); len(slices.Compact(followers)) == len(keys) {
+		return nil
+	}
+	return pairs
 }
 
 func decoded(input []byte) io.Reader {
@@ -69,8 +94,7 @@ func decoded(input []byte) io.Reader {
 }
 
 func read(input []byte) answer {
-	result := answer{Documents: []string{}}
-	result.LostText, result.KeysCollide = accidents(input)
+	result := answer{Documents: []string{}, KeysCollide: keysCollide(input)}
 	stream := utilyaml.NewYAMLOrJSONDecoder(decoded(input), 4096)
 	for {
 		var document runtime.RawExtension
@@ -86,21 +110,17 @@ func read(input []byte) answer {
 	}
 }
 
-// accidents looks for what the stream reader drops without saying so.
-func accidents(input []byte) (lostText, keysCollide bool) {
+func keysCollide(input []byte) bool {
 	chunks := utilyaml.NewYAMLReader(bufio.NewReader(decoded(input)))
 	for {
 		chunk, err := chunks.Read()
 		if err != nil {
-			return lostText, keysCollide
+			return false
 		}
-		var first, second, converted any
-		parser := yamlv2.NewDecoder(bytes.NewReader(chunk))
-		if parser.Decode(&first) != nil {
-			continue
+		var parsed, converted any
+		if yamlv2.Unmarshal(chunk, &parsed) == nil && yaml.Unmarshal(chunk, &converted) == nil && countKeys(parsed) != countKeys(converted) {
+			return true
 		}
-		lostText = lostText || !errors.Is(parser.Decode(&second), io.EOF)
-		keysCollide = keysCollide || yaml.Unmarshal(chunk, &converted) == nil && countKeys(first) != countKeys(converted)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"k8s-types/reference/apis"
 	"k8s-types/reference/internal/serializers"
@@ -33,6 +34,8 @@ func convert(in io.Reader, out io.Writer) error {
 	for number := 1; ; number++ {
 		var request struct {
 			Input []byte `json:"input"`
+			// Assumed is the core kind of an input that names none, as a WatchEvent in JSON.
+			Assumed string `json:"assumed"`
 		}
 		switch err := requests.Decode(&request); {
 		case errors.Is(err, io.EOF):
@@ -42,14 +45,18 @@ func convert(in io.Reader, out io.Writer) error {
 		case request.Input == nil:
 			return fmt.Errorf(`request %d: no "input"`, number)
 		}
-		if err := answers.Encode(answer(set, request.Input)); err != nil {
+		if err := answers.Encode(answer(set, request.Input, request.Assumed)); err != nil {
 			return err
 		}
 	}
 }
 
-func answer(set *serializers.Set, input []byte) any {
-	object, err := set.Decode(input)
+func answer(set *serializers.Set, input []byte, assumed string) any {
+	var kind schema.GroupVersionKind
+	if assumed != "" {
+		kind = schema.GroupVersionKind{Version: "v1", Kind: assumed}
+	}
+	object, err := set.DecodeAs(input, kind)
 	if err != nil {
 		return refusal{err.Error(), runtime.IsNotRegisteredError(err)}
 	}

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	nilAndEmpty = "nil and empty are one thing"
-	invalidUTF8 = "invalid UTF-8 becomes U+FFFD"
-	timesAreCut = "times are cut when made"
+	nilAndEmpty = "nil_and_empty_are_one"
+	invalidUTF8 = "invalid_utf8_in_protobuf_becomes_a_replacement_for_each_byte"
+	timesAreCut = "a_time_is_cut_when_it_is_made"
 )
 
 func TestAdjustedJSONNamesOnlyTheRulesThatChangedIt(t *testing.T) {
@@ -35,7 +35,7 @@ func TestAdjustedJSONNamesOnlyTheRulesThatChangedIt(t *testing.T) {
 			`"0001-01-01T00:00:00Z"`, `"deletionTimestamp":null`, []string{timesAreCut},
 		},
 	} {
-		got, ok := answer(set, []byte(c.input)).(conversion)
+		got, ok := answer(set, []byte(c.input), "").(conversion)
 		adjusted := got.Adjusted["json"]
 		if !ok || !strings.Contains(string(got.JSON.Bytes), c.plain) ||
 			!strings.Contains(string(adjusted.Bytes), c.adjusted) || !slices.Equal(adjusted.Differences, c.rules) {
@@ -54,7 +54,7 @@ func TestOnlyUnregisteredKindsAreUnknown(t *testing.T) {
 		"k8s\x00":        false,
 		"":               false,
 	} {
-		if got, ok := answer(set, []byte(input)).(refusal); !ok || got.UnknownKind != unknown {
+		if got, ok := answer(set, []byte(input), "").(refusal); !ok || got.UnknownKind != unknown {
 			t.Errorf("%q gave %+v", input, got)
 		}
 	}

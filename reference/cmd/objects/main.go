@@ -2,7 +2,7 @@
 // one JSON value a line, with bytes in base64.
 //
 //	objects fill -random N [-seed S]    fills every kind; see vector
-//	objects convert                     answers {"input": BYTES}; see conversion
+//	objects convert                     answers {"input": BYTES, "assumed": KIND}; see conversion
 package main
 
 import (

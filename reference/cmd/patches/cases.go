@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"hash/fnv"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -31,16 +30,17 @@ type testCase struct {
 	Overwrite bool            `json:"overwrite"`
 	// Outcomes has every outcome that Go was seen to have.
 	Outcomes []outcome `json:"outcomes"`
-	// Applied is what Go makes of its own diff, on the original or the current object.
+	// Unchecked is Go's diff where it does not look for conflicts.
+	Unchecked outcome `json:"unchecked"`
+	// Applied is what Go makes of that diff, on the original or the current object.
 	Applied outcome `json:"applied"`
-	// Traits name what is unusual about the inputs; see noteTraits.
-	Traits []string `json:"traits"`
+	Rules   *rules  `json:"rules"`
 }
 
 func writeCases(lines *json.Encoder, count int) {
 	filler := must(filling.New(apis.Scheme(), apis.Kinds()))
 	for _, kind := range apis.Kinds() {
-		// A watch event wraps an object and is never patched.
+		// A watch event has no kind of its own, so no patch can name it.
 		if kind.Kind == "WatchEvent" {
 			continue
 		}
@@ -64,17 +64,17 @@ func writeCases(lines *json.Encoder, count int) {
 }
 
 func (g *generator) makeCase(operation string, root place, original any) testCase {
-	line := testCase{Operation: operation, Original: must(json.Marshal(original))}
+	line := testCase{Operation: operation, Rules: &rules{Members: map[string]*rules{}}}
 	encode := func(document any) json.RawMessage {
-		noteTraits(g.traits, root, document)
+		line.Rules.note(root, document)
 		return must(json.Marshal(document))
 	}
-	noteTraits(g.traits, root, original)
+	line.Original = encode(original)
 	switch operation {
 	case "apply":
-		line.Patch = must(json.Marshal(g.patchObject(root, original)))
+		line.Patch = encode(g.patchObject(root, original))
 		// The more outcomes there are, the rarer the rarest is.
-		for try := 0; try == 0 || g.traits[addsAndDeletes] && try < triesOfRandomOutcome<<min(len(line.Outcomes), 6); try++ {
+		for try := 0; try == 0 || g.addsAndDeletes && try < triesOfRandomOutcome<<min(len(line.Outcomes), 6); try++ {
 			next := apply(root.meta, line.Original, line.Patch)
 			if !slices.ContainsFunc(line.Outcomes, func(seen outcome) bool { return bytes.Equal(seen.Result, next.Result) }) {
 				line.Outcomes = append(line.Outcomes, next)
@@ -82,25 +82,27 @@ func (g *generator) makeCase(operation string, root place, original any) testCas
 		}
 	case "two-way":
 		line.Modified = encode(g.edit(root, original))
-		line.recordDiff(root, line.Original, func() ([]byte, error) {
+		line.recordDiff(root, line.Original, func(bool) ([]byte, error) {
 			return strategicpatch.CreateTwoWayMergePatchUsingLookupPatchMeta(line.Original, line.Modified, root.meta)
 		})
 	default:
 		line.Modified, line.Current = encode(g.edit(root, original)), encode(g.edit(root, original))
 		line.Overwrite = g.chance(0.5)
-		line.recordDiff(root, line.Current, func() ([]byte, error) {
-			return strategicpatch.CreateThreeWayMergePatch(line.Original, line.Modified, line.Current, root.meta, line.Overwrite)
+		line.recordDiff(root, line.Current, func(overwrite bool) ([]byte, error) {
+			return strategicpatch.CreateThreeWayMergePatch(line.Original, line.Modified, line.Current, root.meta, overwrite)
 		})
 	}
-	line.Traits = append([]string{}, slices.Sorted(maps.Keys(g.traits))...)
 	return line
 }
 
-func (c *testCase) recordDiff(root place, target []byte, diff func() ([]byte, error)) {
-	patch := attempt(diff)
-	c.Outcomes = []outcome{patch}
-	if patch.Result != nil {
-		c.Applied = apply(root.meta, target, patch.Result)
+func (c *testCase) recordDiff(root place, target []byte, diff func(overwrite bool) ([]byte, error)) {
+	c.Unchecked = attempt(func() ([]byte, error) { return diff(true) })
+	c.Outcomes = []outcome{c.Unchecked}
+	if c.Operation == "three-way" && !c.Overwrite {
+		c.Outcomes[0] = attempt(func() ([]byte, error) { return diff(false) })
+	}
+	if c.Unchecked.Result != nil {
+		c.Applied = apply(root.meta, target, c.Unchecked.Result)
 	}
 }
 

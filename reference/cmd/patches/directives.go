@@ -5,12 +5,6 @@ import (
 	"strings"
 )
 
-// The traits of patches on which Go's result is an accident.
-const (
-	addsAndDeletes = "adds and deletes"
-	emptyOrder     = "empty order"
-)
-
 // patchObject makes a patch for live, with any of the directives.
 func (g *generator) patchObject(at place, live any) map[string]any {
 	patch := map[string]any{}
@@ -102,9 +96,6 @@ func (g *generator) patchList(patch map[string]any, name string, at place, live 
 			}
 		}
 		patch["$setElementOrder/"+name] = g.spoil(order)
-		if len(asList(patch["$setElementOrder/"+name])) == 0 {
-			g.traits[emptyOrder] = true
-		}
 	}
 	if !ofObjects && g.chance(0.3) || g.slips() {
 		doomed := []any{g.growItem(at)}
@@ -113,7 +104,7 @@ func (g *generator) patchList(patch map[string]any, name string, at place, live 
 		}
 		patch["$deleteFromPrimitiveList/"+name] = g.spoil(doomed)
 		if _, ok := patch[name]; ok {
-			g.traits[addsAndDeletes] = true
+			g.addsAndDeletes = true
 		}
 	}
 }

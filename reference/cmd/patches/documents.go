@@ -13,13 +13,14 @@ const keyChoices = 7
 // A generator makes the documents and the patch of one case.
 type generator struct {
 	*rand.Rand
-	traits map[string]bool
+	// addsAndDeletes says that the patch does both to one list, so that Go's result varies.
+	addsAndDeletes bool
 	// Each oddity is in a minority of cases, so that most must equal Go's exactly.
 	repeats, unsorted, malformed bool
 }
 
 func newGenerator(source *rand.Rand) *generator {
-	g := &generator{Rand: source, traits: map[string]bool{}}
+	g := &generator{Rand: source}
 	g.repeats, g.unsorted, g.malformed = g.chance(0.2), g.chance(0.1), g.chance(0.25)
 	return g
 }

@@ -16,27 +16,28 @@ import (
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/mergepatch"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"k8s-types/reference/apis"
 )
 
-// An outcome is a result, an error or a panic.
+// An outcome is a result or a refusal. A panic is a refusal: which of a patch's faults Go meets first is random.
 type outcome struct {
-	Result json.RawMessage `json:"result,omitempty"`
-	Error  string          `json:"error,omitempty"`
-	Panic  bool            `json:"panic,omitempty"`
+	Result   json.RawMessage `json:"result,omitempty"`
+	Error    string          `json:"error,omitempty"`
+	Conflict bool            `json:"conflict,omitempty"`
 }
 
 func attempt(operation func() ([]byte, error)) (result outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = outcome{Error: fmt.Sprint(cause), Panic: true}
+			result = outcome{Error: fmt.Sprint("panic: ", cause)}
 		}
 	}()
 	text, err := operation()
 	if err != nil {
-		return outcome{Error: fmt.Sprintf("%.100s", err)}
+		return outcome{Error: fmt.Sprintf("%.100s", err), Conflict: mergepatch.IsConflict(err)}
 	}
 	return outcome{Result: text}
 }

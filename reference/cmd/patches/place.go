@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -68,35 +67,29 @@ func (p place) mergeLists() (count int) {
 	return count
 }
 
-// The traits of documents on which Go has known faults.
-const (
-	repeatedKey    = "repeated key"
-	repeatedValue  = "repeated value"
-	unsortedSet    = "unsorted set"
-	replacedObject = "replaced object"
-)
+// Rules are what strategicpatch knows of a field, and of the fields in it or in its items.
+type rules struct {
+	Strategies []string          `json:"strategies,omitempty"`
+	MergeKey   string            `json:"mergeKey,omitempty"`
+	Members    map[string]*rules `json:"members,omitempty"`
+}
 
-func noteTraits(traits map[string]bool, at place, value any) {
-	if slices.Contains(at.strategies, "replace") {
-		traits[replacedObject] = true
+// note adds the rules of the fields that value has. Fields with none are left out.
+func (r *rules) note(at place, value any) {
+	for _, item := range asList(value) {
+		r.note(at.item(), item)
 	}
 	for key, member := range asObject(value) {
-		noteTraits(traits, at.member(key, member), member)
-	}
-	var keys []string
-	for _, item := range asList(value) {
-		keys = append(keys, fmt.Sprint(at.keyOf(item)))
-		noteTraits(traits, at.item(), item)
-	}
-	if !at.merges() {
-		return
-	}
-	if at.mergeKey == "" && !slices.IsSorted(keys) {
-		traits[unsortedSet] = true
-	}
-	slices.Sort(keys)
-	if len(slices.Compact(keys)) < len(keys) {
-		traits[map[bool]string{true: repeatedValue, false: repeatedKey}[at.mergeKey == ""]] = true
+		inner := at.member(key, member)
+		found := r.Members[key]
+		if found == nil {
+			strategies := slices.DeleteFunc(slices.Clone(inner.strategies), func(name string) bool { return name == "" })
+			found = &rules{strategies, inner.mergeKey, map[string]*rules{}}
+		}
+		found.note(inner, member)
+		if len(found.Strategies) > 0 || len(found.Members) > 0 {
+			r.Members[key] = found
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 // Rule is one named difference.
 type Rule struct {
+	// Name is the test in its row of docs/differences.md.
 	Name string
 	// Apply edits the object in place. It reports false only if nothing changed.
 	Apply func(runtime.Object) bool
@@ -22,9 +23,9 @@ type Rule struct {
 
 // Rules lists every difference that can change the bytes of a known field.
 var Rules = []Rule{
-	{"nil and empty are one thing", mergeNilAndEmpty},
-	{"invalid UTF-8 becomes U+FFFD", func(o runtime.Object) bool { return edit(o, replaceInvalidUTF8) }},
-	{"times are cut when made", func(o runtime.Object) bool { return edit(o, cutTime) }},
+	{"nil_and_empty_are_one", mergeNilAndEmpty},
+	{"invalid_utf8_in_protobuf_becomes_a_replacement_for_each_byte", func(o runtime.Object) bool { return edit(o, replaceInvalidUTF8) }},
+	{"a_time_is_cut_when_it_is_made", func(o runtime.Object) bool { return edit(o, cutTime) }},
 }
 
 func mergeNilAndEmpty(object runtime.Object) bool {

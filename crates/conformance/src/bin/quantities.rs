@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 const QUANTITIES: usize = 200_000;
 const TIMES: usize = 50_000;
 
-const LOST_SUFFIX: &str = "Go drops the suffix of a quantity past E or Ei";
-const WRAPPED_EXPONENT: &str = "Go wraps a quantity's exponent to 32 bits";
-const WRAPPED_COUNT: &str = "Go's Value and MilliValue overflow without an error";
-const MISROUNDED_NEGATIVE: &str = "Go's Value and MilliValue go wrong on long negative quantities";
-const WRAPPED_TIME: &str = "Go wraps times at the ends of the 64-bit range";
-const CUT_TO_ZERO: &str = "times are cut when made";
-const WRAPPED_DURATION: &str = "Go wraps a duration whose terms add up to 2^64 ns";
+const LOST_SUFFIX: &str = "a_value_past_the_last_suffix_keeps_its_magnitude";
+const WRAPPED_EXPONENT: &str = "an_exponent_does_not_wrap";
+const WRAPPED_COUNT: &str = "a_count_that_overflows_is_an_error";
+const MISROUNDED_NEGATIVE: &str = "negative_counts_round_away_from_zero";
+const WRAPPED_TIME: &str = "the_ends_of_the_range_do_not_wrap";
+const CUT_TO_ZERO: &str = "a_time_is_cut_when_it_is_made";
+const WRAPPED_DURATION: &str = "terms_that_add_up_past_the_range_do_not_wrap";
 
 fn main() -> Result<()> {
     let mut rng = Rng::with_seed(3);
@@ -24,6 +24,7 @@ fn main() -> Result<()> {
     results.into_iter().collect()
 }
 
+/// A verdict on some of a case's results, which keeps the details of the first mismatch.
 enum Verdict {
     Equal,
     Explained(&'static str),
@@ -167,11 +168,7 @@ fn quantities(rng: &mut Rng) -> Result<()> {
 
 fn judge_quantity(request: &QuantityRequest, ours: &Quantity, other: &Quantity, go: &QuantityAnswer) -> Verdict {
     if i32::try_from(exponent_of(&request.text)).is_err() && !ours.is_zero() {
-        // The values differ, but text that Go can send must still be written back.
-        let text = Verdict::compare("text", &ours.to_string(), &go.parsed.text);
-        return text
-            .or_explained(go.parsed.text != request.text, WRAPPED_EXPONENT)
-            .and(Verdict::Explained(WRAPPED_EXPONENT));
+        return judge_long_exponent(&request.text, ours, go);
     }
     judge_printed("parse", ours, &go.parsed)
         .and(judge_printed("canonical", &ours.canonical(), &go.canonical))
@@ -183,6 +180,24 @@ fn judge_quantity(request: &QuantityRequest, ours: &Quantity, other: &Quantity, 
         .and(judge_printed("mul", &(ours * request.factor), &go.mul))
         .and(judge_scaled("value", ours.to_i64(), &go.value))
         .and(judge_scaled("milli", ours.to_milli(), &go.milli))
+}
+
+/// Go has the right digits under a wrapped exponent, unless it rounds them. Text that it sends must be written back.
+fn judge_long_exponent(text: &str, ours: &Quantity, go: &QuantityAnswer) -> Verdict {
+    let mantissa = text.rsplit_once(['e', 'E']).map_or(text, |(mantissa, _)| mantissa);
+    let (whole, fraction) = mantissa.trim_start_matches(['+', '-']).split_once('.').unwrap_or((mantissa, ""));
+    let digits = format!("{whole}{fraction}");
+    let digits = digits.trim_start_matches(['+', '-', '0']);
+    let (sign, significant) = (if text.starts_with('-') { "-" } else { "" }, digits.trim_end_matches('0'));
+    let value = match exponent_of(text) + (digits.len() - significant.len()) as i64 - fraction.len() as i64 {
+        ..0 => format!("{sign}1e-9"),
+        exponent => format!("{sign}{significant}e{exponent}"),
+    };
+    let written = ours.to_string();
+    let is_faithful = go.parsed.text != text && written.parse().is_ok_and(|read| exact(&read) == value);
+    Verdict::compare("value", &exact(ours), &value)
+        .and(Verdict::compare("text", &written, &go.parsed.text).or_explained(is_faithful, WRAPPED_EXPONENT))
+        .and(Verdict::Explained(WRAPPED_EXPONENT))
 }
 
 /// The value in the form of [`Printed::exact`].
@@ -270,7 +285,7 @@ fn times(rng: &mut Rng, micro: bool) -> Result<()> {
             (None, true) => Ok(with_micro_text(MicroTime::from_unix(request.seconds, request.nanos))),
         };
         let verdict = match (ours, answer) {
-            (Ok((time, text)), Some(go)) => judge_time(time, &text, &go, micro),
+            (Ok((time, text)), Some(go)) => judge_time(request, time, &text, &go, micro),
             (ours, go) => Verdict::compare("accepted", ours.is_ok(), go.is_some()),
         };
         verdict.record(&mut tally, request);
@@ -278,15 +293,27 @@ fn times(rng: &mut Rng, micro: bool) -> Result<()> {
     tally.finish(&format!("{name}s"), TIMES)
 }
 
-fn judge_time(time: MicroTime, text: &str, go: &TimeAnswer, micro: bool) -> Verdict {
+fn judge_time(request: &TimeRequest, time: MicroTime, text: &str, go: &TimeAnswer, micro: bool) -> Verdict {
     /// -292277022400-03-01, where Go's calendar starts.
     const GO_FIRST_SECOND: i64 = -9_223_372_028_741_760_000;
-    let saturated = [MicroTime::MIN, MicroTime::MAX].contains(&time) && (go.seconds < 0) != (time.unix_seconds() < 0);
+    let exact_seconds = i128::from(request.seconds) + i128::from(request.nanos.div_euclid(1_000_000_000));
+    let end = if exact_seconds < 0 { MicroTime::MIN } else { MicroTime::MAX };
+    let saturated = micro && i64::try_from(exact_seconds).is_err() && time == end;
     let value = Verdict::compare("value", (time.unix_seconds(), time.subsec_micros()), (go.seconds, go.micros));
     let json = Verdict::compare("json", (!time.is_zero()).then_some(text), go.json.as_deref())
-        .or_explained(time.unix_seconds() < GO_FIRST_SECOND, WRAPPED_TIME)
+        .or_explained(time.unix_seconds() < GO_FIRST_SECOND && is_early_date_of(time, text), WRAPPED_TIME)
         .or_explained(!micro && time.is_zero() && go.json.as_deref() == Some(text), CUT_TO_ZERO);
     value.and(json).or_explained(saturated, WRAPPED_TIME)
+}
+
+/// For a time before Go's calendar. The calendar repeats every 400 years, so a time that Go can print has the same date.
+fn is_early_date_of(time: MicroTime, text: &str) -> bool {
+    const CYCLE: i64 = 146_097 * 86_400;
+    let (cycles, seconds) = (time.unix_seconds().div_euclid(CYCLE), time.unix_seconds().rem_euclid(CYCLE));
+    let twin = MicroTime::from_unix(seconds, time.subsec_micros() as i32 * 1000).to_string();
+    let (year, rest) = twin.split_at(4);
+    let expected = year.parse().map(|year: i64| format!("{}{rest}", year + 400 * cycles));
+    expected.is_ok_and(|expected| text == expected || text == expected.replace(".000000", ""))
 }
 
 #[derive(Deserialize)]

@@ -31,7 +31,7 @@ struct Suite {
     generate: fn(&mut Rng) -> Value,
     /// Our answer in the oracle's form: null where the input is refused.
     answer: fn(&Value) -> Result<Value>,
-    /// Given a request and Go's answer, a deliberate difference and the answer that it leads to.
+    /// Given a request and Go's answer, the test of a deliberate difference and the answer that it leads to.
     difference: fn(&Value, &Value) -> Option<(&'static str, Value)>,
 }
 

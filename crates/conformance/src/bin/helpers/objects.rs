@@ -16,9 +16,9 @@ pub const NAMES: Suite = Suite {
     answer: name_answer,
     difference: |request, go| {
         let (difference, check) = match request.as_str()? {
-            "" => ("an empty name is not a path segment", "segment"),
+            "" => ("no_part_can_lead_to_another_resource", "segment"),
             name if name.contains(['\u{212a}', '\u{130}']) => {
-                ("Go lower-cases two non-ASCII letters into an annotation key's alphabet", "annotationKey")
+                ("annotation_keys_are_ascii_and_annotations_are_bounded", "annotationKey")
             }
             _ => return None,
         };

@@ -15,12 +15,10 @@ pub const LABELS: Suite = Suite {
     generate: label_request,
     answer: label_answer,
     difference: |request, go| match request["text"].as_str() {
-        Some(text) => {
-            text.contains('\0').then_some(("Go takes a NUL in a selector for a space or the end", Value::Null))
-        }
+        Some(text) => text.contains('\0').then_some(("a_nul_does_not_end_the_text", Value::Null)),
         None => request["selector"].is_null().then(|| {
             let expected = json!({"string": "nothing,!nothing", "matches": go["matches"]});
-            ("Go prints the selector that matches nothing as the one that matches everything", expected)
+            ("an_absent_selector_matches_nothing_in_every_form", expected)
         }),
     },
 };

@@ -3,18 +3,37 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use k8s_types::api::core::v1::PodList;
 use k8s_types::api::runtime::RawExtension;
-use k8s_types::{ByteString, Error, json, protobuf, yaml};
-use k8s_types_conformance::{Tally, ask};
+use k8s_types::{ByteString, Error, Format, json, protobuf, yaml};
+use k8s_types_conformance::{Tally, ask, root};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::subject::{Outcome, Subject, compare, first_difference};
 
+/// Where Kubernetes' modules keep a folder for `HEAD` and for each of some earlier releases.
+const TESTDATA: [(&str, &str); 3] = [
+    ("k8s.io/api", "testdata"),
+    ("k8s.io/apiextensions-apiserver", "pkg/apis/testdata"),
+    ("k8s.io/metrics", "pkg/apis/testdata"),
+];
+const FEWEST_OBJECTS: usize = 700;
+
+const MODULE_WITH_REMOVED_KINDS: &str = "k8s.io/api@v0.28.15";
+const REMOVED_KINDS: [&str; 3] = [
+    "autoscaling.v2beta1.HorizontalPodAutoscaler",
+    "autoscaling.v2beta2.HorizontalPodAutoscaler",
+    "policy.v1beta1.PodSecurityPolicy",
+];
+
 #[derive(Serialize)]
-struct Request {
+struct Request<'a> {
+    /// For an input that names no kind.
+    assumed: &'a str,
     input: ByteString,
 }
 
@@ -30,16 +49,42 @@ struct Answer {
     proto: Option<Outcome>,
 }
 
-fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
     paths.sort();
     Ok(paths)
 }
 
+fn with_extension<'a>(paths: &'a [PathBuf], extension: &'a str) -> impl Iterator<Item = &'a PathBuf> {
+    paths.iter().filter(move |path| path.extension().is_some_and(|found| found == extension))
+}
+
+/// Go's copy of a module, downloaded if need be. `from` decides the version, unless `module` has one.
+fn module_folder(module: &str, from: &Path) -> Result<PathBuf> {
+    let output = Command::new("go").args(["mod", "download", "-json", module]).current_dir(from).output()?;
+    let printed = String::from_utf8_lossy(if output.stdout.is_empty() { &output.stderr } else { &output.stdout });
+    let folder = serde_json::from_str(&printed).ok().and_then(|answer: Value| Some(answer["Dir"].as_str()?.into()));
+    folder.with_context(|| format!("Go cannot download {module}: {printed}"))
+}
+
+/// The files of every release in every pinned module.
+fn module_files() -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for (module, testdata) in TESTDATA {
+        let testdata = module_folder(module, &root().join("reference"))?.join(testdata);
+        ensure!(testdata.join("HEAD").is_dir(), "{} has no HEAD; where are the fixtures?", testdata.display());
+        for release in entries(&testdata)?.into_iter().filter(|path| path.is_dir()) {
+            paths.extend(entries(&release)?);
+        }
+    }
+    Ok(paths)
+}
+
+/// A file is called `GROUP.VERSION.Kind.EXTENSION`, perhaps with `after_roundtrip` before the extension.
 fn kind_of(path: &Path) -> &str {
-    path.to_str().and_then(|name| name.rsplit('.').nth(1)).unwrap_or_default()
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    name.split('.').find(|part| part.starts_with(char::is_uppercase)).unwrap_or_default()
 }
 
 fn compact(json: &[u8]) -> Result<Vec<u8>> {
@@ -54,47 +99,55 @@ fn expect(tally: &mut Tally, case: &Path, ours: Result<Vec<u8>>, expected: &[u8]
     }
 }
 
-pub fn run(folder: &Path) -> Result<()> {
-    let (mut with_go, mut with_twins, mut in_yaml) = (Tally::default(), Tally::default(), Tally::default());
-    let (current, removed) = (folder.join("1.36"), folder.join("removed"));
-    let paths = [files(&current, "json")?, files(&current, "pb")?].concat();
-    let requests =
-        paths.iter().map(|path| Ok(Request { input: fs::read(path)?.into() })).collect::<Result<Vec<_>>>()?;
-    for ((path, request), go) in paths.iter().zip(&requests).zip(ask("objects", &["convert"], &requests)?) {
-        against_go(&mut with_go, path, &request.input, &go)?;
+pub fn of_the_modules() -> Result<()> {
+    let all = module_files()?;
+    let paths: Vec<_> = with_extension(&all, "json").chain(with_extension(&all, "pb")).collect();
+    let request = |path| Ok(Request { assumed: kind_of(path), input: fs::read(path)?.into() });
+    let requests = paths.iter().map(|path| request(path)).collect::<Result<Vec<_>>>()?;
+    let (mut with_go, mut in_yaml) = (Tally::default(), Tally::default());
+    for ((path, request), go) in paths.iter().zip(&requests).zip(ask::<Answer>("objects", &["convert"], &requests)?) {
+        if let Err(error) = against_go(&mut with_go, path, &request.input, &go) {
+            with_go.mismatch(format_args!("{}: {error}", path.display()));
+        }
     }
-    // Go cannot decode a WatchEvent by itself, so its twins decide, as for the removed kinds.
-    for path in files(&removed, "json")?.iter().chain([&current.join("core.v1.WatchEvent.json")]) {
-        against_twins(&mut with_twins, path)?;
-    }
-    let yaml_paths = [files(&current, "yaml")?, files(&removed, "yaml")?].concat();
-    for path in &yaml_paths {
+    for path in with_extension(&all, "yaml") {
         yaml_against_twin(&mut in_yaml, path)?;
     }
-    with_go.finish("fixtures, against Go", paths.len()).and(with_twins.finish("fixtures, against their twins", 12))?;
-    in_yaml.finish("YAML fixtures", yaml_paths.len() * 3)
+    with_go.finish("fixtures, against Go", FEWEST_OBJECTS * 6).and(in_yaml.finish("YAML fixtures", FEWEST_OBJECTS * 2))
+}
+
+/// The pinned Go cannot decode these, so their twins in the other formats decide.
+pub fn of_removed_kinds() -> Result<()> {
+    // Outside `reference/`, whose go.sum would gain this version.
+    let folder = module_folder(MODULE_WITH_REMOVED_KINDS, &root())?.join("testdata/HEAD");
+    let mut tally = Tally::default();
+    for name in REMOVED_KINDS {
+        against_twins(&mut tally, &folder.join(format!("{name}.json")))?;
+        yaml_against_twin(&mut tally, &folder.join(format!("{name}.yaml")))?;
+    }
+    tally.finish("fixtures of removed kinds", REMOVED_KINDS.len() * 7)
 }
 
 fn against_go(tally: &mut Tally, path: &Path, input: &[u8], go: &Answer) -> Result<()> {
     let ours = Subject::decode(kind_of(path), input);
     let (Some(go_json), Some(go_pretty), Some(go_proto)) = (&go.json, &go.pretty, &go.proto) else {
+        ensure!(go.unknown_kind, "Go refuses it");
         match ours {
-            _ if kind_of(path) == "WatchEvent" => {}
-            Ok(subject) if go.unknown_kind && subject.json()? == compact(input)? => {
-                tally.explained("in JSON, a kind that Go has dropped is a dynamic object");
+            Err(error) if matches!(error.downcast_ref(), Some(Error::UnknownKind { .. })) => tally.equal(),
+            ours => {
+                ensure!(is_written_as_it_came(&ours?, input)?, "a kind that Go does not know has changed");
+                tally.explained("a_custom_resource_keeps_its_text_until_it_is_changed");
             }
-            Err(error) if go.unknown_kind && matches!(error.downcast_ref(), Some(Error::UnknownKind { .. })) => {
-                tally.equal()
-            }
-            _ => tally.mismatch(format_args!("{}: Go refuses it", path.display())),
         }
         return Ok(());
     };
-    let mut ours = ours.with_context(|| path.display().to_string())?;
+    let mut ours = ours?;
+    let whole = ours.clone();
     if let Subject::Object(object) = &mut ours
         && object.drop_unknown_fields()
     {
-        tally.explained("unknown fields are kept (compared again without them)");
+        ensure!(loses_nothing(&whole, input)?, "an unknown field is lost");
+        tally.explained("unknown_json_fields_are_kept_in_place");
     }
     let pretty = json::to_vec_pretty(&ours).map_err(Into::into);
     for (name, ours, expected) in
@@ -105,6 +158,32 @@ fn against_go(tally: &mut Tally, path: &Path, input: &[u8], go: &Answer) -> Resu
     Ok(())
 }
 
+fn is_written_as_it_came(subject: &Subject, input: &[u8]) -> Result<bool> {
+    Ok(match Format::detect(input) {
+        Format::Protobuf => subject.protobuf()? == input,
+        _ => subject.json()? == compact(input)?,
+    })
+}
+
+/// Fields that are new since the fixture may be written too.
+fn loses_nothing(subject: &Subject, input: &[u8]) -> Result<bool> {
+    if Format::detect(input) != Format::Protobuf {
+        return Ok(has_all(&serde_json::from_slice(&subject.json()?)?, &serde_json::from_slice(input)?));
+    }
+    let written = subject.protobuf()?;
+    Ok(written == input || written.len() > input.len() && Subject::decode("", &written)? == *subject)
+}
+
+fn has_all(value: &Value, part: &Value) -> bool {
+    match (value, part) {
+        (Value::Object(_), Value::Object(part)) => part.iter().all(|(key, part)| has_all(&value[key], part)),
+        (Value::Array(items), Value::Array(parts)) => {
+            items.len() == parts.len() && items.iter().zip(parts).all(|(item, part)| has_all(item, part))
+        }
+        _ => value == part,
+    }
+}
+
 fn against_twins(tally: &mut Tally, path: &Path) -> Result<()> {
     let (text, body) = (fs::read(path)?, fs::read(path.with_extension("pb"))?);
     let (from_json, from_proto) =
@@ -112,10 +191,6 @@ fn against_twins(tally: &mut Tally, path: &Path) -> Result<()> {
     for subject in [&from_json, &from_proto] {
         expect(tally, path, json::to_vec_pretty(subject).map_err(Into::into), &text);
     }
-    let from_json = match (from_json, &from_proto) {
-        (Subject::Event(event, _), Subject::Event(_, type_meta)) => Subject::Event(event, type_meta.clone()),
-        (object, _) => object,
-    };
     for subject in [&from_json, &from_proto] {
         expect(tally, path, subject.protobuf(), &body);
     }
@@ -128,15 +203,10 @@ fn yaml_against_twin(tally: &mut Tally, path: &Path) -> Result<()> {
     expect(tally, path, write(&twin), &text);
     let typed = Subject::decode(kind_of(path), &text)?;
     // YAML sorts the keys inside raw JSON, so the twin is compared as YAML too.
+    // The twin's JSON has been compared with Go's, which adds the fields that are new since the fixture.
     let pinned = write(&Subject::decode(kind_of(path), &twin)?.json()?)?;
     expect(tally, path, write(&typed.json()?), &pinned);
-    let written = yaml::to_string(&typed)?.into_bytes();
-    // The twin's JSON has been compared with Go's, which writes the fields that are new since the fixture.
-    if written != text && written == pinned {
-        tally.explained("the pinned release has a new field");
-    } else {
-        expect(tally, path, Ok(written), &text);
-    }
+    expect(tally, path, Ok(yaml::to_string(&typed)?.into_bytes()), &pinned);
     Ok(())
 }
 

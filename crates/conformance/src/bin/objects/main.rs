@@ -1,4 +1,4 @@
-//! Whole objects against Go. Usage: `objects [--write-vectors] [--shared DIR]`.
+//! Whole objects against Go. Usage: `objects [--pin] [--write-vectors] [--shared DIR]`.
 
 mod fillings;
 mod fixtures;
@@ -6,7 +6,8 @@ mod subject;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use k8s_types_conformance::PIN;
 
 fn main() -> Result<()> {
     let (mut write_vectors, mut shared) = (false, None);
@@ -14,14 +15,15 @@ fn main() -> Result<()> {
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--write-vectors" => write_vectors = true,
-            "--shared" => shared = arguments.next().map(PathBuf::from),
+            "--shared" => shared = Some(PathBuf::from(arguments.next().context("--shared takes a folder")?)),
+            PIN => {}
             other => bail!("unknown argument {other}"),
         }
     }
-    let outcome = fillings::run(write_vectors);
+    let outcome = fixtures::of_the_modules().and(fixtures::of_removed_kinds()).and(fillings::run(write_vectors));
     match shared {
-        Some(folder) => fixtures::run(&folder.join("fixtures")).and(fixtures::corpus(&folder.join("corpus")))?,
-        None => println!("upstream fixtures and corpus: NOT RUN, since no --shared folder was given"),
+        Some(folder) => fixtures::corpus(&folder.join("corpus"))?,
+        None => println!("corpus: NOT RUN, since no --shared folder was given"),
     }
     outcome
 }

@@ -54,9 +54,6 @@ pub struct Outcome {
     pub differences: Vec<String>,
 }
 
-const NAMED_DIFFERENCES: [&str; 3] =
-    ["nil and empty are one thing", "invalid UTF-8 becomes U+FFFD", "times are cut when made"];
-
 /// Counts one direction. Where a named difference applies, only the adjusted bytes are right.
 pub fn compare(
     tally: &mut Tally,
@@ -68,14 +65,11 @@ pub fn compare(
 ) {
     let expected = adjusted.unwrap_or(go);
     let bytes = expected.bytes.as_ref().map_or(usual, |bytes| bytes);
-    let difference = NAMED_DIFFERENCES.into_iter().find(|name| expected.differences.iter().any(|named| named == name));
     match (ours, &expected.error) {
         (Err(_), Some(_)) => tally.equal(),
-        (Ok(ours), None) if ours == bytes && adjusted.is_none() => tally.equal(),
-        (Ok(ours), None) => match difference.filter(|_| ours == bytes) {
-            Some(difference) => tally.explained(difference),
-            None => tally.mismatch(format_args!("{case}\n{}", first_difference(&ours, bytes))),
-        },
+        (Ok(ours), None) if ours != bytes => tally.mismatch(format_args!("{case}\n{}", first_difference(&ours, bytes))),
+        (Ok(_), None) if adjusted.is_none() => tally.equal(),
+        (Ok(_), None) => tally.explained(&expected.differences[0]),
         (Ok(_), Some(error)) => tally.mismatch(format_args!("{case}: only Go fails: {error}")),
         (Err(error), None) => tally.mismatch(format_args!("{case}: only we fail: {error}")),
     }

@@ -1,169 +1,183 @@
 //! Which differences from Go are deliberate. Each needs its cause in the input and its own check of the result.
+//!
+//! Of several faults, Go reports one at random. So that the counts do not vary, no class depends on which.
 
 use k8s_types::patch::PatchError;
+use k8s_types_conformance::Verdict::{self, Equal, Explained, Mismatch};
 use serde_json::Value;
 
-use crate::Verdict::{self, Equal, Explained, Mismatch};
+use crate::laws::{Merge, Versions, plain};
+use crate::rules::{Oddity, Rules, items};
 use crate::{Case, Operation, Outcome};
 
-pub fn applied(case: &Case, ours: &Result<Value, PatchError>) -> Verdict {
-    let mut results = case.outcomes.iter().filter_map(|outcome| outcome.result.as_ref());
-    let go = &case.outcomes[0];
-    match ours {
-        Ok(ours) if results.clone().any(|result| result == ours) => match case.outcomes.len() {
-            1 => Equal,
-            _ => Explained("apply: Go adds to and deletes from a scalar list in random turn; we delete last"),
-        },
-        Ok(ours) if !results.any(|result| sorted(result) == sorted(ours)) => Mismatch,
-        Ok(_) if case.has("empty order") => Explained("apply: Go shuffles new items under an empty order directive"),
-        Ok(_) if case.has("repeated value") => {
-            Explained("apply: in a set with a repeated value, Go's order depends on the slice's capacity")
-        }
-        Ok(_) => Mismatch,
-        Err(_) if go.panic => Explained("apply: an error where Go panics"),
-        Err(_) if case.outcomes.iter().any(|outcome| outcome.result.is_none()) => Equal,
-        Err(PatchError::Invalid { path, .. }) if path.contains("$deleteFromPrimitiveList/") => {
-            Explained("apply: $deleteFromPrimitiveList takes only a list of scalars")
-        }
-        Err(PatchError::Invalid { message, .. }) if message.contains("is no scalar") => {
-            Explained("apply: a merge key must be a scalar, even where Go does not come to compare it")
-        }
-        Err(_) => Mismatch,
+const ACCIDENT: Verdict = Explained("gos_accidents_have_one_plain_outcome");
+const MALFORMED: Verdict = Explained("a_malformed_patch_has_a_path_and_changes_nothing");
+const UNSORTED_SET: Verdict = Explained("every_row_of_gos_table");
+const REPLACED_OBJECT: Verdict = Explained("a_field_tagged_replace_is_sent_whole_and_only_if_it_changed");
+const SHARED_KEY: Verdict = Explained("items_that_share_a_key_are_replaced_only_if_a_merge_cannot_reach_them");
+const REGROUPED: Verdict = Explained("a_list_that_a_server_would_regroup_is_refused");
+const NO_KEY: Verdict = Explained("items_without_a_key");
+const RAW_JSON: Verdict = Explained("raw_json_is_replaced_where_it_cannot_be_merged");
+const PAIRED_IN_ORDER: Verdict = Explained("zero_fields_do_not_undo_defaults_and_shared_keys_pair_in_order");
+const NO_CONFLICT: Verdict = Explained("deleting_the_same_finalizer_is_no_conflict");
+const NO_OBSTACLE: Verdict = Explained("empty_lists_and_items_without_a_key_are_no_obstacle_if_unchanged");
+
+impl Case {
+    fn documents(&self) -> [&Value; 3] {
+        [&self.original, &self.modified, &self.current]
+    }
+
+    fn has(&self, oddity: Oddity) -> bool {
+        self.documents().iter().any(|document| self.rules.anywhere(document, oddity))
+    }
+
+    fn has_at(&self, path: &str, oddity: Oddity) -> bool {
+        let mut found = self.documents().into_iter().flat_map(|document| self.rules.follow(document, path, false));
+        found.any(|(rules, value)| oddity(rules, value))
+    }
+
+    /// Whether a diff had the effect that it is for.
+    fn is_met_by(&self, applied: &Outcome) -> bool {
+        let [original, modified, current] = self.documents();
+        applied.result.as_ref().is_some_and(|result| match self.operation {
+            Operation::TwoWay => plain(result) == plain(modified),
+            _ => Versions { rules: &self.rules, original, modified, current, overwrite: self.overwrite }
+                .are_reconciled_in(result),
+        })
+    }
+
+    /// Whether someone else changed the field, and to something that is not wanted.
+    fn conflicts_at(&self, path: &str) -> bool {
+        // A list whose items go by position is one value.
+        let position = path.match_indices('[').find(|(at, _)| path[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
+        let path = position.map_or(path, |(at, _)| &path[..at]);
+        // Item by item, since it matters which of two with one key has the field.
+        let (item, field) = path.split_at(path.rfind("].").map_or(0, |at| at + 1));
+        let [original, modified, current] = self.documents().map(|document| {
+            let twins = self.rules.follow(document, item, true).into_iter();
+            twins.map(|(rules, twin)| Some(rules.follow(twin, field, true).first()?.1)).collect::<Vec<_>>()
+        });
+        !self.overwrite && current != original && current != modified
     }
 }
 
-/// `applied` is what Go made of our patch.
-pub fn diff(case: &Case, ours: &Value, applied: &Outcome) -> Verdict {
-    let go = &case.outcomes[0];
-    let is_right = |applied: &Outcome| applied.result.as_ref().is_some_and(|result| is_modified(case, result));
-    if case.operation == Operation::TwoWay && !is_right(applied) {
-        return Mismatch;
-    }
-    if go.result.as_ref() == Some(ours) {
-        return Equal;
-    }
-    if case.operation == Operation::TwoWay {
-        return match &go.result {
-            None if cannot_look_up(go) => Explained("two-way: a map or raw JSON that Go cannot enter is replaced"),
-            None if lacks_key(go) => Explained("two-way: a list that had an item without a key is replaced or skipped"),
-            None => Mismatch,
-            Some(_) if !is_right(&case.applied) => Explained("two-way: Go's patch does not give the modified object"),
-            Some(_) => needless_parts(case),
-        };
-    }
-    if !applied.result.as_ref().is_some_and(|result| includes(result, &case.modified)) {
-        // Go's own patch fails too if the current object has null for a list that is to be ordered.
-        return if go.result.is_some() && case.applied.result.is_none() { needless_parts(case) } else { Mismatch };
-    }
-    match (&go.result, &case.applied.result, &applied.result) {
-        (None, ..) if !case.overwrite && (cannot_look_up(go) || has_no_element_type(go)) => {
-            Explained("three-way: no conflict, where Go's search for one fails on a directive, a map or empty lists")
+pub fn applied(case: &Case, ours: &Result<Value, PatchError>) -> Verdict {
+    let mut results = case.outcomes.iter().filter_map(|outcome| outcome.result.as_ref());
+    let merge = Merge { rules: &case.rules, live: &case.original, patch: &case.patch, order: &Value::Null };
+    match ours {
+        Ok(ours) if case.outcomes.len() == 1 && case.outcomes[0].result.as_ref() == Some(ours) => Equal,
+        Ok(ours) if results.any(|go| merge.differs_by_accident(ours, go)) && deletes_last(&case.patch, ours) => {
+            ACCIDENT
         }
-        (None, ..) if lacks_key(go) => Explained("three-way: an unchanged list may have items without a key"),
-        _ if case.has("repeated key") || case.has("repeated value") => {
-            Explained("three-way: items that share a key are paired in order")
-        }
-        (Some(_), Some(theirs), Some(result)) if sorted(theirs) == sorted(result) => needless_parts(case),
+        Err(_) if case.outcomes.iter().any(|outcome| outcome.result.is_none()) => Equal,
+        Err(PatchError::Invalid { path, .. }) if is_malformed_at(case, path) => MALFORMED,
         _ => Mismatch,
     }
 }
 
-/// Whether `result` has everything that `wanted` has, with list items in the same sequence.
-fn includes(result: &Value, wanted: &Value) -> bool {
-    match (result, wanted) {
-        (_, Value::Null) => true,
-        (Value::Object(_), Value::Object(wanted)) => wanted.iter().all(|(key, wanted)| includes(&result[key], wanted)),
-        (Value::Array(items), Value::Array(wanted)) => {
-            let mut rest = items.iter();
-            wanted.iter().all(|wanted| rest.any(|item| includes(item, wanted)))
+/// Whether no value is left that the patch deletes, outside list items.
+fn deletes_last(patch: &Value, result: &Value) -> bool {
+    patch.as_object().into_iter().flatten().all(|(key, member)| match key.strip_prefix("$deleteFromPrimitiveList/") {
+        Some(name) => result.get(key).is_some() || !items(member).iter().any(|it| items(&result[name]).contains(it)),
+        None => deletes_last(member, &result[key]),
+    })
+}
+
+/// Go lets two faults pass where it does not come to use them: a deletion of no scalars, and a merge key that is none.
+fn is_malformed_at(case: &Case, path: &str) -> bool {
+    let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
+    case.rules.follow(&case.patch, path, true).into_iter().any(|(rules, value)| {
+        match path.split_once("[\"$deleteFromPrimitiveList/") {
+            Some((_, rest)) if rest.ends_with("\"]") => !value.is_array(),
+            Some(_) => !is_scalar(value),
+            None => !is_scalar(rules.key(value)),
         }
-        _ => result == wanted,
+    })
+}
+
+/// `applied` is what Go made of our patch.
+pub fn diff(case: &Case, ours: &Value, applied: &Outcome) -> Verdict {
+    let is_two_way = case.operation == Operation::TwoWay;
+    let go = &case.outcomes[0];
+    if go.result.as_ref() == Some(ours) && (!is_two_way || case.is_met_by(applied)) {
+        return Equal;
+    }
+    let repeats = case.has(Rules::repeats_a_key);
+    let is_gos_patch = case.unchecked.result.as_ref() == Some(ours);
+    // A three-way patch may share Go's faults, since kubectl's result is the promise there.
+    let is_right = case.is_met_by(applied) || is_gos_patch && !is_two_way;
+    if !is_right || go.conflict && !repeats {
+        return Mismatch;
+    }
+    match &case.unchecked.result {
+        None if is_two_way && case.has(Rules::lacks_a_key) => NO_KEY,
+        None if is_two_way && cannot_look_up(go) => RAW_JSON,
+        _ if repeats && is_two_way => SHARED_KEY,
+        _ if repeats => PAIRED_IN_ORDER,
+        None if !is_two_way && case.has(Rules::lacks_a_key) => NO_OBSTACLE,
+        None => Mismatch,
+        Some(_) if is_gos_patch && !is_two_way && case.is_met_by(applied) => NO_CONFLICT,
+        Some(theirs) if is_two_way || applied.result.is_some() => needless_parts(case, ours, theirs),
+        Some(_) => Mismatch,
     }
 }
 
-/// For two patches with the same effect.
-fn needless_parts(case: &Case) -> Verdict {
-    if case.has("repeated key") || case.has("repeated value") {
-        Explained("diff: the same effect by another patch, where items share a key")
-    } else if case.has("unsorted set") {
-        Explained("diff: a set gets an order directive if its order changed, not if it is unsorted")
-    } else if case.has("replaced object") {
-        Explained("diff: an unchanged field tagged `replace` is left out")
+/// Our patch has the right effect, but Go's has more or fewer parts.
+fn needless_parts(case: &Case, ours: &Value, theirs: &Value) -> Verdict {
+    if essence(&case.rules, ours) != essence(&case.rules, theirs) {
+        Mismatch
+    } else if case.has(Rules::is_unsorted_set) {
+        UNSORTED_SET
+    } else if case.has(Rules::is_replaced_object) {
+        REPLACED_OBJECT
     } else {
         Mismatch
     }
 }
 
+/// A patch without its order directives and its fields tagged `replace`, nor what was there only to hold them.
+fn essence(rules: &Rules, patch: &Value) -> Value {
+    match patch {
+        Value::Object(members) => {
+            let kept = members.iter().filter(|(key, member)| {
+                !key.starts_with("$setElementOrder/") && !rules.of(key).is_replaced_object(member)
+            });
+            let kept = kept.map(|(key, member)| (key.clone(), essence(rules.of(key), member)));
+            let is_hollow = |it: &Value| it.as_object().is_some_and(|it| it.is_empty()) || *it == Value::Array(vec![]);
+            kept.filter(|(_, member)| !is_hollow(member)).collect()
+        }
+        Value::Array(items) if rules.has("merge") => {
+            let items = items.iter().map(|item| essence(rules, item));
+            items.filter(|item| item.as_object().is_none_or(|members| members.len() > 1)).collect()
+        }
+        whole => whole.clone(),
+    }
+}
+
 pub fn refused_diff(case: &Case, error: &PatchError) -> Verdict {
-    let go = &case.outcomes[0];
-    let go_conflicts = go.error.starts_with("patch:");
-    let repeats = case.has("repeated key") || case.has("repeated value");
-    match (error, &go.result) {
-        (_, None) if go.panic => Explained("diff: an error where Go panics"),
-        (PatchError::Conflict { .. }, None) if go_conflicts => Equal,
-        // Which failure Go meets first depends on the order of its maps, which is random.
-        (PatchError::Conflict { .. }, None) => Explained("three-way: a conflict, where Go fails before it finds one"),
-        (PatchError::Inexpressible { .. }, None) if !go_conflicts => Equal,
-        (PatchError::Inexpressible { .. }, Some(_)) if case.operation == Operation::TwoWay => {
-            match case.applied.result.as_ref().is_some_and(|result| *result == case.modified) {
-                true => Mismatch,
-                false => Explained("two-way: refused, where Go's patch does not give the modified object"),
+    let go_refuses = case.outcomes[0].result.is_none();
+    match error {
+        PatchError::Conflict { paths, .. } if !paths.is_empty() && paths.iter().all(|path| case.conflicts_at(path)) => {
+            if go_refuses {
+                Equal
+            } else if case.has(Rules::repeats_a_key) {
+                PAIRED_IN_ORDER
+            } else {
+                Mismatch
             }
         }
-        (PatchError::Inexpressible { message, .. }, _) if repeats && is_about_repeats(message) => {
-            Explained("three-way: a change that involves items with the same key is refused")
-        }
-        (PatchError::Inexpressible { message, .. }, _) if message.contains("no scalar for its merge key") => {
-            Explained("three-way: a new item without a key is refused")
-        }
-        (PatchError::Inexpressible { .. }, None) => Explained("three-way: refused, where Go finds a conflict first"),
-        (PatchError::Conflict { .. }, Some(_)) if case.has("repeated key") => {
-            Explained("three-way: items that share a key are paired in order")
-        }
+        PatchError::Inexpressible { .. } if case.unchecked.result.is_none() => Equal,
+        PatchError::Inexpressible { path, .. } => match case.operation {
+            Operation::TwoWay if case.applied.result.as_ref() == Some(&case.modified) => Mismatch,
+            Operation::TwoWay if case.has_at(path, Rules::repeats_a_key) => REGROUPED,
+            Operation::ThreeWay if case.has_at(path, Rules::repeats_a_key) => PAIRED_IN_ORDER,
+            _ if case.has_at(path, Rules::lacks_a_key) => NO_KEY,
+            _ => Mismatch,
+        },
         _ => Mismatch,
     }
 }
 
-fn is_about_repeats(message: &str) -> bool {
-    message.contains("share a merge key") || message.contains("repeated values")
-}
-
 fn cannot_look_up(go: &Outcome) -> bool {
     ["is not struct", "unable to find api field", "expected slice or array"].iter().any(|text| go.error.contains(text))
-}
-
-fn has_no_element_type(go: &Outcome) -> bool {
-    go.error.starts_with("no elements") || go.error.starts_with("list element types are not identical")
-}
-
-fn lacks_key(go: &Outcome) -> bool {
-    go.error.starts_with("map: map[") || go.error.starts_with("cannot find merge key")
-}
-
-fn is_modified(case: &Case, result: &Value) -> bool {
-    *result == case.modified || without_nulls(result) == without_nulls(&case.modified)
-}
-
-fn without_nulls(value: &Value) -> Value {
-    match value {
-        Value::Object(members) => {
-            let kept = members.iter().filter(|(_, member)| !member.is_null());
-            kept.map(|(key, member)| (key.clone(), without_nulls(member))).collect()
-        }
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
-        scalar => scalar.clone(),
-    }
-}
-
-/// The value with every list in one order.
-fn sorted(value: &Value) -> Value {
-    match value {
-        Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), sorted(member))).collect(),
-        Value::Array(items) => {
-            let mut items: Vec<_> = items.iter().map(sorted).collect();
-            items.sort_by_cached_key(Value::to_string);
-            items.into()
-        }
-        scalar => scalar.clone(),
-    }
 }

@@ -3,17 +3,19 @@
 //! The argument is the number of cases of each operation for the smallest kinds.
 
 mod judge;
+mod laws;
+mod rules;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use k8s_types::KindInfo;
 use k8s_types::patch::{Patch, PatchError, strategic};
-use k8s_types_conformance::{Tally, ask, oracle};
+use k8s_types_conformance::{Tally, Verdict, ask, oracle, variation};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-const HAS_EVERY_KIND: bool = cfg!(feature = "all");
+use crate::rules::Rules;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,8 +32,10 @@ struct Case {
     current: Value,
     overwrite: bool,
     outcomes: Vec<Outcome>,
+    /// Go's diff where it does not look for conflicts, and what Go makes of that.
+    unchecked: Outcome,
     applied: Outcome,
-    traits: Vec<String>,
+    rules: Rules,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,20 +51,10 @@ enum Operation {
 struct Outcome {
     result: Option<Value>,
     error: String,
-    panic: bool,
-}
-
-enum Verdict {
-    Equal,
-    Explained(&'static str),
-    Mismatch,
+    conflict: bool,
 }
 
 impl Case {
-    fn has(&self, name: &str) -> bool {
-        self.traits.iter().any(|found| found == name)
-    }
-
     /// What the patch is applied to.
     fn target(&self) -> &Value {
         if self.operation == Operation::ThreeWay { &self.current } else { &self.original }
@@ -104,27 +98,24 @@ impl Report {
     fn record(&mut self, case: &Case, ours: &Result<Value, PatchError>, verdict: Verdict) {
         let go = &case.outcomes[0];
         self.counts.entry(case.operation).or_default()[usize::from(ours.is_err() || go.result.is_none())] += 1;
-        match verdict {
-            Verdict::Equal => self.tally.equal(),
-            Verdict::Explained(difference) => self.tally.explained(difference),
-            Verdict::Mismatch => self.tally.mismatch(json!({
-                "case": format!("{:?} {} {} {:?}", case.operation, case.api_version, case.kind, case.traits),
+        self.tally.record(verdict, || {
+            let details = json!({
+                "case": format!("{:?} {} {}, overwrite {}", case.operation, case.api_version, case.kind, case.overwrite),
                 "inputs": [case.original, case.patch, case.modified, case.current],
                 "go": go.result.clone().unwrap_or_else(|| go.error.clone().into()),
                 "ours": ours.as_ref().map_or_else(|error| error.to_string().into(), Value::clone),
-            })),
-        }
+            });
+            details.to_string()
+        });
     }
 }
 
 fn main() -> Result<()> {
-    let count = std::env::args().nth(1).unwrap_or_else(|| "20".into());
+    let count = variation()?.unwrap_or(20).to_string();
     let (mut report, mut kinds, mut diffs) = (Report::default(), BTreeSet::new(), Vec::new());
     oracle("patches", &["cases", &count], &[(); 0], |case: Case| {
-        let Some(kind) = KindInfo::find(&case.api_version, &case.kind) else {
-            ensure!(!HAS_EVERY_KIND, "{} {} is not compiled in", case.api_version, case.kind);
-            return Ok(());
-        };
+        let kind = KindInfo::find(&case.api_version, &case.kind);
+        let kind = kind.with_context(|| format!("{} {} is not compiled in", case.api_version, case.kind))?;
         kinds.insert((kind.api_version, kind.kind));
         match (case.operation, case.run(kind)?) {
             (Operation::Apply, ours) => report.record(&case, &ours, judge::applied(&case, &ours)),
@@ -150,5 +141,5 @@ fn main() -> Result<()> {
     for (operation, [results, errors]) in &report.counts {
         println!("  {operation:?}: {results} with results, {errors} with an error on either side");
     }
-    report.tally.finish("patches", if HAS_EVERY_KIND { 20_000 } else { 2_000 })
+    report.tally.finish("patches", kinds.len().max(300) * 3 * count.parse::<usize>()?)
 }
