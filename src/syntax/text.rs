@@ -61,3 +61,21 @@ pub(crate) fn advance(start: (usize, usize), text: &[u8]) -> (usize, usize) {
         None => (start.0, start.1 + characters(text)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stray_byte_is_seen_at_every_position_of_every_length() {
+        for len in 0..=4 * WINDOW + 1 {
+            let mut bytes = vec![b'a'; len];
+            assert_eq!(from_utf8(&bytes).map(str::len), Some(len));
+            for at in 0..len {
+                bytes[at] = 0x80;
+                assert_eq!(from_utf8(&bytes), None, "{at} of {len}");
+                bytes[at] = b'a';
+            }
+        }
+    }
+}

@@ -147,9 +147,12 @@ fn a_users_bytes_are_base64_in_both_directions() {
 fn a_value_reads_as_serde_json_reads_it() {
     let numbers = b"[0,-0,-1,1.5,1e3,18446744073709551615,18446744073709551616,-9223372036854775808,5e-324]";
     for input in [capture("crd.json"), capture("status-invalid.json"), numbers.to_vec()] {
-        assert_eq!(json::from_slice::<Value>(&input).unwrap(), serde_json::from_slice::<Value>(&input).unwrap());
+        assert_eq!(json::from_slice::<Value>(&input).unwrap(), crate::support::serde_jsons_value(&input));
     }
-    assert_eq!(json::to_string(&json!({"a": "<", "b": [2.0]})).unwrap(), r#"{"a":"\u003c","b":[2]}"#);
+    // With serde_json's `arbitrary_precision` a Value holds a number as text, which is written as it stands.
+    let holds_text = json!(2.0) != serde_json::from_str::<Value>("2.00").unwrap();
+    let expected = if holds_text { r#"{"a":"\u003c","b":[2.0]}"# } else { r#"{"a":"\u003c","b":[2]}"# };
+    assert_eq!(json::to_string(&json!({"a": "<", "b": [2.0]})).unwrap(), expected);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn unknown_json_fields_are_kept_in_place() {
     let expected = [r#"metadata["a.b"]"#, "spec.volumes[0].tape", "spec.containers[0].colour", "wishes"];
     assert_eq!(paths(&pod, Format::Json), expected);
     let through_serde_json = serde_json::to_value(serde_json::from_str::<Pod>(NEWER_JSON).unwrap()).unwrap();
-    assert_eq!(through_serde_json, serde_json::from_str::<serde_json::Value>(NEWER_JSON).unwrap());
+    assert_eq!(through_serde_json, crate::support::serde_jsons_value(NEWER_JSON.as_bytes()));
 }
 
 #[test]

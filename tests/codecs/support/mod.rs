@@ -9,6 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use k8s_types::api::core::v1::Pod;
 use k8s_types::{Error, Limit, json};
+use serde_json::Value;
 
 pub fn capture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/data/captures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -16,6 +17,20 @@ pub fn capture(name: &str) -> Vec<u8> {
 
 pub fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap()
+}
+
+/// What serde_json reads, less the spelling of numbers that its `arbitrary_precision` feature keeps.
+pub fn serde_jsons_value(json: &[u8]) -> Value {
+    fn plain(value: Value) -> Value {
+        match value {
+            Value::Number(number) if number.is_u64() || number.as_i64().is_some_and(i64::is_negative) => number.into(),
+            Value::Number(number) => number.as_f64().unwrap().into(),
+            Value::Array(items) => items.into_iter().map(plain).collect(),
+            Value::Object(members) => members.into_iter().map(|(key, member)| (key, plain(member))).collect(),
+            other => other,
+        }
+    }
+    plain(serde_json::from_slice(json).unwrap())
 }
 
 pub fn hash_of(value: &impl Hash) -> u64 {
