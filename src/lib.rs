@@ -26,10 +26,13 @@ pub mod prelude;
 
 #[cfg(feature = "admission")]
 pub use helpers::admission;
+pub use helpers::constructors::pointer::boxed;
 #[cfg(feature = "schemars")]
 pub use helpers::json_schema;
 #[cfg(feature = "core")]
 pub use helpers::pods;
+#[cfg(feature = "apps")]
+pub use helpers::rollout_status::RolloutStatus;
 pub use helpers::{conditions, metadata, selector, url};
 pub use messages::traits::{
     ApiMessage, ClusterScope, HasMetadata, Kind, ListKind, ListableResource, NamespaceScope, Resource, Scope,

@@ -187,6 +187,32 @@ mod workloads {
     }
 
     #[test]
+    fn an_override_requires_only_keys_has_no_defaults_and_takes_null() {
+        fn check(theirs: &Value, whole: &Value, path: &str) {
+            assert_eq!((theirs.get("default"), &theirs["type"]), (None, &whole["type"]), "{path}");
+            assert_eq!(theirs["pattern"], whole["pattern"], "{path}");
+            let required = theirs["required"].as_array().map_or(&[][..], Vec::as_slice);
+            assert!(required.len() <= usize::from(path.ends_with("[]")), "{path} requires {required:?}");
+            for (name, inner) in whole["properties"].as_object().into_iter().flatten() {
+                let property = &theirs["properties"][name];
+                let is_fixed = required.contains(&json!(name)) || ["apiVersion", "kind"].contains(&name.as_str());
+                assert!(property["nullable"] == true || is_fixed, "{path}.{name}");
+                assert!(property["nullable"] != true || !required.contains(&json!(name)), "{path}.{name}");
+                check(property, inner, &format!("{path}.{name}"));
+            }
+            if let Some(items) = whole.get("items") {
+                check(&theirs["items"], items, &format!("{path}[]"));
+            }
+        }
+        type Spec = k8s_types::patch::Override<PodSpec>;
+        check(&schema::<k8s_types::patch::Override<StatefulSetSpec>>(), &schema::<StatefulSetSpec>(), "");
+        assert_eq!(field::<Spec>("containers")[LIST_KEYS], json!(["name"]));
+        assert_eq!(field::<Spec>("containers.ports")[LIST_TYPE], "atomic");
+        assert_eq!(field::<Spec>("containers.ports")["items"]["required"], json!(["containerPort"]));
+        assert_eq!(field::<Spec>("nodeSelector")["additionalProperties"]["nullable"], true);
+    }
+
+    #[test]
     fn a_kind_that_stands_alone_may_name_no_other() {
         assert_eq!(field::<ServiceAccount>("kind")["pattern"], "^(ServiceAccount)?$");
         assert_eq!(field::<ServiceAccount>("apiVersion")["pattern"], "^(v1)?$");

@@ -3,6 +3,9 @@
 #[cfg(feature = "admission")]
 pub mod admission;
 pub mod conditions;
+pub mod constructors;
+#[cfg(feature = "batch")]
+mod jobs;
 #[cfg(feature = "schemars")]
 pub mod json_schema;
 pub mod metadata;
@@ -10,6 +13,8 @@ pub mod metadata;
 pub mod pods;
 #[cfg(feature = "apps")]
 mod rollout;
+#[cfg(feature = "apps")]
+pub mod rollout_status;
 pub mod selector;
 mod status;
 pub mod url;

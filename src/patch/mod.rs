@@ -14,11 +14,13 @@ mod error;
 mod json_patch;
 mod layout;
 mod merge;
+pub(crate) mod overrides;
 mod partial;
 mod typed;
 
 pub use body::{Patch, PatchType};
 pub use documents::{diff_slices, diff_values};
 pub use error::PatchError;
+pub use overrides::Override;
 pub use partial::Partial;
 pub use typed::diff;

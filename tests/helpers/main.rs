@@ -1,6 +1,7 @@
 //! The controller helpers: conditions, selectors, metadata, Pods, rollouts, statuses and paths.
 
 mod conditions;
+mod constructors;
 mod field_selectors;
 mod label_selectors;
 mod metadata;

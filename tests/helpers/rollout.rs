@@ -1,5 +1,5 @@
 use k8s_types::PercentError;
-use k8s_types::api::apps::v1::Deployment;
+use k8s_types::api::apps::v1::{DaemonSet, Deployment, StatefulSet};
 use serde_json::{Value, json};
 
 use crate::read;
@@ -30,4 +30,21 @@ fn unset_fields_have_a_servers_defaults() {
     assert_eq!(resolve(json!({})), Ok((1, 0)));
     assert_eq!(resolve(json!({"replicas": 8, "strategy": {"rollingUpdate": {"maxSurge": 0}}})), Ok((0, 2)));
     assert_eq!(resolve(json!({"replicas": 8, "strategy": {"type": "Recreate"}})), Ok((0, 0)));
+}
+
+#[test]
+fn the_status_is_kubectls() {
+    let vectors = crate::data("rollouts.jsonl");
+    assert_eq!(vectors.lines().count(), 192);
+    for line in vectors.lines() {
+        let [kubectl, workload]: [Value; 2] = serde_json::from_str(line).unwrap();
+        let status = match workload["kind"].as_str().unwrap() {
+            "Deployment" => read::<Deployment>(workload).rollout_status(),
+            "StatefulSet" => read::<StatefulSet>(workload).rollout_status(),
+            _ => read::<DaemonSet>(workload).rollout_status(),
+        };
+        assert_eq!(format!("{status:?}"), kubectl["status"], "{line}");
+        assert_eq!(status.is_in_progress(), kubectl["action"] == "wait", "{line}");
+        assert_eq!(status.is_complete(), kubectl["action"] == "succeed", "{line}");
+    }
 }

@@ -6,6 +6,7 @@ mod json_patch;
 mod laws;
 mod limits;
 mod merge;
+mod overrides;
 mod partial;
 mod strategic;
 mod three_way;

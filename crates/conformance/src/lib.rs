@@ -20,16 +20,19 @@ pub fn root() -> PathBuf {
 }
 
 /// Runs `reference/cmd/<program>` with one JSON request a line, and hands each JSON answer to `each`.
+///
+/// `servers/NAME` is a command of the module in `reference/servers`.
 pub fn oracle<Answer: DeserializeOwned>(
     program: &str,
     arguments: &[&str],
     requests: &[impl Serialize + Sync],
     mut each: impl FnMut(Answer) -> Result<()>,
 ) -> Result<()> {
+    let (module, command) = program.split_once('/').unwrap_or((".", program));
     let mut child = Command::new("go")
-        .args(["run", &format!("./cmd/{program}")])
+        .args(["run", &format!("./cmd/{command}")])
         .args(arguments)
-        .current_dir(root().join("reference"))
+        .current_dir(root().join("reference").join(module))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()

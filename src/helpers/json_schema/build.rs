@@ -9,14 +9,21 @@ use super::patterns;
 use crate::schema::tables::{FieldInfo, Form, MessageInfo, Shape, Type};
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
+const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
 const MAP_TYPE: &str = "x-kubernetes-map-type";
 
 pub(crate) fn schema_of(ty: Type) -> Schema {
     Builder::default().value(ty)
 }
 
+/// What a strategic merge patch of the type may hold.
+pub(super) fn override_schema_of(ty: Type) -> Schema {
+    Builder { is_override: true, ..Builder::default() }.value(ty)
+}
+
 #[derive(Default)]
 struct Builder {
+    is_override: bool,
     /// The messages being described. Without `$ref`, one that holds itself has to be left open.
     enclosing: Vec<&'static MessageInfo>,
 }
@@ -76,7 +83,7 @@ impl Builder {
         if !properties.is_empty() {
             schema.insert("properties".into(), properties.into());
         }
-        for field in message.fields.iter().filter(|field| field.required) {
+        for field in message.fields.iter().filter(|field| field.required && !self.is_override) {
             require(&mut schema, field.json_name);
         }
         if message.atomic {
@@ -91,7 +98,9 @@ impl Builder {
             // Empty bytes are left out of a struct, or are `null` there.
             Shape::Value if matches!(field.ty, Type::Bytes) => formatted_string("byte"),
             Shape::Value | Shape::Pointer => value,
+            Shape::List if self.is_override => self.overriding_list(field, value),
             Shape::List => list(field, value),
+            Shape::Map if self.is_override => json_schema!({"type": "object", "additionalProperties": nullable(value)}),
             Shape::Map => json_schema!({"type": "object", "additionalProperties": value}),
         };
         if let Some(map_type) = field.rules.map_type.filter(|_| schema.get("type").is_some_and(|ty| ty == "object")) {
@@ -99,7 +108,26 @@ impl Builder {
         }
         // The server drops a `null` that is not allowed, and then misses the field if it is required.
         let is_nil_when_zero = field.shape != Shape::Value || matches!(field.ty, Type::Bytes);
-        if is_nil_when_zero && !field.omit_empty { nullable(schema) } else { schema }
+        if self.is_override || (is_nil_when_zero && !field.omit_empty) { nullable(schema) } else { schema }
+    }
+
+    /// Items need the key that they merge by. A further key would need a default, which would then override, as
+    /// `protocol: TCP` would a UDP port; so such a list is atomic.
+    fn overriding_list(&mut self, field: &FieldInfo, mut items: Schema) -> Schema {
+        let mut schema = json_schema!({"type": "array", LIST_TYPE: "atomic"});
+        if let Some(key) =
+            field.rules.merge_key.filter(|_| field.rules.merge).and_then(|key| field.message()?.field(key))
+            && let Some(properties) = items.get_mut("properties")
+        {
+            properties[key.json_name] = self.value(key.ty).into();
+            properties["$patch"] = json!({"type": "string", "enum": ["delete"]});
+            require(&mut items, key.json_name);
+            if field.rules.list_keys == [key.json_name] {
+                schema = json_schema!({"type": "array", LIST_TYPE: "map", LIST_KEYS: [key.json_name]});
+            }
+        }
+        schema.insert("items".into(), items.into());
+        schema
     }
 }
 
@@ -141,7 +169,7 @@ fn list(field: &FieldInfo, mut items: Schema) -> Schema {
             "map" => match with_keys(field, items.clone()) {
                 Some(keyed) => {
                     items = keyed;
-                    schema.insert("x-kubernetes-list-map-keys".into(), field.rules.list_keys.into());
+                    schema.insert(LIST_KEYS.into(), field.rules.list_keys.into());
                     "map"
                 }
                 None => "atomic",

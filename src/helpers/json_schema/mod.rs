@@ -73,7 +73,9 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::messages::meta::v1::Condition;
-use crate::schema::reflect::{Ref, Value};
+use crate::messages::traits::ApiMessage;
+use crate::patch::overrides::Override;
+use crate::schema::reflect::{Ref, Reflect, Value};
 use crate::schema::tables::Type;
 use crate::values::byte_string::ByteString;
 use crate::values::int_or_string::IntOrString;
@@ -81,7 +83,7 @@ use crate::values::map::Map;
 use crate::values::quantity::Quantity;
 use crate::values::string::Str;
 use crate::values::time::{Duration, MicroTime, Time};
-use build::schema_of;
+use build::{override_schema_of, schema_of};
 
 /// The schema of a list of [`Condition`]s as a map keyed on `type`.
 ///
@@ -172,5 +174,23 @@ impl<V: JsonSchema> JsonSchema for Map<V> {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({"type": "object", "additionalProperties": generator.subschema_for::<V>()})
+    }
+}
+
+impl<T: ApiMessage + JsonSchema> JsonSchema for Override<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Override_of_{}", T::schema_name()).into()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        format!("k8s_types::patch::Override<{}>", T::schema_id()).into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        override_schema_of(Type::Message(<dyn Reflect>::message_info(&T::default())))
     }
 }

@@ -74,7 +74,7 @@ pub trait MetadataExt: HasMetadata {
 
     /// Sets a label, without checking its syntax.
     fn set_label(&mut self, key: impl Into<Str>, value: impl Into<Str>) -> bool {
-        set_entry(&mut self.metadata_mut().labels, key.into(), value.into())
+        self.metadata_mut().labels.set(key, value)
     }
 
     /// Removes a label.
@@ -89,7 +89,7 @@ pub trait MetadataExt: HasMetadata {
 
     /// Sets an annotation, without checking its key.
     fn set_annotation(&mut self, key: impl Into<Str>, value: impl Into<Str>) -> bool {
-        set_entry(&mut self.metadata_mut().annotations, key.into(), value.into())
+        self.metadata_mut().annotations.set(key, value)
     }
 
     /// Removes an annotation.
@@ -236,12 +236,6 @@ impl<T: HasMetadata + ?Sized> MetadataExt for T {}
 
 fn refers_to(reference: &OwnerReference, owner: &impl HasMetadata) -> bool {
     !reference.uid.is_empty() && reference.uid == owner.metadata().uid
-}
-
-fn set_entry(map: &mut Map<Str>, key: Str, value: Str) -> bool {
-    let changed = map.get(&key) != Some(&value);
-    map.insert(key, value);
-    changed
 }
 
 fn remove_where<T>(items: &mut Vec<T>, unwanted: impl Fn(&T) -> bool) -> bool {

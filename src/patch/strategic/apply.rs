@@ -7,14 +7,22 @@ use serde_json::{Map, Value};
 use super::lookup::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, Schema};
 use crate::patch::draft::{Draft, Object, Shape, Trail};
 use crate::patch::error::PatchError;
-use crate::schema::tables::KindInfo;
+use crate::schema::tables::{KindInfo, MessageInfo};
 
 pub(super) type Members = Map<String, Value>;
 
 pub(in crate::patch) fn apply<'a>(kind: &KindInfo, live: Draft<'a>, patch: &'a Value) -> Result<Draft<'a>, PatchError> {
+    apply_to_message(kind.message, live, patch)
+}
+
+pub(in crate::patch) fn apply_to_message<'a>(
+    message: &'static MessageInfo,
+    live: Draft<'a>,
+    patch: &'a Value,
+) -> Result<Draft<'a>, PatchError> {
     let mut merger = Merger { trail: Trail::default() };
     match (live.shape(), patch) {
-        (Shape::Object, Value::Object(patch)) => merger.object(live, patch, Schema::of_kind(kind)),
+        (Shape::Object, Value::Object(patch)) => merger.object(live, patch, Schema::of_message(Some(message))),
         (Shape::Object, _) => Err(merger.trail.invalid("a strategic merge patch is an object")),
         _ => Err(merger.trail.invalid("only an object can take a strategic merge patch")),
     }

@@ -29,7 +29,7 @@ impl Schema {
         Self::of_message(Some(kind.message))
     }
 
-    fn of_message(message: Option<&'static MessageInfo>) -> Self {
+    pub(super) fn of_message(message: Option<&'static MessageInfo>) -> Self {
         Self(message.filter(|message| message.form == Form::Object))
     }
 

@@ -25,7 +25,7 @@ mod reconcile;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(super) use self::apply::apply as apply_to_draft;
+pub(super) use self::apply::{apply as apply_to_draft, apply_to_message};
 use super::body::{Patch, PatchType};
 use super::draft::{Change, Draft, Scalar, Trail};
 use super::encoding::Document;

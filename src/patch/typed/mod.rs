@@ -102,15 +102,26 @@ impl Patch {
         if let Some(value) = (target as &mut dyn Any).downcast_mut() {
             return self.apply_to_value(value);
         }
-        let (old, originals) = embedded::survey(self.patch_type(), &|| encode_as_it_is(target, Style::Go))?;
-        let patched = self.apply_to_draft(checked(&old)?)?.to_text(old.len() + 256);
-        let decode = || json::from_slice::<T>(&patched).map_err(PatchError::without_position);
-        let patched = originals.clone().map_or_else(decode, |originals| observed_by(originals, decode))?;
-        if checked(&encode_as_it_is(&patched, Style::Go)?)?.equals(&Draft::Text(&old)) {
-            return Ok(false);
-        }
-        originals.map_or(Ok(()), |originals| originals.check())?;
-        *target = patched;
-        Ok(true)
+        patch_through_json(target, self.patch_type(), |old| {
+            Ok(self.apply_to_draft(checked(old)?)?.to_text(old.len() + 256))
+        })
     }
+}
+
+/// Replaces `target` with what `patch` makes of its JSON, and says whether that differs.
+pub(super) fn patch_through_json<T: Serialize + DeserializeOwned>(
+    target: &mut T,
+    patch_type: PatchType,
+    patch: impl FnOnce(&[u8]) -> Result<Vec<u8>, PatchError>,
+) -> Result<bool, PatchError> {
+    let (old, originals) = embedded::survey(patch_type, &|| encode_as_it_is(target, Style::Go))?;
+    let patched = patch(&old)?;
+    let decode = || json::from_slice::<T>(&patched).map_err(PatchError::without_position);
+    let patched = originals.clone().map_or_else(decode, |originals| observed_by(originals, decode))?;
+    if checked(&encode_as_it_is(&patched, Style::Go)?)?.equals(&Draft::Text(&old)) {
+        return Ok(false);
+    }
+    originals.map_or(Ok(()), |originals| originals.check())?;
+    *target = patched;
+    Ok(true)
 }

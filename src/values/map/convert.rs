@@ -36,6 +36,12 @@ impl<K: Into<Str>, T: Into<V>, V> From<BTreeMap<K, T>> for Map<V> {
     }
 }
 
+impl<K: AsRef<str>, T: Clone + Into<V>, V> From<&BTreeMap<K, T>> for Map<V> {
+    fn from(entries: &BTreeMap<K, T>) -> Self {
+        entries.iter().map(|(key, value)| (key.as_ref(), value.clone())).collect()
+    }
+}
+
 impl<K: Into<Str>, T: Into<V>, V, S> From<HashMap<K, T, S>> for Map<V> {
     fn from(entries: HashMap<K, T, S>) -> Self {
         entries.into_iter().collect()

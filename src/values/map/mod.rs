@@ -103,6 +103,23 @@ impl<V> Map<V> {
         }
     }
 
+    /// [`Self::insert`] that converts the value too, and says whether the map changed.
+    ///
+    /// ```
+    /// let mut labels = k8s_types::Map::<k8s_types::Str>::new();
+    /// assert!(labels.set("app", "web") && !labels.set("app", "web") && labels.set("app", "db"));
+    /// assert_eq!(labels["app"], "db");
+    /// ```
+    pub fn set(&mut self, key: impl Into<Str>, value: impl Into<V>) -> bool
+    where
+        V: PartialEq,
+    {
+        let (key, value) = (key.into(), value.into());
+        let changed = self.get(&key) != Some(&value);
+        self.insert(key, value);
+        changed
+    }
+
     /// The place of a key, present or not.
     ///
     /// ```
