@@ -34,6 +34,8 @@ pub use helpers::pods;
 #[cfg(feature = "apps")]
 pub use helpers::rollout_status::RolloutStatus;
 pub use helpers::{conditions, metadata, selector, url};
+#[cfg(feature = "defaults")]
+pub use helpers::{defaults, drift};
 pub use messages::traits::{
     ApiMessage, ClusterScope, HasMetadata, Kind, ListKind, ListableResource, NamespaceScope, Resource, Scope,
 };

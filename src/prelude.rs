@@ -16,6 +16,9 @@ pub use prost::Message as _;
 
 #[doc(no_inline)]
 pub use crate::conditions::{HasConditions, StatusCondition};
+#[cfg(feature = "defaults")]
+#[doc(no_inline)]
+pub use crate::helpers::defaults::SetDefaults;
 #[doc(no_inline)]
 pub use crate::metadata::MetadataExt;
 #[doc(no_inline)]

@@ -12,7 +12,7 @@ mod draft;
 mod encoding;
 mod error;
 mod json_patch;
-mod layout;
+pub(crate) mod layout;
 mod merge;
 pub(crate) mod overrides;
 mod partial;

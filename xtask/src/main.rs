@@ -4,6 +4,7 @@ mod bench;
 mod build_times;
 mod conformance;
 mod live;
+mod oracle;
 mod schema;
 mod shell;
 
@@ -15,6 +16,8 @@ usage: cargo xtask schema [--check]                 write proto/ from the pinned
        cargo xtask conformance [SUITE] [OPTIONS]    compare with Go; --pin rewrites the counts of exempt cases,
                                                     and the objects suite takes --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
+       cargo xtask oracle SUITE [--count N] [--seed N] [--write-vectors]
+                                                    ask a current API server: defaults, neat, drift or bench
        cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
                                                     measure against the peers
        cargo xtask build-times                      time debug builds against k8s-openapi";
@@ -28,6 +31,7 @@ fn main() -> Result<()> {
         ["schema", "--sentences", ref files @ ..] if !files.is_empty() => schema::run(&[], files),
         ["conformance", ref options @ ..] => conformance::run(options),
         ["live", ref options @ ..] => live::run(options),
+        ["oracle", ref options @ ..] => oracle::run(options),
         ["bench", ref options @ ..] => bench::run(options),
         ["build-times"] => build_times::run(),
         _ => bail!("{USAGE}"),

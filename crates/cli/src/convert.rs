@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use k8s_types::api::core::v1::List;
 use k8s_types::api::runtime::RawExtension;
 use k8s_types::yaml::Document;
-use k8s_types::{AnyObject, DynamicObject, EncodeOptions, Error, json, yaml};
+use k8s_types::{AnyObject, DynamicObject, EncodeOptions, Error, HasMetadata, json, yaml};
 
+use crate::form::Form;
 use crate::input::{self, Item};
 use crate::report::Report;
 use crate::{lifecycle, strict};
@@ -33,6 +34,14 @@ pub struct Arguments {
     /// Drop unknown fields, without a warning
     #[arg(long)]
     drop_unknown: bool,
+    #[command(flatten)]
+    form: Form,
+}
+
+impl Arguments {
+    fn is_tidy(&self) -> bool {
+        self.tidy || self.form.neat
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -74,7 +83,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
 fn decode(item: &Item, arguments: &Arguments, file: &str, report: &mut Report) -> Option<AnyObject> {
     let errors_before = report.error_count();
     let mut object = match item {
-        Item::Protobuf(_) => report.check(file, item.decode(arguments.strict))?,
+        Item::Protobuf(_) => {
+            let mut object = report.check(file, item.decode(arguments.strict))?;
+            arguments.form.give_to(&mut object, file, None, report);
+            object
+        }
         Item::Text(document) => {
             if arguments.strict {
                 strict::check(document, file, report, &|_, _| {});
@@ -85,7 +98,7 @@ fn decode(item: &Item, arguments: &Arguments, file: &str, report: &mut Report) -
             if report.error_count() > errors_before {
                 return None;
             }
-            report.check(file, decode_text(document, arguments))?
+            decode_text(document, arguments, file, report)?
         }
     };
     let crosses = matches!(item, Item::Protobuf(_)) != (arguments.to == Target::Protobuf);
@@ -98,31 +111,42 @@ fn decode(item: &Item, arguments: &Arguments, file: &str, report: &mut Report) -
     Some(object)
 }
 
-/// A `List` and a list of custom resources keep their items as raw JSON, which `--tidy` and `--drop-unknown` would not reach.
-fn decode_text(document: &Document, arguments: &Arguments) -> Result<AnyObject, Error> {
-    let mut object: AnyObject = document.decode()?;
-    let rewrite = |item: &Document| {
-        let mut item = decode_text(item, arguments)?;
-        if arguments.drop_unknown {
-            item.drop_unknown_fields();
-        }
-        json::to_vec_with(&item, &EncodeOptions::new().tidy(arguments.tidy)).map(RawExtension::from_bytes)
+/// A `List` and a list of custom resources keep their items as raw JSON, which the options would not reach.
+fn decode_text(document: &Document, arguments: &Arguments, file: &str, report: &mut Report) -> Option<AnyObject> {
+    let mut object: AnyObject = report.check(file, document.decode())?;
+    let is_edited = arguments.drop_unknown || arguments.form.is_asked_for();
+    let rewritten = |report: &mut Report| {
+        let rewrite = |item: &Document| {
+            let mut item = decode_text(item, arguments, file, report)?;
+            if arguments.drop_unknown {
+                item.drop_unknown_fields();
+            }
+            let text = json::to_vec_with(&item, &EncodeOptions::new().tidy(arguments.is_tidy()));
+            report.check(file, text).map(RawExtension::from_bytes)
+        };
+        document.items().iter().flatten().map(rewrite).collect::<Option<Vec<_>>>()
     };
-    let items = || document.items().iter().flatten().map(rewrite).collect::<Result<Vec<_>, _>>();
-    if let Some(list) = object.downcast_mut::<List>().filter(|_| arguments.tidy || arguments.drop_unknown) {
-        list.items = items()?;
+    if let Some(list) = object.downcast_mut::<List>().filter(|_| arguments.tidy || is_edited) {
+        list.items = rewritten(report)?;
+        list.metadata = if arguments.form.neat { Default::default() } else { std::mem::take(&mut list.metadata) };
     } else if let Some(list) = object.downcast_mut::<DynamicObject>()
-        && arguments.drop_unknown
+        && is_edited
         && list.kind().ends_with("List")
         && document.items().is_some()
     {
-        list.set("items", &items()?)?;
+        let items = rewritten(report)?;
+        report.check(file, list.set("items", &items))?;
+        if arguments.form.neat {
+            *list.metadata_mut() = Default::default();
+        }
+    } else {
+        arguments.form.give_to(&mut object, file, Some(&document.location()), report);
     }
-    Ok(object)
+    Some(object)
 }
 
 fn encode(object: &AnyObject, arguments: &Arguments) -> Result<Vec<u8>, Error> {
-    let options = EncodeOptions::new().pretty(arguments.pretty).tidy(arguments.tidy);
+    let options = EncodeOptions::new().pretty(arguments.pretty).tidy(arguments.is_tidy());
     match arguments.to {
         Target::Json => json::to_vec_with(object, &options).map(|mut line| {
             line.push(b'\n');

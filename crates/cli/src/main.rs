@@ -2,6 +2,8 @@
 
 mod check;
 mod convert;
+mod drift;
+mod form;
 mod input;
 mod lifecycle;
 mod patch;
@@ -17,7 +19,7 @@ use report::Report;
 /// Convert, check, patch and diff Kubernetes objects in protobuf, JSON and YAML.
 ///
 /// The input's format is detected, and `-` or no file means standard input. The exit code is 0 on success, 1 on bad
-/// input and 2 on bad usage. Warnings and errors go to standard error.
+/// input, 2 on bad usage and 3 on drift. Warnings and errors go to standard error.
 #[derive(Parser)]
 #[command(name = "k8s-types", version)]
 struct Arguments {
@@ -43,6 +45,10 @@ enum Command {
     /// Print the patch that turns one object into another
     #[command(after_help = "The exit code is 0 whether or not the objects differ; an empty patch is `{}` or `[]`.")]
     Diff(patch::DiffArguments),
+    /// Print what applying the wanted objects would change in the live ones
+    #[command(after_help = "The exit code is 3 on drift. Example:\n  \
+        kubectl get -f app.yaml -o json --show-managed-fields | k8s-types drift app.yaml - --manager kubectl")]
+    Drift(drift::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -56,6 +62,7 @@ fn main() -> ExitCode {
         }
         Command::Patch(arguments) => patch::apply(&arguments, &mut out, &mut report),
         Command::Diff(arguments) => patch::diff(&arguments, &mut out, &mut report),
+        Command::Drift(arguments) => drift::run(&arguments, &mut out, &mut report),
     };
     match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => report.error("standard output", None, error),

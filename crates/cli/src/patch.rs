@@ -97,7 +97,7 @@ fn explain(error: PatchError, first: &Path, second: &Path, report: &mut Report) 
     report.error(&input::name(blamed), None, format_args!("{error}{option}"));
 }
 
-fn check_usage(first: &Path, second: &Path) {
+pub fn check_usage(first: &Path, second: &Path) {
     // kubectl takes a patch's text as an argument. It may hold a Secret's data, so it is not repeated as a file name.
     let is_text = |path: &Path| matches!(path.as_os_str().as_encoded_bytes(), [b'{' | b'[', ..]) && !path.exists();
     let problem = if input::is_stdin(first) && input::is_stdin(second) {

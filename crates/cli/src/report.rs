@@ -9,6 +9,7 @@ use k8s_types::{Error, Location};
 #[derive(Default)]
 pub struct Report {
     error_count: usize,
+    pub has_drift: bool,
 }
 
 impl Report {
@@ -40,7 +41,11 @@ impl Report {
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        if self.error_count > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+        match (self.error_count, self.has_drift) {
+            (0, false) => ExitCode::SUCCESS,
+            (0, true) => ExitCode::from(3),
+            _ => ExitCode::FAILURE,
+        }
     }
 }
 

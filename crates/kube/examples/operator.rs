@@ -1,121 +1,166 @@
-//! An operator: each `Website` owns a Deployment, has a finalizer, and reports a `Ready` condition.
-//!
-//! `--crd` prints the CustomResourceDefinition. Otherwise it runs against the current kubeconfig context.
+//! The example operator, through all that can happen to one of its resources.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context as _;
-use futures::StreamExt;
-use k8s_types::api::apps::v1::Deployment;
-use k8s_types::api::core::v1::PodTemplateSpec;
-use k8s_types::api::meta::v1::Condition;
-use k8s_types::conditions::{HasConditions, StatusCondition};
-use k8s_types::{Map, Time};
-use k8s_types_kube::{Api, from_openapi, watcher};
-use kube::api::{DeleteParams, Patch, PatchParams};
-use kube::runtime::controller::{self, Action, Controller};
-use kube::runtime::{WatchStreamExt, finalizer};
-use kube::{Client, CustomResource, CustomResourceExt, Resource, ResourceExt};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, ensure};
+use k8s_types::api::apps::v1::StatefulSet;
+use k8s_types::api::core::v1::{PersistentVolumeClaim, Secret, Service};
+use k8s_types::api::events::v1::Event;
+use k8s_types::patch::{Patch, PatchType};
+use k8s_types::prelude::*;
+use k8s_types_kube::{Api, Owner};
+use k8s_types_live::{Cluster, PATIENCE, eventually};
+use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
+use serde_json::{Value, json};
 
-pub const FINALIZER: &str = "example.com/website";
+use crate::controllers::while_running;
+use crate::kinds::sample;
+use crate::operator::{self, Database, FINALIZER, LABEL};
+use crate::tap::Tap;
 
-#[derive(CustomResource, Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[kube(group = "example.com", version = "v1", kind = "Website", namespaced, status = "WebsiteStatus")]
-pub struct WebsiteSpec {
-    pub replicas: i32,
-    pub template: PodTemplateSpec,
+const NAME: &str = "orders";
+
+struct Scene {
+    /// Around the operator's client only.
+    tap: Tap,
+    client: kube::Client,
+    databases: Api<Database>,
+    sets: Api<StatefulSet>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct WebsiteStatus {
-    #[serde(default)]
-    #[schemars(schema_with = "k8s_types::json_schema::conditions")]
-    pub conditions: Vec<Condition>,
-}
-
-/// The runtime wants a `std::error::Error`, which `anyhow::Error` is not.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-struct Error(#[from] anyhow::Error);
-
-fn desired_deployment(website: &Website) -> anyhow::Result<Deployment> {
-    let labels = Map::from([("example.com/website", website.name_any())]);
-    let mut deployment = Deployment::default();
-    deployment.metadata.name = website.name_any().into();
-    deployment.metadata.owner_references.push(from_openapi(&website.controller_owner_ref(&()).context("no uid")?)?);
-    deployment.spec.replicas = Some(website.spec.replicas);
-    deployment.spec.template = website.spec.template.clone();
-    deployment.spec.template.metadata.labels.extend(&labels);
-    deployment.spec.selector.get_or_insert_default().match_labels = labels;
-    Ok(deployment)
-}
-
-async fn converge(
-    website: &Website,
-    websites: &kube::Api<Website>,
-    deployments: &Api<Deployment>,
-) -> anyhow::Result<()> {
-    let deployment = deployments.apply(&PatchParams::apply("website").force(), &desired_deployment(website)?).await?;
-    let is_current = deployment.status.observed_generation == deployment.metadata.generation;
-    let ready = match is_current && deployment.status.available_replicas >= website.spec.replicas {
-        true => Condition::new("Ready", true, "Available", "every replica is available"),
-        false => Condition::new("Ready", false, "Waiting", "the Deployment is rolling out"),
+pub async fn the_operator_converges(cluster: &mut Cluster) -> Result<()> {
+    let (client, tap) = (cluster.client()?, Tap::default());
+    crate::custom::install::<Database>(&client).await?;
+    let operator = operator::run(tap.around(cluster.client()?));
+    let (databases, sets) = (Api::default_namespaced(client.clone()), Api::default_namespaced(client.clone()));
+    let scene = Scene { tap, client, databases, sets };
+    let test = async {
+        scene.create().await.context("create")?;
+        scene.stays_quiet().await.context("after the create")?;
+        scene.edit().await.context("edit")?;
+        scene.outside_edits().await.context("outside edits")?;
+        scene.stays_quiet().await.context("after the edits")?;
+        cluster.restart().await?;
+        scene.stays_quiet().await.context("after a killed server")?;
+        scene.outside_edits().await.context("outside edits after a killed server")?;
+        scene.delete().await.context("delete")
     };
-    let mut status = website.status.clone().unwrap_or_default();
-    if status
-        .conditions
-        .set_condition(ready.with_observed_generation(website.metadata.generation.unwrap_or(0)), Time::now())
-    {
-        let patch = Patch::Merge(serde_json::json!({"status": status}));
-        websites.patch_status(&website.name_any(), &PatchParams::default(), &patch).await?;
+    while_running(operator, test).await
+}
+
+impl Scene {
+    fn api<T: k8s_types_kube::KubeResource<Scope = k8s_types::NamespaceScope>>(&self) -> Api<T> {
+        Api::default_namespaced(self.client.clone())
     }
-    Ok(())
-}
 
-async fn clean_up(website: &Website, deployments: &Api<Deployment>) -> anyhow::Result<()> {
-    deployments.delete_opt(&website.name_any(), &DeleteParams::default()).await?;
-    Ok(())
-}
-
-async fn reconcile(website: Arc<Website>, client: Arc<Client>) -> Result<Action, finalizer::Error<Error>> {
-    let namespace = website.namespace().unwrap_or_default();
-    let websites = kube::Api::<Website>::namespaced(Client::clone(&client), &namespace);
-    let deployments = Api::<Deployment>::namespaced(Client::clone(&client), &namespace);
-    finalizer(&websites, FINALIZER, website, |event| async {
-        match event {
-            finalizer::Event::Apply(website) => converge(&website, &websites, &deployments).await?,
-            finalizer::Event::Cleanup(website) => clean_up(&website, &deployments).await?,
-        }
-        Ok(Action::await_change())
-    })
-    .await
-}
-
-pub async fn run(client: Client) {
-    // The custom resource comes through kube's own JSON watcher, and its children through ours.
-    let deployments = watcher(Api::<Deployment>::all(client.clone()), Default::default()).touched_objects();
-    Controller::new(kube::Api::<Website>::all(client.clone()), Default::default())
-        .owns_stream(deployments)
-        .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(1)), Arc::new(client))
-        .for_each(|outcome| async move {
-            match outcome {
-                // A Deployment's last event may come after its Website is gone.
-                Ok(_) | Err(controller::Error::ObjectNotFound(_)) => {}
-                Err(error) => eprintln!("{error}"),
-            }
-        })
-        .await;
-}
-
-#[tokio::main(flavor = "current_thread")]
-pub async fn main() -> anyhow::Result<()> {
-    if std::env::args().any(|argument| argument == "--crd") {
-        println!("{}", k8s_types::json::to_string_pretty(&Website::crd())?);
-    } else {
-        run(Client::try_default().await?).await;
+    async fn apply(&self, version: &str, template: Value) -> Result<Database> {
+        let spec = json!({"version": version, "storage": "1024Mi", "template": template});
+        let object =
+            json!({"apiVersion": "example.com/v1", "kind": "Database", "metadata": {"name": NAME}, "spec": spec});
+        let params = PatchParams::apply("user").validation_strict();
+        let stored = self.databases.patch(NAME, &params, &Patch::new(PatchType::Apply, object)).await?;
+        ensure!(*stored.spec.template.as_value() == template, "stored as {}", stored.spec.template.as_value());
+        Ok(stored)
     }
-    Ok(())
+
+    async fn wait_for_reason(&self, reason: &str) -> Result<Database> {
+        let has_it = |database: Option<&Database>| {
+            let ready = database.and_then(|database| database.status.as_ref()?.conditions.condition("Ready"));
+            let generation = database.and_then(|database| database.metadata.generation);
+            ready.is_some_and(|ready| ready.reason == reason && Some(ready.observed_generation) == generation)
+        };
+        self.databases
+            .wait_until(NAME, PATIENCE, has_it)
+            .await
+            .with_context(|| reason.to_owned())?
+            .context("it is gone")
+    }
+
+    /// There is no StatefulSet controller here, so the test plays it.
+    async fn roll_out(&self) -> Result<Database> {
+        self.wait_for_reason("RollingOut").await?;
+        let finish = |set: &mut StatefulSet| {
+            let status = &mut set.status;
+            (status.replicas, status.ready_replicas, status.updated_replicas) = (1, 1, 1);
+            status.observed_generation = set.metadata.generation;
+        };
+        self.sets.edit_status(NAME, &PatchParams::default(), finish).await?;
+        self.wait_for_reason("Running").await
+    }
+
+    async fn create(&self) -> Result<()> {
+        self.apply("17", json!({})).await?;
+        let database = self.roll_out().await?;
+        ensure!(database.metadata.finalizers == Some(vec![FINALIZER.into()]));
+        let (owner, secret) = (Owner::new(&database), self.api::<Secret>().get(NAME).await?);
+        ensure!(owner.controls(&secret) && secret.data["password"].len() == 32);
+        ensure!(owner.controls(&self.api::<Service>().get(NAME).await?) && owner.controls(&self.sets.get(NAME).await?));
+        let events = self.api::<Event>().list(&ListParams::default().fields("regarding.kind=Database")).await?;
+        let reasons: Vec<_> = events.items.iter().map(|event| event.reason.as_str()).collect();
+        ensure!(reasons == ["CreatedSecret", "CreatedService", "CreatedStatefulSet"], "{reasons:?}");
+        Ok(())
+    }
+
+    /// Someone else's annotation makes the operator look, and is no drift.
+    async fn stays_quiet(&self) -> Result<()> {
+        self.tap.switches().exchanges.clear();
+        let poke = |set: &mut StatefulSet| _ = set.set_annotation("poked", set.metadata.resource_version.clone());
+        eventually("the server", async || Ok(Some(self.sets.edit(NAME, &PatchParams::default(), poke).await?))).await?;
+        // A whole pass ends with a read of the Database itself.
+        self.tap.switches().paths.clear();
+        let has_passed =
+            async || Ok(self.tap.switches().paths.iter().any(|path| path.ends_with("/databases/orders")).then_some(()));
+        eventually("a pass", has_passed).await?;
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let exchanges = &self.tap.switches().exchanges;
+        ensure!(exchanges.iter().all(|(method, ..)| method == "GET"), "it wrote: {exchanges:?}");
+        Ok(())
+    }
+
+    async fn edit(&self) -> Result<()> {
+        // The schema admits it, and the StatefulSet's rules do not.
+        self.apply("17", json!({"spec": {"containers": [{"name": "no-image"}]}})).await?;
+        self.wait_for_reason("Failed").await?;
+
+        let postgres = json!({
+            "name": "postgres",
+            "readinessProbe": null,
+            "env": [{"name": "PGDATA", "$patch": "delete"}],
+            "ports": [{"containerPort": 5432, "name": "pg"}],
+            "resources": {"limits": {"memory": "1024Mi"}},
+        });
+        self.apply("18", json!({"spec": {"hostNetwork": false, "containers": [postgres]}})).await?;
+        self.roll_out().await?;
+        let containers = self.sets.get(NAME).await?.spec.template.spec.containers;
+        let [postgres] = &containers[..] else { anyhow::bail!("{containers:?}") };
+        ensure!(postgres.image == "postgres:18" && postgres.readiness_probe.is_none() && postgres.env.len() == 1);
+        ensure!(postgres.ports[0].name == "pg" && postgres.resources.limits["memory"].to_string() == "1Gi");
+        Ok(())
+    }
+
+    async fn outside_edits(&self) -> Result<()> {
+        let (params, services, secrets) = (PatchParams::default(), self.api::<Service>(), self.api::<Secret>());
+        let password = secrets.get(NAME).await?.data;
+        self.sets.edit(NAME, &params, |set| set.spec.replicas = Some(5)).await?;
+        self.sets.wait_until(NAME, PATIENCE, |set| set.is_some_and(|set| set.spec.replicas == Some(1))).await?;
+        secrets.edit(NAME, &params, |secret| secret.metadata.labels.clear()).await?;
+        let secret = secrets.wait_until(NAME, PATIENCE, |secret| secret.is_some_and(|it| it.label(LABEL).is_some()));
+        ensure!(secret.await?.context("no Secret")?.data == password, "the password changed");
+        services.delete(NAME, &DeleteParams::default()).await?;
+        services.wait_until(NAME, PATIENCE, |service| service.is_some()).await?;
+        self.roll_out().await.map(drop)
+    }
+
+    async fn delete(&self) -> Result<()> {
+        let (claims, mut claim) =
+            (self.api::<PersistentVolumeClaim>(), sample::<PersistentVolumeClaim>("data-orders-0")?);
+        claim.metadata.labels = self.sets.get(NAME).await?.spec.selector.context("no selector")?.match_labels;
+        claims.create(&PostParams::default(), &claim).await?;
+        self.databases.delete(NAME, &DeleteParams::default()).await?;
+        self.databases.wait_until(NAME, PATIENCE, |database| database.is_none()).await?;
+        ensure!(self.sets.get_opt(NAME).await?.is_none());
+        // No controller is here to lift a claim's own finalizer.
+        ensure!(claims.get("data-orders-0").await?.is_being_deleted() && !claims.get("seed").await?.is_being_deleted());
+        Ok(())
+    }
 }

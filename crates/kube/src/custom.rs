@@ -106,6 +106,7 @@ impl<T: kube::Resource + DeserializeOwned + 'static> Handling<T> {
     #[doc(hidden)]
     pub const CUSTOM: Self = Self {
         single: Single { accept: JSON, decode: decode_object },
+        namespace: |object| object.meta().namespace.as_deref().unwrap_or_default(),
         streamed: Streamed {
             accept: JSON,
             accept_list: JSON,

@@ -45,11 +45,16 @@ pub struct Handling<T> {
     pub(crate) single: Single<T>,
     pub(crate) streamed: Streamed<T>,
     pub(crate) outgoing: fn(&T) -> Outgoing,
+    pub(crate) namespace: fn(&T) -> &str,
 }
 
 impl<T: KubeResource> ApiObject for T {
-    const HANDLING: Handling<Self> =
-        Handling { single: Single::OURS, streamed: Streamed::OURS, outgoing: Outgoing::of };
+    const HANDLING: Handling<Self> = Handling {
+        single: Single::OURS,
+        streamed: Streamed::OURS,
+        outgoing: Outgoing::of,
+        namespace: |object| &object.metadata().namespace,
+    };
 }
 
 impl<T: KubeResource + ListableResource<List: ApiMessage + prost::Message>> ListableObject for T {

@@ -120,6 +120,11 @@ impl AnyObject {
         }
     }
 
+    #[cfg(feature = "defaults")]
+    pub(crate) fn message_mut(&mut self) -> Option<&mut dyn Reflect> {
+        if let Inner::Typed(typed) = &mut self.0 { Some(&mut *typed.message) } else { None }
+    }
+
     /// The metadata; `None` for a kind that has none, such as a list or a Status.
     pub fn metadata(&self) -> Option<&ObjectMeta> {
         match &self.0 {

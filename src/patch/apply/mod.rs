@@ -64,7 +64,7 @@ pub struct ApplyConfiguration {
     body: Value,
     /// The object with its zeros, where `claim` looks values up. Its lists line up with those of `body`.
     source: Value,
-    is_status: bool,
+    pub(crate) is_status: bool,
 }
 
 impl ApplyConfiguration {

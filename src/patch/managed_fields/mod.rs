@@ -1,6 +1,6 @@
 //! Reading `metadata.managedFields`: who owns a field, and what one manager has applied.
 
-mod set;
+pub(crate) mod set;
 
 use std::fmt;
 
@@ -14,7 +14,9 @@ use super::layout::Layout;
 use crate::messages::meta::v1::ManagedFieldsEntry;
 use crate::objects::error::Error;
 use crate::objects::json;
+use crate::schema::options::DecodeOptions;
 use crate::schema::tables::FieldInfo;
+use crate::syntax::json::tree::Tree;
 use crate::syntax::path::{FieldPath, Step, join};
 use crate::values::string::Str;
 use crate::values::time::Time;
@@ -123,7 +125,7 @@ impl<'a> Cursor<'a> {
                 (set.is_member && (is_item || !has_parts || self.is_atomic())).then(|| value.clone())
             }
             Value::Object(members) => {
-                let owned = members.keys().filter(|key| set.fields.contains_key(*key));
+                let owned = members.keys().filter(|key| set.fields.contains_key(key.as_str()));
                 let owned = Map::from_iter(
                     owned.filter_map(|key| Some((key.clone(), self.member(key).extract(manager, false)?))),
                 );
@@ -150,41 +152,9 @@ impl ManagedFields {
     }
 
     fn from_json(text: &[u8]) -> Result<Self, Error> {
-        // The text is not the caller's, so only a path means anything. FieldsV1 has values in its keys.
-        let locate = |error: Error, outer: &str| {
-            error.relocate(|place| {
-                let end = place.path.find(".fieldsV1[").map_or(place.path.len(), |at| at + ".fieldsV1".len());
-                place.path = join(outer, &place.path[..end]);
-                (place.offset, place.line_and_column) = (None, None);
-            })
-        };
         let mut object: Value = json::from_slice(text).map_err(|error| locate(error, ""))?;
         let entries = object.pointer_mut("/metadata/managedFields").map(Value::take).unwrap_or_default();
-        let entries: Option<Vec<ManagedFieldsEntry>> =
-            json::from_slice(&json::to_vec(&entries)?).map_err(|error| locate(error, "metadata.managedFields"))?;
-        let (mut managers, mut sets) = (Vec::new(), Vec::new());
-        for (index, entry) in entries.into_iter().flatten().enumerate() {
-            let at = |field: &'static str| FieldPath {
-                steps: vec![
-                    Step::Key("metadata".into()),
-                    Step::Key("managedFields".into()),
-                    Step::Index(index),
-                    Step::Key(field.into()),
-                ],
-            };
-            if !["", "FieldsV1"].contains(&entry.fields_type.as_str()) {
-                return Err(invalid(&at("fieldsType"), "expected `FieldsV1`"));
-            }
-            let mut set = match &entry.fields_v1 {
-                Some(fields) => FieldSet::parse(&fields.decode()?, &mut at("fieldsV1"))?,
-                None => FieldSet::default(),
-            };
-            // `{}` at the top is the empty set, not the whole object.
-            set.is_member = false;
-            sets.push(set);
-            let ManagedFieldsEntry { manager: name, operation, subresource, api_version, time, .. } = entry;
-            managers.push(Manager { name, operation, subresource, api_version, time });
-        }
+        let (managers, sets) = read_entries(&json::to_vec(&entries)?)?;
         Ok(Self { object, managers, sets })
     }
 
@@ -227,7 +197,7 @@ impl ManagedFields {
 
     /// [`Self::extract`] for what was applied to a subresource that has the object's shape, such as `status`.
     pub fn extract_subresource(&self, manager: &str, subresource: &str) -> ApplyConfiguration {
-        let is_wanted = |it: &Manager| it.name == manager && it.operation == "Apply" && it.subresource == subresource;
+        let is_wanted = |it: &Manager| it.is_apply_of(manager, subresource);
         let mut body = match self.managers.iter().position(is_wanted).and_then(|at| self.root().extract(at, false)) {
             Some(Value::Object(members)) => members,
             _ => Map::new(),
@@ -247,4 +217,52 @@ impl fmt::Debug for ManagedFields {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ManagedFields").field("managers", &self.managers).finish_non_exhaustive()
     }
+}
+
+impl Manager {
+    pub(crate) fn is_apply_of(&self, manager: &str, subresource: &str) -> bool {
+        self.name == manager && self.operation == "Apply" && self.subresource == subresource
+    }
+}
+
+/// Each manager with its fields, from the JSON of `metadata.managedFields`.
+pub(crate) fn read_entries(text: &[u8]) -> Result<(Vec<Manager>, Vec<FieldSet>), Error> {
+    let entries: Option<Vec<ManagedFieldsEntry>> =
+        json::from_slice(text).map_err(|error| locate(error, "metadata.managedFields"))?;
+    let (mut managers, mut sets) = (Vec::new(), Vec::new());
+    for (index, entry) in entries.into_iter().flatten().enumerate() {
+        let at = |field: &'static str| FieldPath {
+            steps: vec![
+                Step::Key("metadata".into()),
+                Step::Key("managedFields".into()),
+                Step::Index(index),
+                Step::Key(field.into()),
+            ],
+        };
+        if !["", "FieldsV1"].contains(&entry.fields_type.as_str()) {
+            return Err(invalid(&at("fieldsType"), "expected `FieldsV1`"));
+        }
+        let mut set = match &entry.fields_v1 {
+            Some(fields) => {
+                let tree = Tree::parse(fields.0.as_json(), DecodeOptions::new().max_depth)?;
+                FieldSet::parse(tree.root(), &mut at("fieldsV1"))?
+            }
+            None => FieldSet::default(),
+        };
+        // `{}` at the top is the empty set, not the whole object.
+        set.is_member = false;
+        sets.push(set);
+        let ManagedFieldsEntry { manager: name, operation, subresource, api_version, time, .. } = entry;
+        managers.push(Manager { name, operation, subresource, api_version, time });
+    }
+    Ok((managers, sets))
+}
+
+/// The text is not the caller's, so only a path means anything. FieldsV1 has values in its keys.
+fn locate(error: Error, outer: &str) -> Error {
+    error.relocate(|place| {
+        let end = place.path.find(".fieldsV1[").map_or(place.path.len(), |at| at + ".fieldsV1".len());
+        place.path = join(outer, &place.path[..end]);
+        (place.offset, place.line_and_column) = (None, None);
+    })
 }

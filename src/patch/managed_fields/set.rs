@@ -1,40 +1,45 @@
 //! One manager's fields: FieldsV1 as a tree.
 
-use std::collections::{BTreeSet, HashMap};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
 use crate::objects::error::Error;
 use crate::objects::json;
 use crate::patch::layout::Layout;
+use crate::syntax::json::tree::{Child, Node};
 use crate::syntax::location::Location;
 use crate::syntax::path::FieldPath;
+use crate::values::string::Str;
 
 #[derive(Clone, Default)]
-pub(super) struct FieldSet {
+pub(crate) struct FieldSet {
     /// The place itself is owned, and not only things under it.
-    pub(super) is_member: bool,
+    pub(crate) is_member: bool,
     /// `f:`
-    pub(super) fields: HashMap<String, FieldSet>,
+    pub(crate) fields: BTreeMap<Str, FieldSet>,
     /// `k:`, by the canonical text of the keys.
-    keyed: HashMap<String, FieldSet>,
+    pub(crate) keyed: BTreeMap<Str, FieldSet>,
     /// The names in those keys. An item can lack a key, so they may differ from item to item.
-    key_names: BTreeSet<String>,
+    pub(crate) key_names: BTreeSet<String>,
     /// `v:`, by the canonical text of the value.
-    valued: HashMap<String, FieldSet>,
+    pub(crate) valued: BTreeMap<Str, FieldSet>,
     /// `i:`
-    indexed: HashMap<usize, FieldSet>,
+    indexed: BTreeMap<usize, FieldSet>,
 }
 
 impl FieldSet {
     /// `at` is the path for errors. In it, an item goes by its position in the set, since its keys are values.
-    pub(super) fn parse<'a>(value: &'a Value, at: &mut FieldPath<'a>) -> Result<Self, Error> {
-        let members = value.as_object().ok_or_else(|| invalid(at, "expected an object"))?;
-        let mut set = Self { is_member: members.is_empty(), ..Self::default() };
+    pub(super) fn parse<'a>(value: Node<'a>, at: &mut FieldPath<'a>) -> Result<Self, Error> {
+        if !value.is_object() {
+            return Err(invalid(at, "expected an object"));
+        }
+        let mut set = Self { is_member: value.members().next().is_none(), ..Self::default() };
         let mut items = 0;
-        for (key, value) in members {
+        for Child { key, value, .. } in value.members() {
             if key == "." {
-                value.as_object().ok_or_else(|| invalid(at, "expected an object for `.`"))?;
+                value.is_object().then_some(()).ok_or_else(|| invalid(at, "expected an object for `.`"))?;
                 set.is_member = true;
                 continue;
             }
@@ -43,7 +48,11 @@ impl FieldSet {
                 .filter(|(prefix, _)| prefix.ends_with(':'))
                 .ok_or_else(|| invalid(at, "expected `.`, or a key that starts with `f:`, `k:`, `v:` or `i:`"))?;
             if prefix == "f:" {
-                at.enter_key(text);
+                at.enter_key(if let Cow::Borrowed(key) = key {
+                    Cow::Borrowed(&key[2..])
+                } else {
+                    text.to_owned().into()
+                });
             } else {
                 at.enter_index(items);
                 items += 1;
@@ -54,18 +63,18 @@ impl FieldSet {
         Ok(set)
     }
 
-    fn insert<'a>(&mut self, prefix: &str, text: &str, value: &'a Value, at: &mut FieldPath<'a>) -> Result<(), Error> {
+    fn insert<'a>(&mut self, prefix: &str, text: &str, value: Node<'a>, at: &mut FieldPath<'a>) -> Result<(), Error> {
         let replaced = match prefix {
             "f:" => self.fields.insert(text.into(), Self::parse(value, at)?),
             "k:" => {
                 let keys: Map<String, Value> =
                     json::from_str(text).map_err(|_| invalid(at, "expected a JSON object after `k:`"))?;
                 self.key_names.extend(keys.keys().cloned());
-                self.keyed.insert(canonical(keys.into()), Self::parse(value, at)?)
+                self.keyed.insert(canonical(keys.into()).into(), Self::parse(value, at)?)
             }
             "v:" => {
                 let item = json::from_str(text).map_err(|_| invalid(at, "expected JSON after `v:`"))?;
-                self.valued.insert(canonical(item), Self::parse(value, at)?)
+                self.valued.insert(canonical(item).into(), Self::parse(value, at)?)
             }
             "i:" => {
                 let index = text.parse().map_err(|_| invalid(at, "expected an index after `i:`"))?;
@@ -77,7 +86,7 @@ impl FieldSet {
         replaced.map_or(Ok(()), |_| Err(invalid(at, "the item is named twice")))
     }
 
-    pub(super) fn is_leaf(&self) -> bool {
+    pub(crate) fn is_leaf(&self) -> bool {
         self.fields.is_empty() && self.keyed.is_empty() && self.valued.is_empty() && self.indexed.is_empty()
     }
 
@@ -92,15 +101,15 @@ impl FieldSet {
                     keys.entry(*name).or_insert(default);
                 }
             }
-            self.keyed.get(&canonical(keys.into()))
+            self.keyed.get(&*canonical(keys.into()))
         };
-        let by_value = || if self.valued.is_empty() { None } else { self.valued.get(&canonical(item.clone())) };
+        let by_value = || if self.valued.is_empty() { None } else { self.valued.get(&*canonical(item.clone())) };
         by_keys().or_else(by_value).or_else(|| self.indexed.get(&index))
     }
 }
 
 /// Text that is the same for equal values, whatever their key order.
-fn canonical(mut value: Value) -> String {
+pub(crate) fn canonical(mut value: Value) -> String {
     value.sort_all_objects();
     value.to_string()
 }

@@ -1,5 +1,6 @@
 //! [`Api`]: typed calls over protobuf.
 
+mod apply;
 pub(crate) mod decoders;
 mod edit;
 pub(crate) mod forms;

@@ -1,6 +1,7 @@
 //! The crate against a scripted server, on tokio's paused clock. Nothing here opens a socket.
 
 mod api;
+mod apply;
 mod conversions;
 mod custom;
 mod edit;

@@ -10,67 +10,16 @@ use k8s_types::prelude::*;
 use k8s_types_kube::{Api, Kube};
 use k8s_types_live::{Cluster, eventually};
 use kube::Resource as _;
-use kube::api::{DeleteParams, ListParams, Patch, PatchParams, PostParams};
+use kube::api::{DeleteParams, ListParams, PostParams};
 use kube::runtime::controller::{Action, Controller};
 use kube::runtime::events::{self, EventType, Recorder};
 use kube::runtime::{finalizer, watcher};
 
-use crate::kinds::sample;
-use crate::operator::{self, FINALIZER, Website, WebsiteSpec};
-
-async fn while_running(controller: impl Future, test: impl Future<Output = Result<()>>) -> Result<()> {
+pub async fn while_running(controller: impl Future, test: impl Future<Output = Result<()>>) -> Result<()> {
     tokio::select! {
         _ = controller => bail!("the controller stopped"),
         outcome = test => outcome,
     }
-}
-
-pub async fn the_operator_converges(cluster: &Cluster) -> Result<()> {
-    let client = cluster.client()?;
-    crate::custom::install::<Website>(&client).await?;
-    let (websites, deployments) = (
-        kube::Api::<Website>::default_namespaced(client.clone()),
-        Api::<Deployment>::default_namespaced(client.clone()),
-    );
-    let has_ready = async |status: &str| {
-        let website = websites.get("shop").await?;
-        let conditions = website.status.clone().unwrap_or_default().conditions;
-        let is_current = conditions.is_condition_current_for("Ready", website.metadata.generation.unwrap_or(0));
-        Ok((is_current && conditions.condition("Ready").is_some_and(|ready| ready.status == status)).then_some(website))
-    };
-    let test = async {
-        let spec = WebsiteSpec { replicas: 2, template: sample::<Deployment>("")?.spec.template };
-        websites.create(&PostParams::default(), &Website::new("shop", spec)).await?;
-        let website = eventually("Ready=False", async || has_ready("False").await).await?;
-        ensure!(website.metadata.finalizers == Some(vec![FINALIZER.into()]));
-
-        // There is no Deployment controller here, so the test plays it.
-        let mut deployment = deployments.get("shop").await?;
-        ensure!(
-            deployment.spec.replicas == Some(2) && deployment.controller().is_some_and(|owner| owner.kind == "Website")
-        );
-        let status = &mut deployment.status;
-        (status.replicas, status.ready_replicas, status.available_replicas) = (2, 2, 2);
-        status.observed_generation = deployment.metadata.generation;
-        deployments.replace_status("shop", &PostParams::default(), &deployment).await?;
-        eventually("Ready=True", async || has_ready("True").await).await?;
-
-        websites
-            .patch("shop", &PatchParams::default(), &Patch::Merge(serde_json::json!({"spec": {"replicas": 3}})))
-            .await?;
-        eventually("Ready=False again", async || has_ready("False").await).await?;
-        deployments.delete("shop", &DeleteParams::default()).await?;
-        eventually("a new Deployment", async || {
-            Ok(deployments.get_opt("shop").await?.filter(|new| new.spec.replicas == Some(3)))
-        })
-        .await?;
-
-        websites.delete("shop", &DeleteParams::default()).await?;
-        eventually("the Website to go", async || Ok(websites.get_opt("shop").await?.is_none().then_some(()))).await?;
-        ensure!(deployments.get_opt("shop").await?.is_none());
-        Ok(())
-    };
-    while_running(operator::run(client.clone()), test).await
 }
 
 /// kube's own `Controller`, `owns`, `finalizer`, `Recorder` and `entry`, on wrapped types.

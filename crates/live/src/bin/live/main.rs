@@ -15,6 +15,7 @@ mod special;
 mod tap;
 mod values;
 mod verbs;
+mod whole_operator;
 
 use std::time::{Duration, Instant};
 
@@ -69,7 +70,7 @@ async fn run_tests(filter: &str) -> Result<()> {
         custom_api::one_bad_object_stops_nothing,
         values::whatever_is_stored_decodes,
         values::all_that_we_write_is_accepted,
-        controllers::the_operator_converges,
+        whole_operator::the_operator_converges,
         controllers::stock_runtime_takes_the_wrapper,
         kinds::protobuf_and_json_read_the_same,
         recovery::streaming_lists_and_packed_objects,

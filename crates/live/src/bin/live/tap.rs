@@ -15,6 +15,7 @@ use tower::BoxError;
 pub struct Switches {
     /// The method, and the content types of the request and the reply.
     pub exchanges: Vec<(String, String, String)>,
+    pub paths: Vec<String>,
     pub queries: Vec<String>,
     /// Passes on half of the next chunk of a watch, and then fails. It turns itself off.
     pub cut_next_chunk: bool,
@@ -42,6 +43,7 @@ impl Tap {
                 if is_watch && tap.switches().refuse_watches {
                     return Err(BoxError::from("the tap refuses watches"));
                 }
+                tap.switches().paths.push(request.uri().path().into());
                 tap.switches().queries.extend(request.uri().query().map(String::from));
                 let (method, sent) = (request.method().to_string(), content_type(request.headers()));
                 let (head, body) = client.send(request).await?.into_parts();

@@ -1,0 +1,200 @@
+//! An operator: each `Database` gets a PostgreSQL StatefulSet, a Service and a password, and reports whether it is ready.
+//!
+//! `--crd` prints the CustomResourceDefinition. Otherwise it runs against the current kubeconfig context.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context as _;
+use futures::StreamExt;
+use k8s_types::api::apps::v1::StatefulSet;
+use k8s_types::api::core::v1::{
+    Container, ContainerPort, EnvVar, PersistentVolumeClaim, PodTemplateSpec, Probe, Secret, Service, ServicePort,
+    VolumeMount,
+};
+use k8s_types::api::meta::v1::{Condition, LabelSelector, ObjectMeta};
+use k8s_types::conditions::{HasConditions, StatusCondition};
+use k8s_types::patch::Override;
+use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed};
+use k8s_types_kube::{Api, ApiObject, Kube, KubeResource, Owner, custom_resource, metadata_watcher, watcher};
+use kube::api::{DeleteParams, ListParams, PatchParams};
+use kube::runtime::controller::{self, Action, Controller};
+use kube::runtime::events::{Event, EventType, Recorder};
+use kube::runtime::watcher::Config;
+use kube::runtime::{WatchStreamExt, finalizer, reflector};
+use kube::{Client, CustomResource, CustomResourceExt, Resource, ResourceExt};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const MANAGER: &str = "database-operator";
+pub const FINALIZER: &str = "example.com/volumes";
+/// On all that belongs to a Database, with its uid as the value.
+pub const LABEL: &str = "example.com/database";
+
+#[derive(CustomResource, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[kube(group = "example.com", version = "v1", kind = "Database", namespaced, status = "DatabaseStatus")]
+pub struct DatabaseSpec {
+    /// A tag of the postgres image.
+    pub version: String,
+    /// The size of the volume.
+    pub storage: Quantity,
+    /// Changes to the Pod. Its container is named postgres.
+    #[serde(default, skip_serializing_if = "Override::is_empty")]
+    pub template: Override<PodTemplateSpec>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct DatabaseStatus {
+    #[serde(default)]
+    #[schemars(schema_with = "k8s_types::json_schema::conditions")]
+    pub conditions: Vec<Condition>,
+}
+
+custom_resource!(Database);
+
+/// The runtime wants a `std::error::Error`, which `anyhow::Error` is not.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+struct Error(#[from] anyhow::Error);
+
+struct Operator {
+    client: Client,
+    recorder: Recorder,
+}
+
+/// The Secret, the Service and the StatefulSet all have the Database's name.
+fn metadata(database: &Database) -> ObjectMeta {
+    let (namespace, uid) = (database.namespace().unwrap_or_default(), database.uid().unwrap_or_default());
+    ObjectMeta::named(database.name_any()).in_namespace(namespace).with_labels([(LABEL, uid)])
+}
+
+fn secret(database: &Database, live: Option<&Secret>) -> anyhow::Result<Secret> {
+    let password = match live.and_then(|live| live.data.get("password")) {
+        Some(password) => password.clone(),
+        None => format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?).into(),
+    };
+    Ok(Secret { metadata: metadata(database), data: [("password", password)].into(), ..Default::default() })
+}
+
+fn service(database: &Database) -> Service {
+    let mut service = Service { metadata: metadata(database), ..Default::default() };
+    service.spec.selector = service.metadata.labels.clone();
+    service.spec.ports.push(ServicePort::named("sql", 5432));
+    service
+}
+
+fn stateful_set(database: &Database) -> anyhow::Result<StatefulSet> {
+    let mut set = StatefulSet { metadata: metadata(database), ..Default::default() };
+    let (name, labels, spec) = (&set.metadata.name, &set.metadata.labels, &mut set.spec);
+    spec.replicas = Some(1);
+    spec.service_name = name.clone();
+    spec.selector = boxed(LabelSelector::matching(labels));
+    let storage = database.spec.storage.clone();
+    spec.volume_claim_templates.push(PersistentVolumeClaim::requesting("data", "ReadWriteOnce", storage));
+    spec.template.metadata.labels = labels.clone();
+    spec.template.spec.containers.push(Container {
+        env: vec![EnvVar::new("PGDATA", "/data/pg"), EnvVar::from_secret("POSTGRES_PASSWORD", name, "password")],
+        ports: vec![ContainerPort::named("sql", 5432)],
+        readiness_probe: boxed(Probe::command(["pg_isready"])),
+        volume_mounts: vec![VolumeMount::new("data", "/data")],
+        ..Container::new("postgres", format!("postgres:{}", database.spec.version))
+    });
+    database.spec.template.apply_to(&mut spec.template).context("spec.template")?;
+    Ok(set)
+}
+
+impl Operator {
+    fn api<T: ApiObject<Scope = NamespaceScope>>(&self, database: &Database) -> Api<T> {
+        Api::namespaced(self.client.clone(), &database.namespace().unwrap_or_default())
+    }
+
+    /// Makes one object what `build` wants, given the live one. It writes only if the two differ.
+    async fn ensure<T: KubeResource<Scope = NamespaceScope>>(
+        &self,
+        database: &Database,
+        build: impl FnOnce(Option<&T>) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let api = self.api::<T>(database);
+        let live = api.get_opt(&database.name_any()).await?;
+        let mut wanted = build(live.as_ref())?;
+        Owner::new(database).control(&mut wanted)?;
+        let applied = api.apply_if_changed(&PatchParams::apply(MANAGER).force(), &wanted, live.as_ref()).await?;
+        if applied.is_some() {
+            let reason = format!("{}{}", if live.is_some() { "Updated" } else { "Created" }, T::KIND);
+            let event = Event { type_: EventType::Normal, reason, note: None, action: "Apply".into(), secondary: None };
+            self.recorder.publish(&event, &database.object_ref(&())).await?;
+        }
+        applied.or(live).context("it was neither there nor applied")
+    }
+
+    async fn ensure_all(&self, database: &Database) -> anyhow::Result<RolloutStatus> {
+        self.ensure(database, |live| secret(database, live)).await?;
+        self.ensure(database, |_| Ok(service(database))).await?;
+        Ok(self.ensure(database, |_| stateful_set(database)).await?.rollout_status())
+    }
+
+    async fn converge(&self, database: &Database) -> anyhow::Result<()> {
+        let outcome = self.ensure_all(database).await;
+        let ready = match &outcome {
+            Ok(RolloutStatus::Complete) => Condition::new("Ready", true, "Running", ""),
+            Ok(rollout) => Condition::new("Ready", false, "RollingOut", rollout.to_string()),
+            Err(error) => Condition::new("Ready", false, "Failed", format!("{error:#}")),
+        };
+        let ready = ready.with_observed_generation(database.metadata.generation.unwrap_or(0));
+        let report = |stored: &mut Database| {
+            stored.status.get_or_insert_default().conditions.set_condition(ready.clone(), Time::now());
+        };
+        self.api(database).edit_status(&database.name_any(), &PatchParams::default(), report).await?;
+        outcome.map(drop)
+    }
+
+    /// The garbage collector takes what the Database owns, but a StatefulSet leaves its claims behind.
+    async fn clean_up(&self, database: &Database) -> anyhow::Result<()> {
+        let params = DeleteParams::default();
+        self.api::<StatefulSet>(database).delete_opt(&database.name_any(), &params).await?;
+        let its_own = ListParams::default().labels(&format!("{LABEL}={}", database.uid().context("no uid")?));
+        self.api::<PersistentVolumeClaim>(database).delete_collection(&params, &its_own).await?;
+        Ok(())
+    }
+}
+
+async fn reconcile(database: Arc<Kube<Database>>, operator: Arc<Operator>) -> Result<Action, finalizer::Error<Error>> {
+    finalizer(&operator.api::<Database>(&database).to_stock(), FINALIZER, database, |event| async {
+        match event {
+            finalizer::Event::Apply(database) => operator.converge(&database).await?,
+            finalizer::Event::Cleanup(database) => operator.clean_up(&database).await?,
+        }
+        Ok(Action::await_change())
+    })
+    .await
+}
+
+pub async fn run(client: Client) {
+    let (store, writer) = reflector::store();
+    let databases = watcher(Api::<Database>::all(client.clone()), Config::default()).reflect(writer);
+    let labelled = || Config::default().labels(LABEL);
+    let operator = Operator { client: client.clone(), recorder: Recorder::new(client.clone(), MANAGER.into()) };
+    Controller::for_stream(databases.applied_objects(), store)
+        .owns_stream(metadata_watcher(Api::<Secret>::all(client.clone()), labelled()).touched_objects())
+        .owns_stream(metadata_watcher(Api::<Service>::all(client.clone()), labelled()).touched_objects())
+        .owns_stream(metadata_watcher(Api::<StatefulSet>::all(client), labelled()).touched_objects())
+        .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(operator))
+        .for_each(|outcome| async move {
+            match outcome {
+                // An owned object's last event may come after its Database is gone.
+                Ok(_) | Err(controller::Error::ObjectNotFound(_)) => {}
+                Err(error) => eprintln!("{:#}", anyhow::Error::new(error)),
+            }
+        })
+        .await;
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn main() -> anyhow::Result<()> {
+    if std::env::args().any(|argument| argument == "--crd") {
+        println!("{}", k8s_types::json::to_string_pretty(&Database::crd())?);
+    } else {
+        run(Client::try_default().await?).await;
+    }
+    Ok(())
+}

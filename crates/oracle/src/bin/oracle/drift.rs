@@ -1,0 +1,224 @@
+//! The verdict against what a real apply then does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use k8s_types::drift::Verdict;
+use k8s_types::patch::apply::ApplyConfiguration;
+use k8s_types_oracle::{Client, Generator, Resource, Schemas, read, seeds, type_name};
+use serde_json::{Value, json};
+
+use crate::defaults::{decode, edits};
+use crate::{Options, vectors};
+
+const OURS: &str = "ours";
+const THEIRS: &str = "theirs";
+const BATCH: usize = 100;
+const INERT_CLUSTER_KINDS: &[&str] = &[
+    "Namespace",
+    "Node",
+    "PersistentVolume",
+    "ClusterRole",
+    "ClusterRoleBinding",
+    "StorageClass",
+    "CSIDriver",
+    "IngressClass",
+    "RuntimeClass",
+    "DeviceClass",
+];
+
+/// What an apply did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Effect {
+    /// The resourceVersion stayed.
+    Nothing,
+    /// The resourceVersion moved, but no value or owner did: only the time of the manager's entry, or the generation.
+    Bookkeeping,
+    Owners,
+    Values,
+}
+
+#[derive(Default)]
+struct Tally {
+    counts: BTreeMap<(&'static str, Effect), usize>,
+    /// Needless writes and inexact reports, each class with its count and an example.
+    remarks: BTreeMap<String, (usize, Value)>,
+    missed: Vec<Value>,
+    conflicts: usize,
+    answers: Vec<(Value, Vec<String>)>,
+}
+
+impl Tally {
+    fn remark(&mut self, class: String, example: &Value) {
+        self.remarks.entry(class).or_insert_with(|| (0, example.clone())).0 += 1;
+    }
+}
+
+pub fn run(client: &Client, options: &Options) -> Result<()> {
+    let seeds = patchable_seeds(client)?;
+    let schemas = Schemas::fetch(client, &seeds)?;
+    let (mut generator, mut tally) = (Generator::new(&schemas, &seeds, options.seed), Tally::default());
+    let mut names = 0..;
+    while tally.answers.len() < options.count.unwrap_or(2000) {
+        let mut batch = Vec::new();
+        for number in names.by_ref().take(BATCH) {
+            let mut first = seeds[generator.rng.usize(..seeds.len())].clone();
+            first["metadata"]["name"] = format!("pair-{number}").into();
+            batch.extend(prepare(client, &mut generator, first)?);
+        }
+        // Times have whole seconds, so an apply within the same one could hide a write.
+        std::thread::sleep(Duration::from_millis(1100));
+        batch.iter().try_for_each(|(wanted, live)| judge(client, wanted, live, &mut tally))?;
+    }
+    tally.remarks.iter().for_each(|(class, (count, example))| println!("{count} times {class}\n    {example}"));
+    tally.missed.iter().for_each(|case| println!("MISSED {case}"));
+    tally
+        .counts
+        .iter()
+        .for_each(|((verdict, effect), count)| println!("{count:6} {verdict}; the apply changed: {effect:?}"));
+    println!("{} pairs, {} with a conflict", tally.answers.len(), tally.conflicts);
+    ensure!(tally.missed.is_empty(), "{} missed changes", tally.missed.len());
+    if options.write_vectors { vectors::write("drift", tally.answers) } else { Ok(()) }
+}
+
+/// Objects that leave the server as it is. Kinds without rules get a quarter of the pairs.
+fn patchable_seeds(client: &Client) -> Result<Vec<Value>> {
+    let mut without_rules = read(include_str!("../../../data/custom.yaml"))?;
+    client.apply(&without_rules.remove(0), OURS, false)?.accepted()?;
+    client.wait_for("/apis/example.com/v1")?;
+    let is_patchable = |seed: &Value| {
+        let is_inert = |it: &Resource| it.namespaced || INERT_CLUSTER_KINDS.contains(&&*it.kind);
+        client.locate(seed).is_ok_and(|(it, _)| is_inert(&it) && it.verbs.iter().any(|verb| verb == "patch"))
+    };
+    let mut seeds = seeds()?;
+    seeds.extend(without_rules.iter().cycle().take(seeds.len() / 4).cloned().collect::<Vec<_>>());
+    seeds.retain(is_patchable);
+    Ok(seeds)
+}
+
+/// We apply an object, and another manager may edit it. Gives what we want next, and the live object.
+fn prepare(client: &Client, generator: &mut Generator<'_>, mut first: Value) -> Result<Option<(Value, Value)>> {
+    (0..generator.rng.u8(..3)).for_each(|_| first = generator.change(&first));
+    let created = client.apply(ApplyConfiguration::new(&first)?.as_value(), OURS, false)?;
+    if !created.is_accepted() {
+        return Ok(None);
+    }
+    let (mut live, mut edited) = (created.json()?, first.clone());
+    let way = generator.rng.u8(..8);
+    // Many changes are refused, so it has a few tries.
+    for _ in 0..if way == 0 { 0 } else { 4 } {
+        edited = generator.change(if way < 5 { &live } else { &first });
+        let reply = match way {
+            ..5 => client.replace(&edited, THEIRS)?,
+            5 => client.apply(&edited, THEIRS, true)?,
+            _ => client.apply(&part_that_differs(&first, &edited), THEIRS, true)?,
+        };
+        if reply.is_accepted() {
+            live = reply.json()?;
+            break;
+        }
+    }
+    let wanted = match generator.rng.u8(..10) {
+        0..6 => first,
+        6 if way >= 5 => edited,
+        _ => generator.change(&first),
+    };
+    Ok(Some((wanted, live)))
+}
+
+/// The identity, and the members and items of `edited` that `first` does not have so.
+fn part_that_differs(first: &Value, edited: &Value) -> Value {
+    match (first, edited) {
+        (Value::Object(_), Value::Object(members)) => {
+            let is_identity =
+                |key: &str| ["apiVersion", "kind", "metadata", "name", "port", "containerPort"].contains(&key);
+            let kept = members.iter().filter(|(key, value)| is_identity(key) || first[*key] != **value);
+            Value::Object(kept.map(|(key, value)| (key.clone(), part_that_differs(&first[key], value))).collect())
+        }
+        (Value::Array(old), Value::Array(items)) => {
+            let new = items.iter().enumerate().filter(|(_, item)| !old.contains(item));
+            new.map(
+                |(at, item)| if old.len() == items.len() { part_that_differs(&old[at], item) } else { item.clone() },
+            )
+            .collect()
+        }
+        _ => edited.clone(),
+    }
+}
+
+fn judge(client: &Client, wanted: &Value, live: &Value, tally: &mut Tally) -> Result<()> {
+    let configuration = ApplyConfiguration::new(wanted)?;
+    let mut reply = client.apply(configuration.as_value(), OURS, false)?;
+    let has_conflict = reply.code == 409;
+    if has_conflict {
+        reply = client.apply(configuration.as_value(), OURS, true)?;
+    }
+    let verdict = configuration.drift(&decode(live)?, OURS);
+    if !reply.is_accepted() {
+        let example = json!({"wanted": wanted, "live": live, "refusal": reply.json()?["message"]});
+        if verdict.is_ok_and(|verdict| verdict.is_in_sync()) {
+            tally.remark(format!("{}: in sync, and the apply is refused", type_name(live)), &example);
+        }
+        return Ok(());
+    }
+    let (verdict, after) = (verdict?, reply.json()?);
+    let effect = effect(live, &after);
+    let case = json!({"wanted": wanted, "live": live, "effect": format!("{effect:?}"), "conflict": has_conflict});
+    let example = json!({"verdict": format!("{verdict:?}"), "edits": edits(live, &after)?, "case": case});
+
+    let mut bare = live.clone();
+    bare["metadata"].as_object_mut().and_then(|metadata| metadata.remove("managedFields"));
+    ensure!(!configuration.drift(&bare, OURS)?.is_in_sync(), "in sync without managedFields: {case}");
+
+    let changes = verdict.changes();
+    let (name, expected) = match &verdict {
+        Verdict::InSync => ("in sync", Some(Effect::Nothing)),
+        Verdict::Drift(_) if changes.iter().all(|it| it.is_ownership_only()) => {
+            ("ownership only", Some(Effect::Owners))
+        }
+        Verdict::Drift(_) => ("drift", Some(Effect::Values)),
+        Verdict::Unknown(_) => ("unknown", None),
+    };
+    let foresees_conflict = changes.iter().any(|change| !change.conflicts.is_empty());
+    let kind = type_name(live);
+    let is_exact = expected == Some(effect);
+    if verdict.is_in_sync() && (effect > Effect::Bookkeeping || has_conflict) {
+        tally.missed.push(example.clone());
+    } else if !is_exact {
+        let last_step = changes.first().and_then(|change| change.path.rsplit('.').next()).unwrap_or_default();
+        tally.remark(format!("{kind}: {name} ({last_step}), and the apply changed: {effect:?}"), &example);
+    } else if foresees_conflict != has_conflict && bare != *live {
+        tally.remark(format!("{kind}: wrong about a conflict"), &example);
+    }
+    *tally.counts.entry((name, effect)).or_default() += 1;
+    tally.conflicts += usize::from(has_conflict);
+
+    // Only exact verdicts are replayed, so the test can be strict.
+    let family = if kind.contains("Gadget") || kind.contains("Secret") { &*kind } else { "" };
+    let shape = |path: &str| (path.contains("[="), path.contains('='), path.ends_with(']'));
+    let traits = changes.iter().map(|it| format!("{family} {:?} {:?} {has_conflict}", it.action, shape(&it.path)));
+    let traits: BTreeSet<_> = traits.chain(verdict.is_in_sync().then(|| format!("{kind} {effect:?}"))).collect();
+    let is_replayed = is_exact && foresees_conflict == has_conflict && !kind.contains("beta");
+    tally.answers.push((case, traits.into_iter().filter(|_| is_replayed).collect()));
+    Ok(())
+}
+
+fn effect(before: &Value, after: &Value) -> Effect {
+    let split = |object: &Value| {
+        let mut values = object.clone();
+        values["metadata"]["resourceVersion"].take();
+        values["metadata"]["generation"].take();
+        let mut entries = values["metadata"]["managedFields"].take();
+        let entries = entries.as_array_mut().into_iter().flatten();
+        let owners = entries.map(|entry| (entry["time"].take(), entry.to_string()).1);
+        (owners.collect::<BTreeSet<_>>(), values)
+    };
+    let (old, new) = (split(before), split(after));
+    match () {
+        () if before["metadata"]["resourceVersion"] == after["metadata"]["resourceVersion"] => Effect::Nothing,
+        () if old.1 != new.1 => Effect::Values,
+        () if old.0 != new.0 => Effect::Owners,
+        () => Effect::Bookkeeping,
+    }
+}

@@ -1,0 +1,138 @@
+//! Small seeded changes to objects.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::schema::{Place, Type};
+use crate::{Client, Schemas, type_name, values};
+
+/// How often each field is added before the choice is left to chance.
+const TRIES: usize = 5;
+/// A larger object is not changed further.
+const MAX_PARENT_BYTES: usize = 2500;
+
+pub struct Generator<'a> {
+    schemas: &'a Schemas,
+    pub rng: Rng,
+    /// The values that the seeds have for each field.
+    known: HashMap<String, Vec<Value>>,
+    tries: HashMap<String, usize>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(schemas: &'a Schemas, seeds: &[Value], seed: u64) -> Self {
+        let mut known: HashMap<_, Vec<_>> = HashMap::new();
+        for place in seeds.iter().flat_map(|seed| schemas.places(seed)) {
+            if place.is_field() {
+                known.entry(place.field).or_default().push(place.value.clone());
+            }
+        }
+        Self { schemas, rng: Rng::with_seed(seed), known, tries: HashMap::new() }
+    }
+
+    /// The seeds and their descendants, each with what the server would store, until there are `count` distinct ones.
+    pub fn accepted(&mut self, client: &Client, seeds: &[Value], count: usize) -> Result<Vec<(Value, Value)>> {
+        let ask = |seed: &Value| Ok((seed.clone(), client.dry_create(seed)?.accepted().context(type_name(seed))?));
+        let mut cases = seeds.iter().map(ask).collect::<Result<Vec<_>>>()?;
+        let mut seen: std::collections::HashSet<_> = seeds.iter().map(Value::to_string).collect();
+        let mut families: Vec<_> = seeds.iter().map(|seed| vec![seed.clone()]).collect();
+        // A seed gets a share that grows with its size.
+        let shares = seeds.iter().enumerate().flat_map(|(at, seed)| vec![at; 1 + seed.to_string().len() / 200]);
+        let shares: Vec<_> = shares.collect();
+        while cases.len() < count {
+            let family = &mut families[shares[self.rng.usize(..shares.len())]];
+            let newest = self.rng.usize(..family.len()).max(self.rng.usize(..family.len()));
+            let object = self.change(&family[newest]);
+            let text = object.to_string();
+            let is_small = text.len() <= MAX_PARENT_BYTES;
+            if !seen.insert(text) {
+                continue;
+            }
+            let reply = client.dry_create(&object)?;
+            if reply.is_accepted() {
+                family.extend(is_small.then(|| object.clone()));
+                cases.push((object, reply.json()?));
+            }
+        }
+        Ok(cases)
+    }
+
+    /// A copy with one value added, removed, emptied, replaced or reordered. The server may well refuse it.
+    pub fn change(&mut self, object: &Value) -> Value {
+        let (places, mut changed) = (self.schemas.places(object), object.clone());
+        let inner: Vec<_> = places.iter().filter(|it| !["", "/metadata"].contains(&&*it.pointer)).collect();
+        let edit = match (self.rng.u8(..10), self.rng.choice(inner)) {
+            (0..4, _) | (_, None) => self.add_field(&places),
+            (4..6, Some(place)) => without(object, &place.pointer),
+            (6, Some(place)) => Some((place.pointer.clone(), zero(place.value))),
+            (_, Some(place)) => Some((place.pointer.clone(), self.vary(place))),
+        };
+        if let Some((slot, value)) = edit.and_then(|(pointer, value)| Some((changed.pointer_mut(&pointer)?, value))) {
+            *slot = value;
+        }
+        changed
+    }
+
+    /// Fields that have seldom been tried come first, so that all are reached.
+    fn add_field(&mut self, places: &[Place<'_>]) -> Option<(String, Value)> {
+        let mut missing = Vec::new();
+        for place in places.iter().filter(|place| place.value.is_object()) {
+            let absent = self.schemas.fields(place.ty).filter(|(name, _)| place.value.get(name).is_none());
+            missing.extend(absent.map(|(name, ty)| (place, name, ty, format!("{}.{name}", place.ty.name))));
+        }
+        let rare: Vec<_> =
+            missing.iter().filter(|it| self.tries.get(&it.3).is_none_or(|tries| *tries < TRIES)).collect();
+        let (place, name, ty, field) = self.rng.choice(rare).or_else(|| self.rng.choice(&missing))?;
+        *self.tries.entry(field.clone()).or_default() += 1;
+        let mut members = place.value.clone();
+        members[name] = self.value_for(field, *ty);
+        Some((place.pointer.clone(), members))
+    }
+
+    fn value_for(&mut self, field: &str, ty: Type<'_>) -> Value {
+        let known = self.known.get(field).and_then(|known| self.rng.choice(known)).filter(|_| self.rng.bool());
+        known.cloned().unwrap_or_else(|| values::invent(self.schemas, ty, field, &mut self.rng))
+    }
+
+    fn vary(&mut self, place: &Place<'_>) -> Value {
+        let mut value = place.value.clone();
+        match (&mut value, self.schemas.element(place.ty)) {
+            (Value::Array(items), _) if items.len() > 1 && self.rng.bool() => items.rotate_left(1),
+            (Value::Array(items), Some(ty)) => {
+                let item = values::invent(self.schemas, ty, &place.field, &mut self.rng);
+                items.insert(self.rng.usize(..=items.len()), item);
+            }
+            (Value::Object(entries), Some(ty)) => {
+                entries
+                    .insert(values::key(ty, &mut self.rng).into(), values::invent(self.schemas, ty, "", &mut self.rng));
+            }
+            _ if place.is_field() => return self.value_for(&place.field, place.ty),
+            _ => return values::invent(self.schemas, place.ty, &place.field, &mut self.rng),
+        }
+        value
+    }
+}
+
+/// The pointer to the parent of a place, and the parent without it.
+fn without(object: &Value, pointer: &str) -> Option<(String, Value)> {
+    let (outer, step) = pointer.rsplit_once('/')?;
+    let mut parent = object.pointer(outer)?.clone();
+    match &mut parent {
+        Value::Array(items) => items.remove(step.parse().ok()?),
+        other => other.as_object_mut()?.remove(&step.replace("~1", "/").replace("~0", "~"))?,
+    };
+    Some((outer.into(), parent))
+}
+
+fn zero(value: &Value) -> Value {
+    match value {
+        Value::Null | Value::Bool(_) => json!(false),
+        Value::Number(_) => json!(0),
+        Value::String(_) => json!(""),
+        Value::Array(_) => json!([]),
+        Value::Object(_) => json!({}),
+    }
+}
