@@ -56,7 +56,7 @@ fn messages_layer(schema: &Schema, structs: &structs::Structs) -> Result<()> {
         output::write_text(&structs_file, &definitions.join("\n"))?;
         write(&codecs_file, codecs)?;
         let (definitions, codecs) = (output::include(&structs_file), output::include(&codecs_file));
-        Ok(quote!(use crate::messages::field_types::*; use crate::messages::support::*; #definitions #codecs))
+        Ok(quote!(use crate::{schema::UnknownFields, values::*}; use crate::messages::support::*; #definitions #codecs))
     });
     write("messages/mod.rs", tree?)?;
     write("messages/traits.rs", schema.messages().map(|(file, message)| kinds::traits(schema, file, message)))

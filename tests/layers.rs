@@ -1,4 +1,4 @@
-//! Imports point down the layers, name the module that defines a thing, and close no circle.
+//! Imports point down the layers, pass through no public re-export, and close no circle.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -16,6 +16,8 @@ struct Sources {
     modules: BTreeSet<Names>,
     /// The module that has the path, and the path from the crate's root.
     paths: BTreeSet<(Names, Names)>,
+    /// What a module offers under its own name, with the module in it that has it.
+    offered: BTreeMap<Names, Names>,
     generated_files: usize,
 }
 
@@ -36,7 +38,15 @@ fn strings(tokens: TokenStream) -> Vec<String> {
     each.collect()
 }
 
+fn words(token: &TokenTree) -> Vec<String> {
+    token.to_string().split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from).collect()
+}
+
 impl Sources {
+    fn has(&self, module: &[String], inner: impl ToString) -> bool {
+        self.modules.contains(&with(module, inner))
+    }
+
     fn read_file(&mut self, file: &Path, module: &[String]) {
         let text = fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         let is_folder = ["mod.rs", "lib.rs"].iter().any(|name| file.ends_with(name));
@@ -61,6 +71,13 @@ impl Sources {
                         TokenTree::Group(body) => self.read(body.stream(), &module, &folder),
                         _ if folder.is_dir() => self.read_file(&folder.join("mod.rs"), &module),
                         _ => self.read_file(&folder.with_extension("rs"), &module),
+                    }
+                    after
+                }
+                (_, [TokenTree::Ident(inner), ..]) if is(Some(first), "use") && self.has(module, inner) => {
+                    let (line, after) = after.split_at(after.iter().take_while(|token| !is(Some(token), ";")).count());
+                    for name in line.last().map(words).unwrap_or_default() {
+                        self.offered.insert(with(module, name), with(module, inner));
                     }
                     after
                 }
@@ -113,7 +130,12 @@ impl Sources {
         let level = |names: &Names| layers.iter().position(|layer| names.first().is_some_and(|first| first == layer));
         let (mut faults, mut uses) = (Vec::new(), BTreeMap::<_, BTreeSet<_>>::new());
         for (from, to) in self.paths.iter().filter(|(from, _)| level(from).is_some()) {
-            let used = to.get(..2).filter(|used| level(to).is_some() && self.modules.contains(*used));
+            // Generated code takes all that a lower layer offers.
+            if level(to) < level(from) && level(to).is_some() && to[1..] == ["*"] {
+                continue;
+            }
+            let used = to.get(..2).map(|used| self.offered.get(used).map_or(used, Vec::as_slice));
+            let used = used.filter(|used| level(to).is_some() && self.modules.contains(*used));
             match (used, from.get(..2)) {
                 (None, _) => faults.push(format!("{} reaches {} by a re-export", from.join("::"), to.join("::"))),
                 _ if level(to) > level(from) => {
@@ -163,7 +185,9 @@ fn the_generator_has_no_circle() {
 #[test]
 fn each_kind_of_fault_is_found() {
     let faults = |a: &str, b: &str| {
-        let text = format!("mod low {{ mod a {{ {a} }} mod b {{ mod child {{ {b} }} }} }} mod high {{ mod c {{}} }}");
+        let text = format!(
+            "mod low {{ mod a {{ {a} }} mod b {{ mod child {{ {b} }} }} use b::Offered; }} mod high {{ mod c {{}} }}"
+        );
         let mut sources = Sources::default();
         sources.read(text.parse().unwrap(), &[], Path::new(""));
         sources.faults(&["low", "high"])
@@ -172,6 +196,8 @@ fn each_kind_of_fault_is_found() {
     assert_eq!(faults("macro_rules! m { () => { $crate::high::c::C } }", ""), ["low::a points up to high::c::C"]);
     assert_eq!(faults("use crate::{low::b::B, Error};", ""), ["low::a reaches Error by a re-export"]);
     assert_eq!(faults("fn f(_: Vec<super::B>) {}", ""), ["low::a reaches low::B by a re-export"]);
+    assert_eq!(faults("use crate::low::Offered;", ""), [""; 0]);
+    assert_eq!(faults("use crate::low::Offered;", "use crate::low::a::A;").len(), 2);
     assert_eq!(
         faults("use super::b::{self, B};", "use super::super::a::A;"),
         ["low::a closes a circle with low::b", "low::b closes a circle with low::a"]

@@ -27,10 +27,9 @@ use serde::de::DeserializeOwned;
 use crate::messages::admission::v1::{AdmissionRequest, AdmissionResponse, AdmissionReview};
 use crate::messages::meta::v1::Status;
 use crate::messages::runtime::RawExtension;
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{Error, json};
 use crate::patch::edit::{EditError, Editor};
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// Why a review could not be read or answered.
 #[derive(Debug, thiserror::Error)]

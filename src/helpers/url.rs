@@ -17,8 +17,8 @@
 
 use crate::helpers::metadata::{MetadataExt, NameError, check_path_segment};
 use crate::messages::traits::{Resource, Scope};
-use crate::schema::tables::KindInfo;
-use crate::values::string::Str;
+use crate::schema::KindInfo;
+use crate::values::Str;
 
 /// Why there is no such path.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,8 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::messages::meta::v1::{ListMeta, ObjectMeta};
-use crate::schema::reflect::unknown::{self, UnknownField};
-use crate::schema::reflect::{Mut, Reflect};
+use crate::schema::{Mut, Reflect, reflect::unknown, reflect::unknown::UnknownField};
 
 /// Every generated struct. It cannot be implemented outside this crate.
 ///

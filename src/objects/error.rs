@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::messages::meta::v1::Status;
-use crate::schema::type_name::TypeName;
+use crate::schema::TypeName;
 use crate::syntax::fault::{Cause, Details, Fault, Limit};
 use crate::syntax::location::{Finding, Location, Place};
 
@@ -195,7 +195,7 @@ impl Error {
 #[doc(hidden)]
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        let Details { cause, place } = fault.into_details();
+        let Details { cause, place } = *fault.0;
         let location = place.into();
         match cause {
             Cause::Syntax(message) => Self::Syntax { message, location },

@@ -13,3 +13,6 @@ pub(crate) mod stream;
 pub mod view;
 #[cfg(feature = "yaml")]
 pub mod yaml;
+
+pub(crate) use any::{AnyObject, DynamicObject};
+pub(crate) use error::Error;

@@ -9,16 +9,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::codecs::protobuf::writer::Writer;
-use crate::messages::meta::v1::ObjectMeta;
-use crate::messages::traits::{ApiMessage, HasMetadata, Kind};
-use crate::objects::error::Error;
+use crate::messages::{meta::v1::ObjectMeta, traits::ApiMessage, traits::HasMetadata, traits::Kind};
+use crate::objects::Error;
 use crate::objects::protobuf::envelope::{self, Envelope, delimited_fields};
 use crate::objects::protobuf::{self, sealed};
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::KindInfo;
-use crate::syntax::fault::Limit;
-use crate::syntax::location::Location;
-use crate::syntax::wire::Records;
+use crate::schema::{DecodeOptions, KindInfo};
+use crate::syntax::{Limit, Location, wire::Records};
 
 /// A `T` that is kept as its protobuf bytes: half the memory of the struct, and a clone is a reference count.
 ///

@@ -1,7 +1,6 @@
 //! The methods of RawExtension, FieldsV1 and a CRD's `JSON` that read or write JSON.
 
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{Error, json};
 
 macro_rules! raw_methods {
     ($holder:ty) => {

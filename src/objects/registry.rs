@@ -1,9 +1,7 @@
 //! Finding a kind by its name.
 
-use crate::objects::error::Error;
-use crate::schema::reflect::{NewMessage, new_message};
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
+use crate::objects::Error;
+use crate::schema::{KindInfo, TypeName, reflect::NewMessage, reflect::new_message};
 
 include!(concat!(env!("OUT_DIR"), "/objects/registry.rs"));
 

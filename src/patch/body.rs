@@ -7,8 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::draft;
 use super::error::PatchError;
-use crate::codecs::json::Style;
-use crate::codecs::json::writer::Writer;
+use crate::codecs::{json::Style, json::writer::Writer};
 
 /// The ways to patch an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

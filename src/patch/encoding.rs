@@ -9,9 +9,7 @@ use super::draft::{Draft, Shape};
 use super::error::PatchError;
 use crate::codecs::json::Style;
 use crate::messages::traits::HasMetadata;
-use crate::objects::any::{AnyObject, DynamicObject};
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{AnyObject, DynamicObject, Error, json};
 
 pub(super) enum Document<'a> {
     Text(Vec<u8>),

@@ -1,9 +1,8 @@
 //! The error of every patch function.
 
-use crate::objects::error::Error;
-use crate::schema::type_name::TypeName;
-use crate::syntax::fault::Limit;
-use crate::syntax::location::Location;
+use crate::objects::Error;
+use crate::schema::TypeName;
+use crate::syntax::{Limit, Location};
 
 /// Why a patch could not be made or applied. No variant quotes a value.
 ///

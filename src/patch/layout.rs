@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::messages::meta::v1::TABLE_ObjectMeta;
-use crate::schema::tables::{FieldInfo, Form, KindInfo, MessageInfo, Shape, Type};
+use crate::schema::{FieldInfo, Form, KindInfo, MessageInfo, Shape, Type};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Layout {

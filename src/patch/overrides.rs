@@ -12,7 +12,7 @@ use super::encoding::checked;
 use super::error::PatchError;
 use super::{strategic, typed};
 use crate::messages::traits::ApiMessage;
-use crate::schema::reflect::Reflect;
+use crate::schema::Reflect;
 
 /// A field of a custom resource in which its users override parts of a `T`, such as a Pod template.
 ///

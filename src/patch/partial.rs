@@ -7,8 +7,7 @@ use serde_json::Value;
 
 use super::body::{Patch, PatchType};
 use crate::codecs::json::Style;
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{Error, json};
 
 /// Serializes only what is set in a value, under any serializer: for a part inside `json!`, or a field of your own
 /// struct. It dereferences to the value.

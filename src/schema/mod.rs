@@ -5,3 +5,9 @@ pub(crate) mod reflect;
 pub(crate) mod tables;
 pub(crate) mod type_name;
 pub(crate) mod unknown;
+
+pub(crate) use options::{DecodeOptions, EncodeOptions, Format, LAST_APPLIED_ANNOTATION, MAGIC};
+pub(crate) use reflect::{Mut, NewMessage, Ref, Reflect, Value};
+pub(crate) use tables::{FieldInfo, Form, KindInfo, MessageInfo, Shape, Type};
+pub(crate) use type_name::TypeName;
+pub(crate) use unknown::UnknownFields;

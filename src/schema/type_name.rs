@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// An apiVersion and a kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

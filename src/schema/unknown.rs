@@ -5,8 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::mem::ManuallyDrop;
 
 use crate::syntax::wire::Records;
-use crate::values::raw_json::RawJson;
-use crate::values::string::Str;
+use crate::values::{RawJson, Str};
 
 /// The fields of one message that a newer server sent, kept so that writing the object back erases nothing.
 ///

@@ -8,7 +8,7 @@ use serde::de::{Expected, Unexpected};
 use super::location::{Finding, Place};
 
 #[derive(Debug)]
-pub struct Fault(Box<Details>);
+pub struct Fault(pub(crate) Box<Details>);
 
 #[derive(Debug)]
 pub struct Details {
@@ -85,10 +85,6 @@ impl Fault {
 
     pub(crate) fn offset(&self) -> usize {
         self.place.offset.unwrap_or(0)
-    }
-
-    pub(crate) fn into_details(self) -> Details {
-        *self.0
     }
 }
 

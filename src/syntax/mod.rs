@@ -7,3 +7,8 @@ pub(crate) mod location;
 pub(crate) mod path;
 pub(crate) mod text;
 pub(crate) mod wire;
+
+pub(crate) use fault::{Fault, Limit};
+pub(crate) use json::tree::{Node, Tree};
+pub(crate) use location::{Finding, Location, Problem};
+pub(crate) use path::{FieldPath, Step};

@@ -3,7 +3,7 @@ use std::fmt;
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// A field that takes a number or text: a port or its name, a count or a percentage.
 ///

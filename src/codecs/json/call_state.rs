@@ -12,11 +12,9 @@ use std::thread::LocalKey;
 
 use super::Style;
 use super::writer::Writer;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::{NewMessage, Reflect};
-use crate::schema::tables::{KindInfo, MessageInfo};
-use crate::syntax::fault::Fault;
-use crate::values::string::Str;
+use crate::schema::{DecodeOptions, KindInfo, MessageInfo, NewMessage, Reflect};
+use crate::syntax::Fault;
+use crate::values::Str;
 
 /// Empty between calls, so it needs no destructor, and still works in those of other thread-locals.
 type Slot<T> = RefCell<ManuallyDrop<Option<T>>>;

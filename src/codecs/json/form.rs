@@ -1,10 +1,8 @@
 //! What a message is in JSON, beyond its fields.
 
-use crate::schema::options::MAGIC;
-use crate::schema::reflect::{Ref, Reflect};
-use crate::schema::tables::Form;
-use crate::syntax::fault::Fault;
-use crate::values::raw_json::RawJson;
+use crate::schema::{Form, MAGIC, Ref, Reflect};
+use crate::syntax::Fault;
+use crate::values::RawJson;
 
 /// The `kind` and `apiVersion` members to write for a message.
 pub(crate) fn type_members(message: &dyn Reflect, stands_alone: bool) -> impl Iterator<Item = (&'static str, &str)> {

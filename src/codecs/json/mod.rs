@@ -19,10 +19,8 @@ use serde::de::DeserializeSeed;
 use self::call_state::Decoding;
 use self::deserializer::Deserializer;
 use self::writer::Writer;
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::KindInfo;
-use crate::syntax::fault::{Cause, Fault, Limit};
-use crate::syntax::json::tree::Node;
+use crate::schema::{DecodeOptions, KindInfo};
+use crate::syntax::{Node, fault::Cause, fault::Fault, fault::Limit};
 
 /// Asks the deserializer for a value's exact text.
 pub(crate) const RAW_TOKEN: &str = "$k8s_types::Raw";

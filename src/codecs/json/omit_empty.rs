@@ -5,8 +5,7 @@
 
 use super::writer::{PaddedKey, Writer};
 use crate::schema::reflect::{List, Pointer, Ref, Value};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 impl Writer {
     #[cfg_attr(not(debug_assertions), inline(always))]

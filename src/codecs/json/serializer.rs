@@ -5,8 +5,7 @@ use serde::ser;
 
 use super::writer::Writer;
 use super::{DIRECT_TOKEN, Style, call_state};
-use crate::syntax::fault::Fault;
-use crate::syntax::json::tree::Node;
+use crate::syntax::{Fault, Node};
 
 type Result<T = ()> = std::result::Result<T, Fault>;
 

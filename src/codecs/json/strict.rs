@@ -3,12 +3,9 @@
 use std::collections::HashMap;
 
 use super::suggest::nearest;
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::MessageInfo;
-use crate::syntax::fault::{Fault, refuse_findings};
-use crate::syntax::json::locate::{self, Locator};
-use crate::syntax::location::{Finding, Problem};
-use crate::values::string::Str;
+use crate::schema::{DecodeOptions, MessageInfo};
+use crate::syntax::{Finding, Problem, fault::Fault, fault::refuse_findings, json::locate, json::locate::Locator};
+use crate::values::Str;
 
 pub(super) fn check(
     input: &[u8],

@@ -7,15 +7,12 @@ use std::io::Write;
 
 use super::Style;
 use super::form::{not_json, type_members, with_custom_form};
-use crate::schema::reflect::{self, Entries, List, Ref, Reflect, Value};
-use crate::schema::tables::Form;
-use crate::syntax::fault::Fault;
+use crate::schema::{Form, reflect, reflect::Entries, reflect::List, reflect::Ref, reflect::Reflect, reflect::Value};
+use crate::syntax::Fault;
 use crate::syntax::json::compact::{self, html_escape};
 use crate::syntax::json::locate;
 use crate::syntax::json::window::{WINDOW, first_stop};
-use crate::values::int_or_string::IntOrString;
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{IntOrString, Map, Str};
 
 /// A key with its quotes and colon, padding, and then its length. A copy of a fixed size needs no call to `memcpy`.
 pub(super) type PaddedKey = [u8; 32];

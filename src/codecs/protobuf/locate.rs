@@ -1,11 +1,10 @@
 //! Turns the offset of a protobuf error into a field path.
 
-use crate::schema::tables::{Form, MessageInfo, Shape};
-use crate::syntax::fault::Fault;
+use crate::schema::{Form, MessageInfo, Shape};
 use crate::syntax::location::Place;
-use crate::syntax::path::{FieldPath, Step};
 use crate::syntax::text::{lossy, offset_in};
 use crate::syntax::wire::{self, DELIMITED, Records};
+use crate::syntax::{Fault, FieldPath, Step};
 
 /// Gives a fault in `body`, a message of the type `info`, its path.
 pub(crate) fn place(fault: Fault, body: &[u8], info: &'static MessageInfo) -> Fault {

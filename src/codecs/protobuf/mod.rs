@@ -5,10 +5,8 @@ pub(crate) mod prost_glue;
 pub(crate) mod reader;
 pub(crate) mod writer;
 
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::{Mut, Reflect, unknown};
-use crate::syntax::fault::{Fault, refuse_findings};
-use crate::syntax::location::{Finding, Location, Problem};
+use crate::schema::{DecodeOptions, reflect::Mut, reflect::Reflect, reflect::unknown};
+use crate::syntax::{Finding, Location, Problem, fault::Fault, fault::refuse_findings};
 
 pub(crate) fn read(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Fault> {
     let outcome = reader::Reader::new(body, options).read_all(Mut::Message(message));

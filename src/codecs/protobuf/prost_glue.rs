@@ -8,13 +8,9 @@ use prost::encoding::{decode_key, decode_varint, encode_key, encode_varint};
 use super::prost_glue;
 use super::reader::Reader;
 use super::writer::Writer;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::{Mut, Ref, Value};
-use crate::syntax::location::Location;
-use crate::syntax::wire;
-use crate::values::int_or_string::IntOrString;
-use crate::values::quantity::Quantity;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::schema::{DecodeOptions, Mut, Ref, Value};
+use crate::syntax::{Location, wire};
+use crate::values::{Duration, IntOrString, MicroTime, Quantity, Time};
 
 pub(crate) type Outcome = Result<(), DecodeError>;
 

@@ -7,10 +7,9 @@ use super::transcode;
 use crate::codecs::json::form::{type_members, with_custom_form};
 use crate::codecs::json::writer::Writer;
 use crate::codecs::json::{DIRECT_TOKEN, Style, call_state};
-use crate::schema::reflect::{self, NewMessage, Ref, Reflect, Value};
-use crate::schema::tables::{FieldInfo, Form, Shape};
+use crate::schema::{FieldInfo, Form, NewMessage, Ref, Reflect, Shape, Value, reflect};
 use crate::syntax::text::lossy;
-use crate::values::int_or_string::IntOrString;
+use crate::values::IntOrString;
 
 pub(crate) fn value<T: Value, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
     serialize(value.as_reflected(), serializer)

@@ -6,11 +6,7 @@ pub(crate) mod emit;
 pub(crate) mod fill;
 pub(crate) mod transcode;
 
-use crate::values::byte_string::ByteString;
-use crate::values::int_or_string::IntOrString;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 /// The key under which serde_json presents a number when some crate has turned on its arbitrary precision.
 const NUMBER_TOKEN: &str = "$serde_json::private::Number";

@@ -6,14 +6,9 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use crate::codecs::json::RAW_TOKEN;
-use crate::codecs::json::form::not_json;
-use crate::codecs::json::writer::Writer;
-use crate::schema::options::DecodeOptions;
-use crate::syntax::fault::Limit;
-use crate::syntax::json::scan::{self, Depth};
-use crate::syntax::json::tokens::Tokens;
-use crate::syntax::text::lossy;
+use crate::codecs::{json::RAW_TOKEN, json::form::not_json, json::writer::Writer};
+use crate::schema::DecodeOptions;
+use crate::syntax::{Limit, json::scan, json::scan::Depth, json::tokens::Tokens, text::lossy};
 
 pub(super) fn serialize_text<S: Serializer>(json: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     // Serializing recurses, and bytes from protobuf have not been looked at yet.

@@ -20,8 +20,7 @@ mod generated;
 mod parts;
 
 use crate::messages::traits::{ApiMessage, HasMetadata};
-use crate::values::string::Str;
-use crate::values::time::Time;
+use crate::values::{Str, Time};
 
 /// A condition of any kind. It cannot be implemented outside this crate: use `meta::v1::Condition` in your own status.
 ///

@@ -1,8 +1,7 @@
 //! One view of the fields of every condition struct, and the rules for replacing one condition with another.
 
-use crate::schema::unknown::UnknownFields;
-use crate::values::string::Str;
-use crate::values::time::Time;
+use crate::schema::UnknownFields;
+use crate::values::{Str, Time};
 
 /// Gives the view. Being unnameable, it also seals `StatusCondition`.
 pub trait Access {

@@ -5,8 +5,7 @@ use crate::messages::core::v1::{
     ConfigMapKeySelector, Container, ContainerPort, EnvVar, EnvVarSource, ExecAction, HTTPGetAction,
     ObjectFieldSelector, Probe, SecretKeySelector, ServicePort, TCPSocketAction, VolumeMount,
 };
-use crate::values::int_or_string::IntOrString;
-use crate::values::string::Str;
+use crate::values::{IntOrString, Str};
 
 impl Container {
     /// A container with only a name and an image, also as the rest of a literal.

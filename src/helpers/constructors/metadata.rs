@@ -1,8 +1,7 @@
 //! Metadata and selectors.
 
 use crate::messages::meta::v1::{LabelSelector, ObjectMeta};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 impl ObjectMeta {
     /// Metadata with only a name.

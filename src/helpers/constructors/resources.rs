@@ -1,9 +1,7 @@
 //! What a container or a claim asks for.
 
-use crate::messages::core::v1::{PersistentVolumeClaim, ResourceRequirements};
-use crate::messages::meta::v1::ObjectMeta;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
+use crate::messages::{core::v1::PersistentVolumeClaim, core::v1::ResourceRequirements, meta::v1::ObjectMeta};
+use crate::values::{Quantity, Str};
 
 impl ResourceRequirements {
     /// Requests CPU and memory, and sets no limits.

@@ -11,9 +11,8 @@ mod walk;
 pub use neat::{neat, strip_server_fields};
 
 use crate::messages::traits::{ApiMessage, Kind};
-use crate::objects::any::AnyObject;
-use crate::schema::reflect::Reflect;
-use crate::schema::type_name::TypeName;
+use crate::objects::AnyObject;
+use crate::schema::{Reflect, TypeName};
 
 /// Makes an object what a server would store.
 ///

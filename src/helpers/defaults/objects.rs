@@ -8,14 +8,10 @@ use super::NoDefaults;
 use super::rule::any;
 use super::walk::Edit;
 use crate::messages::meta::v1::ObjectMeta;
-use crate::objects::any::AnyObject;
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::options::Format;
+use crate::objects::{AnyObject, Error, json};
 use crate::schema::reflect::{self, List, Mut, Ref, Reflect};
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
-use crate::values::raw_json::RawJson;
+use crate::schema::{Format, KindInfo, TypeName};
+use crate::values::RawJson;
 
 type Outcome = Result<bool, NoDefaults>;
 

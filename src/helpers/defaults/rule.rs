@@ -3,10 +3,7 @@
 
 use std::any::{Any, TypeId};
 
-use crate::values::int_or_string::IntOrString;
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
+use crate::values::{IntOrString, Map, Quantity, Str};
 
 /// One statement about one struct.
 pub(super) struct Rule {

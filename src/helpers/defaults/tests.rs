@@ -3,9 +3,8 @@ use std::cell::RefCell;
 
 use super::rules;
 use super::walk::{RuleSet, set_schema_defaults};
-use crate::objects::any::AnyObject;
-use crate::objects::json;
-use crate::schema::reflect::Reflect;
+use crate::objects::{AnyObject, json};
+use crate::schema::Reflect;
 
 /// `tests/defaults` checks the answers. This shows that they leave no rule unproven.
 #[test]

@@ -3,8 +3,7 @@
 use std::any::{Any, TypeId};
 
 use super::rule::{Fillable, Rule, any};
-use crate::schema::reflect::{Mut, Reflect};
-use crate::schema::tables::{FieldInfo, MessageInfo};
+use crate::schema::{FieldInfo, MessageInfo, Mut, Reflect};
 
 /// Edits a struct, and says whether that changed it.
 pub(super) type Edit<'a> = &'a dyn Fn(&mut dyn Reflect) -> bool;

@@ -6,7 +6,7 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::patch::managed_fields::Manager;
-use crate::syntax::path::FieldPath;
+use crate::syntax::FieldPath;
 
 /// What an apply would do at one path. `Display` gives a line for a log.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,8 +6,7 @@ use super::change::{Action, Found};
 use super::pairs::{self, Pair, is_same, present, to_value};
 use super::place::{Form, Place};
 use crate::patch::layout::Layout;
-use crate::syntax::json::tree::Node;
-use crate::syntax::path::FieldPath;
+use crate::syntax::{FieldPath, Node};
 
 pub(super) fn changes(root: &Place<'_>, before: Node<'_>, after: Node<'_>, is_secret: bool) -> Vec<Found> {
     let mut comparison = Comparison { path: FieldPath::default(), found: Vec::new(), is_secret };

@@ -8,8 +8,7 @@ use super::pairs::{self, Pair, is_same};
 use super::place::{Form, Place};
 use crate::codecs::json::writer::Writer;
 use crate::patch::managed_fields::set::FieldSet;
-use crate::syntax::json::tree::Node;
-use crate::syntax::path::{FieldPath, Step};
+use crate::syntax::{FieldPath, Node, Step};
 
 pub(super) struct Merge<'t> {
     merged: Writer,

@@ -12,15 +12,10 @@ mod stored;
 pub use self::change::{Action, Change};
 use self::merge::Merge;
 use self::place::Place;
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::patch::apply::ApplyConfiguration;
-use crate::patch::layout::Layout;
-use crate::patch::managed_fields;
-use crate::schema::options::DecodeOptions;
-use crate::schema::type_name::TypeName;
-use crate::syntax::json::tree::{Node, Tree};
-use crate::syntax::location::Location;
+use crate::objects::{Error, json};
+use crate::patch::{apply::ApplyConfiguration, layout::Layout, managed_fields};
+use crate::schema::{DecodeOptions, TypeName};
+use crate::syntax::{Location, Node, Tree};
 
 /// What an apply would do.
 #[derive(Clone, Debug, PartialEq, Eq)]

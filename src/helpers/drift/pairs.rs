@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::syntax::json::tree::Node;
+use crate::syntax::Node;
 
 /// A member with its key, or an item with the text that identifies it.
 pub(super) type Part<'a> = (Cow<'a, str>, Node<'a>);

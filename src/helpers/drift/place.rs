@@ -9,9 +9,8 @@ use super::pairs::{self, Pair, to_value};
 use crate::patch::layout::Layout;
 use crate::patch::managed_fields::Manager;
 use crate::patch::managed_fields::set::{FieldSet, canonical};
-use crate::schema::tables::FieldInfo;
-use crate::syntax::json::tree::Node;
-use crate::syntax::path::Step;
+use crate::schema::FieldInfo;
+use crate::syntax::{Node, Step};
 
 pub(super) struct Place<'a> {
     pub(super) layout: Layout,

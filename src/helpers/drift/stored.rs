@@ -1,9 +1,7 @@
 //! The live and the merged object as a server would store them.
 
 use crate::helpers::defaults::{self, SetDefaults};
-use crate::objects::any::AnyObject;
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{AnyObject, Error, json};
 
 /// The JSON of both, or `None` if they are the same.
 pub(super) type Forms = Result<Option<(Vec<u8>, Vec<u8>)>, Error>;

@@ -6,7 +6,7 @@ use schemars::{Schema, json_schema};
 use serde_json::{Value, json};
 
 use super::patterns;
-use crate::schema::tables::{FieldInfo, Form, MessageInfo, Shape, Type};
+use crate::schema::{FieldInfo, Form, MessageInfo, Shape, Type};
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const LIST_KEYS: &str = "x-kubernetes-list-map-keys";

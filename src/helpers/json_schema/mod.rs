@@ -72,17 +72,10 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::messages::meta::v1::Condition;
-use crate::messages::traits::ApiMessage;
+use crate::messages::{meta::v1::Condition, traits::ApiMessage};
 use crate::patch::overrides::Override;
-use crate::schema::reflect::{Ref, Reflect, Value};
-use crate::schema::tables::Type;
-use crate::values::byte_string::ByteString;
-use crate::values::int_or_string::IntOrString;
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::schema::{Ref, Reflect, Type, Value};
+use crate::values::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Time};
 use build::{override_schema_of, schema_of};
 
 /// The schema of a list of [`Condition`]s as a map keyed on `type`.

@@ -4,8 +4,8 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use super::schema_of;
-use crate::objects::any::AnyObject;
-use crate::schema::tables::{KindInfo, Type};
+use crate::objects::AnyObject;
+use crate::schema::{KindInfo, Type};
 
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";

@@ -11,10 +11,8 @@ pub use owners::OwnerError;
 
 #[cfg(feature = "core")]
 use crate::messages::core::v1::ObjectReference;
-use crate::messages::meta::v1::OwnerReference;
-use crate::messages::traits::{HasMetadata, Kind};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::messages::{meta::v1::OwnerReference, traits::HasMetadata, traits::Kind};
+use crate::values::{Map, Str};
 
 /// A label or an annotation that a server would refuse.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

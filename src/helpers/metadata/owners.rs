@@ -1,7 +1,7 @@
 //! The rules for owner references.
 
 use crate::messages::meta::v1::{ObjectMeta, OwnerReference};
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// Why an object cannot be given an owner. The object is left as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,8 +1,6 @@
 //! Arithmetic on resource lists.
 
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
+use crate::values::{Map, Quantity, Str};
 
 /// A resource list: an amount for each of `cpu`, `memory` and so on.
 ///

@@ -1,7 +1,6 @@
 //! What counts towards a Pod's requests and limits.
 
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
+use crate::values::{Map, Quantity};
 
 /// What counts towards a Pod's requests and limits. The default is the whole spec and none of the status.
 ///

@@ -2,8 +2,7 @@
 
 use super::is_sidecar;
 use crate::messages::core::v1::{Pod, PodSpec, ServicePort};
-use crate::values::int_or_string::IntOrString;
-use crate::values::string::Str;
+use crate::values::{IntOrString, Str};
 
 /// Why a port has no number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

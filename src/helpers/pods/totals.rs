@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use super::{ResourceOptions, is_sidecar};
 use crate::helpers::conditions::HasConditions;
 use crate::messages::core::v1::{Container, ContainerStatus, Pod, PodSpec, PodStatus, ResourceRequirements};
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
+use crate::values::{Map, Quantity};
 
 type List = Map<Quantity>;
 

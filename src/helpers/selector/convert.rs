@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use super::{Operator, Requirement, RequirementError, Selector, SelectorError};
 use crate::messages::meta::v1::{LabelSelector, LabelSelectorRequirement};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 impl LabelSelector {
     /// Checks the selector and matches it against labels. To match many objects, convert it to a [`Selector`] once.

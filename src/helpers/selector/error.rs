@@ -1,7 +1,7 @@
 //! What can be wrong with a selector, and where.
 
 use crate::helpers::metadata::NameError;
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// Why a selector cannot be parsed or converted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use super::labels::write_terms;
 use super::{RequirementError, SelectorError};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 const ESCAPED: [char; 3] = ['\\', ',', '='];
 

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::Requirement;
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 /// A valid label selector: requirements that must all be met.
 ///

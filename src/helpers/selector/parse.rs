@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::{Operator, Requirement, Selector, SelectorError};
-use crate::values::string::Str;
+use crate::values::Str;
 
 const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::RequirementError;
 use crate::helpers::metadata::{check_label_key, check_label_value};
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// How a [`Requirement`] tests a label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

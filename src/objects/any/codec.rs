@@ -10,15 +10,9 @@ use crate::codecs::json::ANY_KIND_TOKEN;
 use crate::codecs::protobuf::writer::Writer;
 use crate::codecs::serde_impls::fill::{Context, Root};
 use crate::codecs::serde_impls::{emit, transcode};
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::objects::protobuf::envelope::{self, Envelope};
-use crate::objects::protobuf::sealed;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::Mut;
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
-use crate::syntax::location::Location;
+use crate::objects::{Error, json, protobuf::envelope, protobuf::envelope::Envelope, protobuf::sealed};
+use crate::schema::{DecodeOptions, KindInfo, Mut, TypeName};
+use crate::syntax::Location;
 
 impl sealed::Decode for AnyObject {
     fn expected_kind() -> Option<&'static KindInfo> {

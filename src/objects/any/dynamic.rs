@@ -12,17 +12,11 @@ use crate::codecs::json::{NOT_AN_OBJECT, type_meta};
 use crate::codecs::serde_impls::emit;
 use crate::codecs::serde_impls::fill::Context;
 use crate::codecs::serde_impls::transcode::RawText;
-use crate::messages::meta::v1::ObjectMeta;
-use crate::messages::traits::HasMetadata;
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::Ref;
-use crate::syntax::json::tree::Node;
-use crate::syntax::location::Location;
-use crate::syntax::text::offset_in;
-use crate::values::raw_json::RawJson;
-use crate::values::string::Str;
+use crate::messages::{meta::v1::ObjectMeta, traits::HasMetadata};
+use crate::objects::{Error, json};
+use crate::schema::{DecodeOptions, Ref};
+use crate::syntax::{Location, Node, text::offset_in};
+use crate::values::{RawJson, Str};
 
 /// An object with no Rust type. It keeps its JSON as it came, and has typed metadata.
 ///

@@ -9,14 +9,11 @@ use std::hash::{Hash, Hasher};
 
 pub use dynamic::DynamicObject;
 
-use crate::messages::meta::v1::ObjectMeta;
-use crate::messages::traits::{ApiMessage, HasMetadata, Kind};
-use crate::objects::error::Error;
-use crate::objects::{json, protobuf};
-use crate::schema::options::{DecodeOptions, Format};
+use crate::messages::{meta::v1::ObjectMeta, traits::ApiMessage, traits::HasMetadata, traits::Kind};
+use crate::objects::{Error, json, protobuf};
 use crate::schema::reflect::unknown::{self, UnknownField};
 use crate::schema::reflect::{self, Mut, NewMessage, Ref, Reflect, new_message};
-use crate::schema::tables::KindInfo;
+use crate::schema::{DecodeOptions, Format, KindInfo};
 use crate::syntax::path;
 
 /// An object of any kind: one of this crate's structs or, for a custom resource, a [`DynamicObject`].

@@ -1,17 +1,13 @@
 //! The error for JSON that could not be read: the cause that says most, at its place.
 
-use crate::codecs::json::call_state::Decoding;
-use crate::codecs::json::{Failure, type_meta};
-use crate::objects::error::Error;
-use crate::schema::options::Format;
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
+use crate::codecs::{json::Failure, json::call_state::Decoding, json::type_meta};
+use crate::objects::Error;
+use crate::schema::{Format, KindInfo, TypeName};
 use crate::syntax::json::locate::{self, Locator};
-use crate::syntax::json::tree::Node;
 use crate::syntax::json::without_bom;
 use crate::syntax::location::{Location, Place};
-use crate::syntax::path;
 use crate::syntax::text::offset_in;
+use crate::syntax::{Node, path};
 
 #[cold]
 pub(super) fn failure(Failure { fault, root_kind, inner_error }: Failure, input: &[u8]) -> Error {

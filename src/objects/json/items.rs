@@ -4,11 +4,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::codecs::json::type_meta;
 use crate::messages::meta::v1::ObjectMeta;
-use crate::objects::error::Error;
-use crate::schema::options::DecodeOptions;
-use crate::syntax::json::tree::Node;
-use crate::syntax::location::Location;
-use crate::syntax::text::offset_in;
+use crate::objects::Error;
+use crate::schema::DecodeOptions;
+use crate::syntax::{Location, Node, text::offset_in};
 
 /// Decodes an item of `list`. Servers leave the kind off built-in items, which a type for any kind then needs.
 pub(crate) fn decode_item<T: DeserializeOwned>(item: &[u8], list: &[u8], options: &DecodeOptions) -> Result<T, Error> {

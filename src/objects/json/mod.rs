@@ -8,10 +8,9 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 
 use crate::codecs::json::{self, Style};
-use crate::objects::error::Error;
-use crate::schema::options::{DecodeOptions, EncodeOptions};
-use crate::syntax::json::compact;
-use crate::syntax::text::lossy;
+use crate::objects::Error;
+use crate::schema::{DecodeOptions, EncodeOptions};
+use crate::syntax::{json::compact, text::lossy};
 
 /// Decodes one JSON value.
 ///

@@ -4,14 +4,9 @@ use std::borrow::Cow;
 
 use crate::codecs::protobuf::writer::Writer;
 use crate::messages::meta::v1::{ObjectMeta, Status};
-use crate::objects::error::Error;
-use crate::schema::options::{DecodeOptions, Format, MAGIC};
-use crate::schema::reflect::{Ref, Reflect};
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
-use crate::syntax::location::Location;
-use crate::syntax::text::{lossy, offset_in};
-use crate::syntax::wire::{self, DELIMITED, Records};
+use crate::objects::Error;
+use crate::schema::{DecodeOptions, Format, KindInfo, MAGIC, Ref, Reflect, TypeName};
+use crate::syntax::{Location, text::lossy, text::offset_in, wire, wire::DELIMITED, wire::Records};
 
 pub(crate) const SECOND_BODY: &str = "another protobuf body starts here; only one was expected";
 

@@ -5,10 +5,8 @@ pub(crate) mod envelope;
 use self::envelope::Envelope;
 use crate::codecs::protobuf::writer::Writer;
 use crate::messages::traits::{ApiMessage, Kind};
-use crate::objects::error::Error;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::Reflect;
-use crate::schema::tables::KindInfo;
+use crate::objects::Error;
+use crate::schema::{DecodeOptions, KindInfo, Reflect};
 
 /// Pairs for prost-build's `extern_path`, so that your own `.proto` files can import Kubernetes types.
 ///

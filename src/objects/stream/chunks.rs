@@ -1,8 +1,7 @@
 //! The buffer that an incremental decoder is fed through.
 
-use crate::objects::error::Error;
-use crate::syntax::fault::Limit;
-use crate::syntax::location::Location;
+use crate::objects::Error;
+use crate::syntax::{Limit, Location};
 
 /// The part of a stream that has arrived and is not yet decoded.
 #[derive(Default)]

@@ -1,10 +1,9 @@
 //! The events of a watch, in either encoding.
 
 use crate::messages::meta::v1::{ObjectMeta, Status};
-use crate::objects::any::AnyObject;
-use crate::objects::error::Error;
-use crate::schema::tables::KindInfo;
-use crate::values::string::Str;
+use crate::objects::{AnyObject, Error};
+use crate::schema::KindInfo;
+use crate::values::Str;
 
 /// One event of a watch. [`protobuf::WatchDecoder`](crate::protobuf::WatchDecoder) and
 /// [`json::WatchDecoder`](crate::json::WatchDecoder) yield them.
@@ -51,7 +50,7 @@ impl Bookmark {
     pub(crate) fn to_object(&self) -> AnyObject {
         let mut object = match KindInfo::find(&self.api_version, &self.kind) {
             Some(info) => info.new_object(),
-            None => crate::objects::any::DynamicObject::new(&self.api_version, &self.kind).into(),
+            None => crate::objects::DynamicObject::new(&self.api_version, &self.kind).into(),
         };
         if let Some(metadata) = object.metadata_mut() {
             metadata.clone_from(&self.metadata);

@@ -1,9 +1,8 @@
 //! Taking whole JSON values, up to a size, out of a stream.
 
 use super::chunks::Chunks;
-use crate::objects::error::Error;
-use crate::syntax::json::frame::Framer;
-use crate::syntax::json::scan;
+use crate::objects::Error;
+use crate::syntax::{json::frame::Framer, json::scan};
 
 #[derive(Default)]
 pub(super) struct Frames {

@@ -9,14 +9,9 @@ use super::json_frames::Frames;
 use super::shared::{decoder_basics, list_reader};
 use crate::codecs::json::type_meta;
 use crate::messages::meta::v1::{ListMeta, ObjectMeta};
-use crate::objects::error::Error;
-use crate::objects::json::{self, items};
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
-use crate::syntax::fault::Limit;
-use crate::syntax::json::BOM;
-use crate::syntax::location::Location;
+use crate::objects::{Error, json, json::items};
+use crate::schema::{DecodeOptions, KindInfo, TypeName};
+use crate::syntax::{Limit, Location, json::BOM};
 
 /// Turns the body of a JSON list, such as a PodList, into its items as they arrive. It does no I/O, and holds no
 /// more than one item and the last chunk.
@@ -67,7 +62,7 @@ enum State {
 }
 
 decoder_basics!(ListDecoder, DeserializeOwned);
-list_reader!(DeserializeOwned);
+list_reader!(DeserializeOwned, State::End);
 
 impl<T: DeserializeOwned> ListDecoder<T> {
     /// A decoder with these options, which apply to each item.
@@ -88,16 +83,6 @@ impl<T: DeserializeOwned> ListDecoder<T> {
         }
     }
 
-    /// The list's resource version and continue token. For custom resources a server sends it after the last item.
-    pub fn metadata(&self) -> &ListMeta {
-        &self.metadata
-    }
-
-    /// Whether an error concerned the whole list. Nothing more is read then.
-    pub fn has_failed(&self) -> bool {
-        self.state == State::Failed
-    }
-
     /// The next item, or `None` until more has been pushed.
     ///
     /// # Errors
@@ -114,14 +99,6 @@ impl<T: DeserializeOwned> ListDecoder<T> {
             }
         }
         Ok(None)
-    }
-
-    /// Call it when the input has ended and [`Self::next_item`] has returned `None`.
-    ///
-    /// # Errors
-    /// When the list was cut short.
-    pub fn finish(&self) -> Result<(), Error> {
-        self.chunks.finish(self.state == State::End, "a list")
     }
 
     /// Reads what is not an item. Returns false when more has to arrive.

@@ -11,11 +11,9 @@ use super::json_frames::Frames;
 use super::shared::decoder_basics;
 use crate::codecs::json::{Style, type_meta};
 use crate::messages::meta::v1::ObjectMeta;
-use crate::objects::error::Error;
-use crate::objects::json::{self, items};
-use crate::schema::options::DecodeOptions;
-use crate::syntax::json::tree::Node;
-use crate::syntax::text::offset_in;
+use crate::objects::{Error, json, json::items};
+use crate::schema::DecodeOptions;
+use crate::syntax::{Node, text::offset_in};
 
 /// Turns the body of a JSON watch into events. It does no I/O: feed it chunks as they arrive.
 ///

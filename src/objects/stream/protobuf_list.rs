@@ -5,15 +5,10 @@ use std::marker::PhantomData;
 use super::chunks::Chunks;
 use super::shared::{decoder_basics, list_reader};
 use crate::messages::meta::v1::{ListMeta, ObjectMeta};
-use crate::objects::error::Error;
-use crate::objects::protobuf::envelope::{self, Envelope};
-use crate::objects::protobuf::{Decode, read_bare};
-use crate::schema::options::{DecodeOptions, MAGIC};
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
-use crate::syntax::location::Location;
-use crate::syntax::wire::{self, CUT_SHORT, DELIMITED};
-use crate::values::string::Str;
+use crate::objects::{Error, protobuf::Decode, protobuf::envelope, protobuf::envelope::Envelope, protobuf::read_bare};
+use crate::schema::{DecodeOptions, KindInfo, MAGIC, TypeName};
+use crate::syntax::{Location, wire, wire::CUT_SHORT, wire::DELIMITED};
+use crate::values::Str;
 
 /// Turns the body of a protobuf list, such as a PodList, into its items as they arrive. It does no I/O, and holds
 /// no more than one item and the last chunk.
@@ -72,7 +67,7 @@ enum Step<T> {
 }
 
 decoder_basics!(ListDecoder, Decode);
-list_reader!(Decode);
+list_reader!(Decode, State::AfterBody);
 
 impl<T: Decode> ListDecoder<T> {
     /// A decoder with these options, which apply to each item.
@@ -90,16 +85,6 @@ impl<T: Decode> ListDecoder<T> {
         }
     }
 
-    /// The list's resource version and continue token. A server sends it before the first item.
-    pub fn metadata(&self) -> &ListMeta {
-        &self.metadata
-    }
-
-    /// Whether an error concerned the whole list. Nothing more is read then.
-    pub fn has_failed(&self) -> bool {
-        self.state == State::Failed
-    }
-
     /// The next item, or `None` until more has been pushed.
     ///
     /// # Errors
@@ -114,14 +99,6 @@ impl<T: Decode> ListDecoder<T> {
                 Step::NeedsMore => return Ok(None),
             }
         }
-    }
-
-    /// Call it when the input has ended and [`Self::next_item`] has returned `None`.
-    ///
-    /// # Errors
-    /// When the list was cut short.
-    pub fn finish(&self) -> Result<(), Error> {
-        self.chunks.finish(self.state == State::AfterBody, "a list")
     }
 
     fn step(&mut self) -> Result<Step<T>, Error> {

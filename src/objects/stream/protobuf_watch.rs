@@ -7,13 +7,11 @@ use super::event::{Bookmark, EventType, WatchEvent};
 use super::shared::decoder_basics;
 use crate::codecs::protobuf::writer::Writer;
 use crate::messages::meta::v1::ObjectMeta;
-use crate::objects::error::Error;
+use crate::objects::Error;
 use crate::objects::protobuf::envelope::{self, Envelope, delimited_fields};
 use crate::objects::protobuf::{Decode, Encode, sealed};
-use crate::schema::options::{DecodeOptions, MAGIC};
-use crate::syntax::fault::Limit;
-use crate::syntax::location::Location;
-use crate::syntax::text::offset_in;
+use crate::schema::{DecodeOptions, MAGIC};
+use crate::syntax::{Limit, Location, text::offset_in};
 
 const HEADER_LEN: usize = 4;
 

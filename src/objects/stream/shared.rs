@@ -2,7 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 
-use crate::objects::error::Error;
+use crate::objects::Error;
 
 /// Reads one chunk into `buffer`; an empty one means the end.
 pub(crate) fn read_chunk<'a>(reader: &mut impl Read, buffer: &'a mut Vec<u8>) -> Result<&'a [u8], Error> {
@@ -15,9 +15,30 @@ pub(crate) fn read_chunk<'a>(reader: &mut impl Read, buffer: &'a mut Vec<u8>) ->
     }
 }
 
-/// Defines `ListReader` on top of the `ListDecoder` of the module that calls it.
+/// Completes the `ListDecoder` of the module that calls it, and defines `ListReader` on top of it.
 macro_rules! list_reader {
-    ($bound:path) => {
+    ($bound:path, $end:path) => {
+        impl<T: $bound> ListDecoder<T> {
+            /// The list's resource version and continue token. For custom resources a server sends it after the last
+            /// item, and otherwise before the first.
+            pub fn metadata(&self) -> &ListMeta {
+                &self.metadata
+            }
+
+            /// Whether an error concerned the whole list. Nothing more is read then.
+            pub fn has_failed(&self) -> bool {
+                self.state == State::Failed
+            }
+
+            /// Call it when the input has ended and [`Self::next_item`] has returned `None`.
+            ///
+            /// # Errors
+            /// When the list was cut short.
+            pub fn finish(&self) -> Result<(), Error> {
+                self.chunks.finish(self.state == $end, "a list")
+            }
+        }
+
         /// The items of a list in a reader, one at a time, in the memory of one item. See [`ListDecoder`].
         pub struct ListReader<T, R> {
             decoder: ListDecoder<T>,
@@ -29,22 +50,22 @@ macro_rules! list_reader {
         impl<T: $bound, R: std::io::Read> ListReader<T, R> {
             /// Reads with the default options. The reader needs no buffer of its own.
             pub fn new(reader: R) -> Self {
-                Self::with_options(reader, &$crate::schema::options::DecodeOptions::new())
+                Self::with_options(reader, &DecodeOptions::new())
             }
 
             /// Reads with these options, which apply to each item.
-            pub fn with_options(reader: R, options: &$crate::schema::options::DecodeOptions) -> Self {
+            pub fn with_options(reader: R, options: &DecodeOptions) -> Self {
                 Self { decoder: ListDecoder::with_options(options), reader: Some(reader), chunk: Vec::new() }
             }
 
             /// The list's resource version and continue token. It is sure to be complete only after the last item.
-            pub fn metadata(&self) -> &$crate::messages::meta::v1::ListMeta {
+            pub fn metadata(&self) -> &ListMeta {
                 self.decoder.metadata()
             }
         }
 
         impl<T: $bound, R: std::io::Read> Iterator for ListReader<T, R> {
-            type Item = Result<T, $crate::objects::error::Error>;
+            type Item = Result<T, Error>;
 
             fn next(&mut self) -> Option<Self::Item> {
                 loop {
@@ -82,7 +103,7 @@ macro_rules! decoder_basics {
         impl<T: $bound> $name<T> {
             /// A decoder with the default options.
             pub fn new() -> Self {
-                Self::with_options(&$crate::schema::options::DecodeOptions::new())
+                Self::with_options(&DecodeOptions::new())
             }
 
             /// Adds a chunk of any size.
@@ -91,7 +112,7 @@ macro_rules! decoder_basics {
             }
 
             /// After an error: the metadata of the object that could not be decoded, if that much could be read.
-            pub fn failed_object(&self) -> Option<&$crate::messages::meta::v1::ObjectMeta> {
+            pub fn failed_object(&self) -> Option<&ObjectMeta> {
                 self.failed_object.as_deref()
             }
         }

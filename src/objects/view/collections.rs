@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::parts::{Parts, Site};
-use crate::objects::error::Error;
+use crate::objects::Error;
 use crate::syntax::wire::{self, DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
 
 /// The items of a list field. It ends after the first error in the message around them.

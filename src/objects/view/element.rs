@@ -5,16 +5,10 @@ use std::borrow::Cow;
 use super::View;
 use super::parts::{Parts, Site};
 use crate::codecs::protobuf::reader::Reader;
-use crate::objects::error::Error;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::Value;
-use crate::syntax::text::lossy;
-use crate::syntax::wire::{DELIMITED, FIXED64, Record, VARINT};
-use crate::values::byte_string::ByteString;
-use crate::values::int_or_string::IntOrString;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::objects::Error;
+use crate::schema::{DecodeOptions, Value};
+use crate::syntax::{text::lossy, wire::DELIMITED, wire::FIXED64, wire::Record, wire::VARINT};
+use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 pub trait Element<'a> {
     /// What a view gives for it.

@@ -7,9 +7,9 @@ mod support {
     pub(super) use super::super::element::Raw;
     pub(super) use super::super::parts::{Parts, Site};
     pub(super) use super::super::sealed::Sealed;
-    pub(super) use crate::messages::field_types::*;
     pub(super) use crate::objects::error::Error;
     pub(super) use crate::objects::view::{self, View, Viewable};
+    pub(super) use crate::values::*;
 }
 
 /// Defines the view of a message, apart from its methods for fields.

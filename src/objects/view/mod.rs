@@ -35,10 +35,8 @@ use element::Element;
 use parts::Parts;
 
 use crate::messages::traits::{ApiMessage, Kind};
-use crate::objects::error::Error;
-use crate::objects::protobuf::envelope::Envelope;
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::Reflect;
+use crate::objects::{Error, protobuf::envelope::Envelope};
+use crate::schema::{DecodeOptions, Reflect};
 
 /// A message that has a view.
 pub trait Viewable: ApiMessage {

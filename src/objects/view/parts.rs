@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::lookup::{Lookup, only_record};
 use super::{Element, ListView, MapView};
-use crate::objects::error::Error;
-use crate::schema::tables::{FieldInfo, MessageInfo};
-use crate::syntax::location::Location;
+use crate::objects::Error;
+use crate::schema::{FieldInfo, MessageInfo};
+use crate::syntax::Location;
 use crate::syntax::wire::{self, DELIMITED, Malformed, Record, Records, WRONG_WIRE_TYPE};
 
 /// A message field that recurs is the merge of all its pieces. Servers send one.

@@ -9,15 +9,12 @@ use serde::de::DeserializeOwned;
 
 use crate::codecs::json::type_meta;
 use crate::codecs::yaml::read::{Converted, Limits, Splitter, place_in_stream};
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::options::DecodeOptions;
-use crate::schema::type_name::TypeName;
+use crate::objects::{Error, json};
+use crate::schema::{DecodeOptions, TypeName};
 use crate::syntax::json::locate;
-use crate::syntax::json::tree::Node;
 use crate::syntax::location::{Finding, Location, Place};
-use crate::syntax::path;
 use crate::syntax::text::offset_in;
+use crate::syntax::{Node, path};
 
 /// The documents of a YAML or JSON stream, as `kubectl apply -f` reads them, in the memory of one document.
 ///

@@ -22,9 +22,8 @@ use serde::de::DeserializeOwned;
 pub use document::{Document, Documents};
 
 use crate::codecs::yaml::write;
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::options::{DecodeOptions, EncodeOptions, Format};
+use crate::objects::{Error, json};
+use crate::schema::{DecodeOptions, EncodeOptions, Format};
 
 /// Decodes one document, which may be JSON too.
 ///

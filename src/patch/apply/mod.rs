@@ -24,14 +24,11 @@ pub use self::path::{FieldPathError, FieldPathProblem};
 use self::path::{GivenPath, find_item};
 use super::body::{Patch, PatchType};
 use super::layout::{self, Layout};
-use crate::codecs::json::Style;
-use crate::codecs::serde_impls::emit;
+use crate::codecs::{json::Style, serde_impls::emit};
 use crate::messages::traits::ApiMessage;
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{Error, json};
 use crate::schema::reflect::new_message;
-use crate::syntax::location::Location;
-use crate::syntax::path::Step;
+use crate::syntax::{Location, Step};
 
 /// Metadata that the server only compares. It is sent when it is claimed.
 const PRECONDITIONS: [&str; 2] = ["resourceVersion", "uid"];

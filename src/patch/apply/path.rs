@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use crate::patch::layout::Layout;
-use crate::syntax::json::scan;
-use crate::syntax::path::{FieldPath, Step};
+use crate::syntax::{FieldPath, Step, json::scan};
 
 const MAX_STEPS: usize = 128;
 

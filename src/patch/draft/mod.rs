@@ -18,12 +18,9 @@ use serde_json::Value;
 pub(super) use trail::Trail;
 
 use super::error::PatchError;
-use crate::objects::error::Error;
-use crate::schema::options::DecodeOptions;
-use crate::syntax::fault::Limit;
-use crate::syntax::json::tree::Node;
-use crate::syntax::json::{locate, scan};
-use crate::syntax::path::{FieldPath, Step};
+use crate::objects::Error;
+use crate::schema::DecodeOptions;
+use crate::syntax::{FieldPath, Limit, Node, Step, json::locate, json::scan};
 
 pub(super) const MAX_DEPTH: usize = DecodeOptions::new().max_depth;
 

@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Draft;
-use crate::codecs::json::Style;
-use crate::codecs::json::writer::Writer;
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::codecs::{json::Style, json::writer::Writer};
+use crate::objects::{Error, json};
 use crate::patch::error::PatchError;
 
 impl Draft<'_> {

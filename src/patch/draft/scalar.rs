@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::syntax::json::tree::Node;
+use crate::syntax::Node;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(in crate::patch) enum Scalar<'a> {

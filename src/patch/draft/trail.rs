@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Draft, Shape};
 use crate::patch::error::PatchError;
-use crate::syntax::path::{FieldPath, Step};
+use crate::syntax::{FieldPath, Step};
 
 /// Gives the modified object without its zero fields. Most diffs never ask.
 pub(in crate::patch) type TidyText<'a> = &'a dyn Fn() -> Result<&'a [u8], PatchError>;

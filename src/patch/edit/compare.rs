@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::syntax::json::tree::{Child, Node};
-use crate::syntax::path::{FieldPath, Step};
+use crate::syntax::{FieldPath, Step, json::tree::Child, json::tree::Node};
 
 pub(super) type Members<'a> = HashMap<Cow<'a, str>, Node<'a>>;
 

@@ -9,10 +9,9 @@ use super::compare::{self, Leniency, difference};
 use super::moves::{self, Move};
 use super::pairing;
 use crate::codecs::json::writer::Writer;
-use crate::objects::error::Error;
+use crate::objects::Error;
 use crate::patch::layout::Layout;
-use crate::syntax::json::tree::{Child, Node};
-use crate::syntax::path::{FieldPath, Step};
+use crate::syntax::{FieldPath, Step, json::tree::Child, json::tree::Node};
 
 /// How much is written for a part that changed.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -20,11 +20,9 @@ use super::error::prefix;
 use super::layout::Layout;
 use crate::codecs::json::{Style, type_meta};
 use crate::messages::runtime::RawExtension;
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::options::DecodeOptions;
-use crate::syntax::json::tree::Tree;
-use crate::syntax::json::{locate, without_bom};
+use crate::objects::{Error, json};
+use crate::schema::DecodeOptions;
+use crate::syntax::{Tree, json::locate, json::without_bom};
 
 /// A JSON or YAML document with its decoded object, to which it dereferences.
 ///

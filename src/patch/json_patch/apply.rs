@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::patch::draft::{Draft, MAX_DEPTH, Scalar, Shape};
-use crate::patch::error::PatchError;
-use crate::schema::options::DecodeOptions;
-use crate::syntax::fault::Limit;
+use crate::patch::{draft::Draft, draft::MAX_DEPTH, draft::Scalar, draft::Shape, error::PatchError};
+use crate::schema::DecodeOptions;
+use crate::syntax::Limit;
 
 /// About what one value, and one object's table of members, take in a `serde_json::Value`.
 const VALUE_SIZE: usize = 32;

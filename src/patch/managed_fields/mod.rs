@@ -12,14 +12,10 @@ use super::apply::path::{GivenPath, find_item};
 use super::apply::{ApplyConfiguration, FieldPathError, FieldPathProblem};
 use super::layout::Layout;
 use crate::messages::meta::v1::ManagedFieldsEntry;
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::FieldInfo;
-use crate::syntax::json::tree::Tree;
-use crate::syntax::path::{FieldPath, Step, join};
-use crate::values::string::Str;
-use crate::values::time::Time;
+use crate::objects::{Error, json};
+use crate::schema::{DecodeOptions, FieldInfo};
+use crate::syntax::{Tree, path::FieldPath, path::Step, path::join};
+use crate::values::{Str, Time};
 
 /// The owners of an object's fields. It holds a copy of the object, which `Debug` does not show.
 ///

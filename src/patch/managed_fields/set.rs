@@ -5,13 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
-use crate::objects::error::Error;
-use crate::objects::json;
+use crate::objects::{Error, json};
 use crate::patch::layout::Layout;
-use crate::syntax::json::tree::{Child, Node};
-use crate::syntax::location::Location;
-use crate::syntax::path::FieldPath;
-use crate::values::string::Str;
+use crate::syntax::{FieldPath, Location, json::tree::Child, json::tree::Node};
+use crate::values::Str;
 
 #[derive(Clone, Default)]
 pub(crate) struct FieldSet {

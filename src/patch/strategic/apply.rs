@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::lookup::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, Schema};
-use crate::patch::draft::{Draft, Object, Shape, Trail};
-use crate::patch::error::PatchError;
-use crate::schema::tables::{KindInfo, MessageInfo};
+use crate::patch::{draft::Draft, draft::Object, draft::Shape, draft::Trail, error::PatchError};
+use crate::schema::{KindInfo, MessageInfo};
 
 pub(super) type Members = Map<String, Value>;
 

@@ -8,8 +8,7 @@ use serde_json::Value;
 use super::apply::{Directive, Members, Merger, without_directives};
 use super::lookup::{Field, PATCH, Schema};
 use super::order::{Keyed, Ranks, arrange, ranks};
-use crate::patch::draft::{Draft, Object, Scalar, Shape};
-use crate::patch::error::PatchError;
+use crate::patch::{draft::Draft, draft::Object, draft::Scalar, draft::Shape, error::PatchError};
 
 struct Merged<'a> {
     items: Vec<Keyed<'a>>,

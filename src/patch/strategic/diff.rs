@@ -6,9 +6,8 @@ use serde_json::Value;
 
 use super::apply::Members;
 use super::lookup::{Field, PATCH, RETAIN_KEYS, Schema, is_directive};
-use crate::patch::draft::{Draft, Shape, Trail};
-use crate::patch::error::PatchError;
-use crate::schema::tables::{self, FieldInfo, Form, KindInfo, MessageInfo};
+use crate::patch::{draft::Draft, draft::Shape, draft::Trail, error::PatchError};
+use crate::schema::{FieldInfo, Form, KindInfo, MessageInfo, tables};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::patch) enum Mode {

@@ -7,8 +7,7 @@ use serde_json::Value;
 use super::apply::Members;
 use super::diff::{Differ, Mode};
 use super::lookup::{DELETE_FROM, Field, PATCH, SET_ORDER};
-use crate::patch::draft::{Draft, Scalar, Shape};
-use crate::patch::error::PatchError;
+use crate::patch::{draft::Draft, draft::Scalar, draft::Shape, error::PatchError};
 
 const REGROUPED: &str = "a server would move the items that share a merge key next to each other";
 

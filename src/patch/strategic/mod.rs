@@ -31,10 +31,9 @@ use super::draft::{Change, Draft, Scalar, Trail};
 use super::encoding::Document;
 use super::error::PatchError;
 use crate::codecs::json::{Style, type_meta};
-use crate::objects::error::Error;
-use crate::schema::tables::KindInfo;
-use crate::schema::type_name::TypeName;
-use crate::syntax::location::Location;
+use crate::objects::Error;
+use crate::schema::{KindInfo, TypeName};
+use crate::syntax::Location;
 
 /// [`patch::diff_values`](super::diff_values) for a given kind.
 pub fn diff_values(kind: &KindInfo, original: &Value, modified: &Value) -> Result<Patch, PatchError> {

@@ -7,10 +7,9 @@ use serde_json::Value;
 use super::apply::Members;
 use super::diff::{Mode, diff};
 use super::lookup::{Field, PATCH, SET_ORDER, Schema, is_directive};
-use crate::patch::draft::{Draft, Object, Scalar, Shape, Trail};
-use crate::patch::error::PatchError;
+use crate::patch::{draft::Draft, draft::Object, draft::Scalar, draft::Shape, draft::Trail, error::PatchError};
 use crate::schema::tables::{KindInfo, NO_RULES};
-use crate::syntax::path::{FieldPath, Step};
+use crate::syntax::{FieldPath, Step};
 
 pub(super) fn three_way<'a>(
     kind: &KindInfo,

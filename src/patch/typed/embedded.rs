@@ -7,10 +7,9 @@ use std::rc::Rc;
 
 use super::unknown_fields::{copy_over, holds_any, text};
 use crate::codecs::json::call_state::{Observer, observed_by};
-use crate::objects::error::Error;
-use crate::patch::body::PatchType;
-use crate::patch::error::PatchError;
-use crate::schema::reflect::{self, Mut, NewMessage, Ref, Reflect};
+use crate::objects::Error;
+use crate::patch::{body::PatchType, error::PatchError};
+use crate::schema::{Mut, NewMessage, Ref, Reflect, reflect};
 
 /// Gives what `encode` wrote, and the structs in it if any has unknown fields from protobuf.
 pub(super) fn survey(

@@ -15,11 +15,9 @@ use super::draft::{Draft, Trail};
 use super::encoding::{Document, checked, encode, encode_as_it_is};
 use super::error::PatchError;
 use super::merge;
-use crate::codecs::json::call_state::observed_by;
-use crate::codecs::json::{Style, type_meta};
-use crate::objects::error::Error;
-use crate::objects::json;
-use crate::schema::tables::KindInfo;
+use crate::codecs::{json::Style, json::call_state::observed_by, json::type_meta};
+use crate::objects::{Error, json};
+use crate::schema::KindInfo;
 
 fn is_built_in(text: &[u8]) -> bool {
     let (api_version, kind) = type_meta(text);

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::codecs::json::Style;
-use crate::codecs::json::writer::Writer;
-use crate::patch::body::PatchType;
-use crate::patch::error::PatchError;
+use crate::codecs::{json::Style, json::writer::Writer};
+use crate::patch::{body::PatchType, error::PatchError};
 use crate::schema::reflect::{self, List, Mut, Ref, Reflect};
-use crate::syntax::path::FieldPath;
+use crate::syntax::FieldPath;
 
 pub(super) fn copy_over(from: &dyn Reflect, to: &mut dyn Reflect, patch_type: PatchType) -> Result<(), PatchError> {
     let mut copier = Copier { here: FieldPath::default(), keys_can_change: patch_type != PatchType::Strategic };

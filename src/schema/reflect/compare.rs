@@ -2,22 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Ref, fields, items};
+use super::{Ref, fields, items, match_leaves};
 
 pub(crate) fn equal(left: Ref<'_>, right: Ref<'_>) -> bool {
-    match (left, right) {
-        (Ref::Bool(left), Ref::Bool(right)) => left == right,
-        (Ref::Int32(left), Ref::Int32(right)) => left == right,
-        (Ref::Int64(left), Ref::Int64(right)) => left == right,
+    match_leaves! { (left, right);
+        left, right => left == right,
         (Ref::Double(left), Ref::Double(right)) => left.to_bits() == right.to_bits(),
-        (Ref::Str(left), Ref::Str(right)) => left == right,
-        (Ref::Bytes(left), Ref::Bytes(right)) => left == right,
-        (Ref::Time(left), Ref::Time(right)) => left == right,
-        (Ref::MicroTime(left), Ref::MicroTime(right)) => left == right,
-        (Ref::Duration(left), Ref::Duration(right)) => left == right,
-        (Ref::Quantity(left), Ref::Quantity(right)) => left == right,
-        (Ref::IntOrString(left), Ref::IntOrString(right)) => left == right,
-        (Ref::Raw(left), Ref::Raw(right)) => left == right,
         (Ref::Message(left), Ref::Message(right)) => {
             std::ptr::eq(left.message_info(), right.message_info())
                 && fields(left).zip(fields(right)).all(|(left, right)| equal(left.1, right.1))
@@ -39,19 +29,9 @@ pub(crate) fn equal(left: Ref<'_>, right: Ref<'_>) -> bool {
 }
 
 pub(crate) fn hash(value: Ref<'_>, mut state: &mut dyn Hasher) {
-    match value {
-        Ref::Bool(value) => value.hash(&mut state),
-        Ref::Int32(value) => value.hash(&mut state),
-        Ref::Int64(value) => value.hash(&mut state),
+    match_leaves! { value;
+        leaf => leaf.hash(&mut state),
         Ref::Double(value) => value.to_bits().hash(&mut state),
-        Ref::Str(value) => value.hash(&mut state),
-        Ref::Bytes(value) => value.hash(&mut state),
-        Ref::Time(value) => value.hash(&mut state),
-        Ref::MicroTime(value) => value.hash(&mut state),
-        Ref::Duration(value) => value.hash(&mut state),
-        Ref::Quantity(value) => value.hash(&mut state),
-        Ref::IntOrString(value) => value.hash(&mut state),
-        Ref::Raw(value) => value.hash(&mut state),
         Ref::Message(message) => {
             fields(message).for_each(|(_, value)| hash(value, state));
             message.unknown_fields().hash(&mut state);

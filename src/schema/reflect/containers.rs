@@ -1,8 +1,7 @@
 //! Pointers, lists and maps, whatever they hold.
 
 use super::{Mut, Ref, Reflect, Value};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 pub trait Pointer: 'static {
     fn target(&self) -> Option<Ref<'_>>;

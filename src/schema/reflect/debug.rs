@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Debug, Formatter};
 
-use super::{Ref, Reflect, fields, items};
-use crate::schema::options::LAST_APPLIED_ANNOTATION;
+use super::{Ref, Reflect, fields, items, match_leaves};
+use crate::schema::LAST_APPLIED_ANNOTATION;
 
 pub(crate) fn message(message: &dyn Reflect, f: &mut Formatter<'_>) -> fmt::Result {
     Shown { value: Ref::Message(message), in_secret: false, hidden: false }.fmt(f)
@@ -44,20 +44,12 @@ impl<'a> Shown<'a> {
 
 impl Debug for Shown<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.value {
-            Ref::Str(text) if self.hidden => write!(f, "<{} bytes>", text.len()),
-            Ref::Bool(value) => value.fmt(f),
-            Ref::Int32(value) => value.fmt(f),
-            Ref::Int64(value) => value.fmt(f),
+        if let (Ref::Str(text), true) = (self.value, self.hidden) {
+            return write!(f, "<{} bytes>", text.len());
+        }
+        match_leaves! { self.value;
+            leaf => leaf.fmt(f),
             Ref::Double(value) => value.fmt(f),
-            Ref::Str(value) => value.fmt(f),
-            Ref::Bytes(value) => value.fmt(f),
-            Ref::Time(value) => value.fmt(f),
-            Ref::MicroTime(value) => value.fmt(f),
-            Ref::Duration(value) => value.fmt(f),
-            Ref::Quantity(value) => value.fmt(f),
-            Ref::IntOrString(value) => value.fmt(f),
-            Ref::Raw(value) => value.fmt(f),
             Ref::Message(message) => self.fields(message, f),
             Ref::Pointer(pointer) => pointer.target().map(|value| self.inner(value)).fmt(f),
             Ref::List(list) => f.debug_list().entries(items(list).map(|item| self.inner(item))).finish(),

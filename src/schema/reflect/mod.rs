@@ -10,14 +10,8 @@ use std::any::Any;
 pub(crate) use containers::unboxed_pointer;
 pub use containers::{Entries, List, Pointer};
 
-use crate::schema::tables::{KindInfo, MessageInfo};
-use crate::schema::unknown::UnknownFields;
-use crate::values::byte_string::ByteString;
-use crate::values::int_or_string::IntOrString;
-use crate::values::quantity::Quantity;
-use crate::values::raw_json::RawJson;
-use crate::values::string::Str;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::schema::{KindInfo, MessageInfo, UnknownFields};
+use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
 
 /// What the generated codecs work with. The layer above implements it for [`Codecs`], so this one need not know them.
 pub trait Supplies {
@@ -113,6 +107,20 @@ macro_rules! reflected_types {
 
         $(crate::schema::reflect::unboxed_pointer!($leaf);)*
 
+        /// Empties a value.
+        pub(crate) fn clear(slot: Mut<'_>) {
+            match slot {
+                $(Mut::$variant(value) => *value = Default::default(),)*
+                Mut::Message(message) => {
+                    (0..message.message_info().fields.len()).for_each(|at| clear(message.slot_at(at)));
+                    *message.unknown_fields_slot() = Default::default();
+                }
+                Mut::Pointer(pointer) => pointer.unset(),
+                Mut::List(list) => list.set_capacity(0),
+                Mut::Map(map) => map.remove_all(),
+            }
+        }
+
         /// Copies a value over an empty one of the same type.
         pub(crate) fn copy(from: Ref<'_>, to: Mut<'_>) {
             match (from, to) {
@@ -137,6 +145,20 @@ reflected_types!(
     IntOrString(IntOrString),
     Raw(RawJson)
 );
+
+/// A `match` whose first arms, one for each leaf type but the float, have the same body.
+macro_rules! match_leaves {
+    ($subject:expr; $($name:ident),+ => $body:expr, $($arms:tt)+) => {
+        match_leaves!(@ [Bool Int32 Int64 Str Bytes Time MicroTime Duration Quantity IntOrString Raw] $subject; ($($name),+) => $body, $($arms)+)
+    };
+    (@ [$($leaf:ident)*] $subject:expr; ($one:ident) => $body:expr, $($arms:tt)+) => {
+        match $subject { $(Ref::$leaf($one) => $body,)* $($arms)+ }
+    };
+    (@ [$($leaf:ident)*] $subject:expr; ($left:ident, $right:ident) => $body:expr, $($arms:tt)+) => {
+        match $subject { $((Ref::$leaf($left), Ref::$leaf($right)) => $body,)* $($arms)+ }
+    };
+}
+use match_leaves;
 
 fn copy_container(from: Ref<'_>, to: Mut<'_>) {
     match (from, to) {
@@ -187,9 +209,7 @@ impl Ref<'_> {
 }
 
 /// The fields of a message, in JSON order.
-pub(crate) fn fields(
-    message: &dyn Reflect,
-) -> impl Iterator<Item = (&'static crate::schema::tables::FieldInfo, Ref<'_>)> {
+pub(crate) fn fields(message: &dyn Reflect) -> impl Iterator<Item = (&'static crate::schema::FieldInfo, Ref<'_>)> {
     message.message_info().fields.iter().enumerate().map(|(at, field)| (field, message.field_at(at)))
 }
 

@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::{Mut, Ref, Reflect, fields, items};
-use crate::schema::options::Format;
-use crate::schema::tables::Form;
-use crate::syntax::path::{FieldPath, Step};
+use crate::schema::{Form, Format};
+use crate::syntax::{FieldPath, Step};
 
 /// Where an object has an unknown field.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::MessageInfo;
-use crate::schema::type_name::TypeName;
-use crate::schema::unknown::UnknownFields;
+use crate::schema::{TypeName, UnknownFields};
 
 /// The facts about a kind that is compiled in.
 ///

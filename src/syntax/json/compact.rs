@@ -2,7 +2,7 @@
 
 use super::scan::{self, Depth};
 use super::tokens::Tokens;
-use crate::syntax::fault::{Fault, Limit};
+use crate::syntax::{Fault, Limit};
 
 /// Indentation grows with the square of the nesting, and raw JSON from protobuf is under no limit.
 const DEEPEST_INDENTED: usize = 1000;

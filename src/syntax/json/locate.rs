@@ -4,10 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::tokens::Tokens;
-use crate::syntax::fault::Fault;
-use crate::syntax::location::Place;
-use crate::syntax::path::{FieldPath, Step};
-use crate::syntax::text::advance;
+use crate::syntax::{Fault, FieldPath, Step, location::Place, text::advance};
 
 /// Tokens, with the path that they lead to.
 struct Cursor<'a> {

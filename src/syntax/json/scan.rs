@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::window::{WINDOW, first_stop, is_string_stop};
-use crate::syntax::fault::{Fault, Limit};
-use crate::syntax::text::lossy;
+use crate::syntax::{Fault, Limit, text::lossy};
 
 /// The first quote, backslash or control character from `at`, or the end of the input.
 #[inline(always)]

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::scan::{self, Depth};
 use super::tokens::Tokens;
-use crate::syntax::fault::Fault;
+use crate::syntax::Fault;
 
 /// Checked text with an index of its objects and lists, so that a walk to any depth stays linear.
 pub(crate) struct Tree<'a> {

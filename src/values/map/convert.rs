@@ -7,7 +7,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Map;
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// The values are converted too, so name their type: `collect::<Map<Str>>()`.
 impl<K: Into<Str>, T: Into<V>, V> FromIterator<(K, T)> for Map<V> {

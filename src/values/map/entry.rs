@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::storage::Storage;
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// The place of one key in a [`Map`](super::Map).
 #[derive(Debug)]

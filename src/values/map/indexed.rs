@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, btree_map};
 
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// The tree holds positions and not values, so that its code is compiled once and not for each type of value.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::{slice, vec};
 
 use super::Map;
 use super::storage::Either;
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// The entries of a [`Map`], from [`Map::iter`].
 #[derive(Debug)]

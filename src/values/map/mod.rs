@@ -14,7 +14,7 @@ pub use entry::{Entry, OccupiedEntry, VacantEntry};
 pub use iter::{IntoIter, Iter, IterMut};
 use storage::{Either, Storage};
 
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// A map with string keys, sorted by byte, that spends no memory beyond its entries unless it is large and edited.
 ///

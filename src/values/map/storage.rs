@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::indexed::Indexed;
-use crate::values::string::Str;
+use crate::values::Str;
 
 /// Inserting and removing would be quadratic in a longer slice, so that gets an index first.
 const SLICE_LIMIT: usize = 32;

@@ -172,28 +172,23 @@ impl From<&str> for Str {
     }
 }
 
-impl From<String> for Str {
-    fn from(text: String) -> Self {
-        Self(Repr::from_box(text.into()))
-    }
+macro_rules! conversions {
+    ($($from:ty => $to:ty: $convert:expr;)*) => {$(
+        impl From<$from> for $to {
+            fn from(text: $from) -> Self {
+                $convert(text)
+            }
+        }
+    )*};
 }
 
-impl From<&String> for Str {
-    fn from(text: &String) -> Self {
-        text.as_str().into()
-    }
-}
-
-impl From<&Str> for Str {
-    fn from(text: &Str) -> Self {
-        text.clone()
-    }
-}
-
-impl From<Box<str>> for Str {
-    fn from(text: Box<str>) -> Self {
-        String::from(text).into()
-    }
+conversions! {
+    String => Str: |text: String| Str(Repr::from_box(text.into()));
+    &String => Str: |text: &String| text.as_str().into();
+    &Str => Str: Str::clone;
+    Box<str> => Str: |text| Str(Repr::from_box(text));
+    Str => String: |text: Str| text.0.into_box().into();
+    &Str => String: |text: &Str| text.as_str().to_owned();
 }
 
 impl From<Cow<'_, str>> for Str {
@@ -203,18 +198,6 @@ impl From<Cow<'_, str>> for Str {
             Cow::Borrowed(text) => text.into(),
             Cow::Owned(text) => text.into(),
         }
-    }
-}
-
-impl From<Str> for String {
-    fn from(text: Str) -> Self {
-        text.0.into_box().into()
-    }
-}
-
-impl From<&Str> for String {
-    fn from(text: &Str) -> Self {
-        text.as_str().to_owned()
     }
 }
 

@@ -27,6 +27,17 @@ pub struct Duration {
     nanos: i64,
 }
 
+macro_rules! from_units {
+    ($($name:ident($count:ident: $unit:ident), $units:literal, $example:literal => $text:literal;)*) => {$(
+        #[doc = concat!("That many ", $units, ", saturating.\n\n```")]
+        #[doc = concat!("let span = k8s_types::Duration::", stringify!($name($example)), ";")]
+        #[doc = concat!("assert_eq!(span.to_string(), ", stringify!($text), ");\n```")]
+        pub const fn $name($count: i64) -> Self {
+            Self::from_nanos($count.saturating_mul($unit))
+        }
+    )*};
+}
+
 impl Duration {
     /// No time at all, which is also the default.
     pub const ZERO: Self = Self::from_nanos(0);
@@ -45,49 +56,12 @@ impl Duration {
         Self { nanos }
     }
 
-    /// That many microseconds, saturating.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::Duration::from_micros(350).to_string(), "350µs");
-    /// ```
-    pub const fn from_micros(micros: i64) -> Self {
-        Self::from_nanos(micros.saturating_mul(MICROSECOND))
-    }
-
-    /// That many milliseconds, saturating.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::Duration::from_millis(1350).to_string(), "1.35s");
-    /// ```
-    pub const fn from_millis(millis: i64) -> Self {
-        Self::from_nanos(millis.saturating_mul(MILLISECOND))
-    }
-
-    /// That many seconds, saturating.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::Duration::from_secs(75).to_string(), "1m15s");
-    /// ```
-    pub const fn from_secs(secs: i64) -> Self {
-        Self::from_nanos(secs.saturating_mul(SECOND))
-    }
-
-    /// That many minutes, saturating.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::Duration::from_mins(5).to_string(), "5m0s");
-    /// ```
-    pub const fn from_mins(mins: i64) -> Self {
-        Self::from_nanos(mins.saturating_mul(MINUTE))
-    }
-
-    /// That many hours, saturating.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::Duration::from_hours(36).to_string(), "36h0m0s");
-    /// ```
-    pub const fn from_hours(hours: i64) -> Self {
-        Self::from_nanos(hours.saturating_mul(HOUR))
+    from_units! {
+        from_micros(micros: MICROSECOND), "microseconds", 350 => "350µs";
+        from_millis(millis: MILLISECOND), "milliseconds", 1350 => "1.35s";
+        from_secs(secs: SECOND), "seconds", 75 => "1m15s";
+        from_mins(mins: MINUTE), "minutes", 5 => "5m0s";
+        from_hours(hours: HOUR), "hours", 36 => "36h0m0s";
     }
 
     /// The nanoseconds.
@@ -210,46 +184,28 @@ impl Duration {
     }
 }
 
-impl Add for Duration {
-    type Output = Self;
+macro_rules! operators {
+    ($($Op:ident $op:ident, $Assign:ident $assign:ident: $saturating:ident($other:ty $(, $field:ident)?);)*) => {$(
+        impl $Op<$other> for Duration {
+            type Output = Self;
 
-    fn add(self, other: Self) -> Self {
-        Self::from_nanos(self.nanos.saturating_add(other.nanos))
-    }
+            fn $op(self, other: $other) -> Self {
+                Self::from_nanos(self.nanos.$saturating(other$(.$field)?))
+            }
+        }
+
+        impl $Assign<$other> for Duration {
+            fn $assign(&mut self, other: $other) {
+                *self = self.$op(other);
+            }
+        }
+    )*};
 }
 
-impl AddAssign for Duration {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl Sub for Duration {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self::from_nanos(self.nanos.saturating_sub(other.nanos))
-    }
-}
-
-impl SubAssign for Duration {
-    fn sub_assign(&mut self, other: Self) {
-        *self = *self - other;
-    }
-}
-
-impl Mul<i64> for Duration {
-    type Output = Self;
-
-    fn mul(self, factor: i64) -> Self {
-        Self::from_nanos(self.nanos.saturating_mul(factor))
-    }
-}
-
-impl MulAssign<i64> for Duration {
-    fn mul_assign(&mut self, factor: i64) {
-        *self = *self * factor;
-    }
+operators! {
+    Add add, AddAssign add_assign: saturating_add(Duration, nanos);
+    Sub sub, SubAssign sub_assign: saturating_sub(Duration, nanos);
+    Mul mul, MulAssign mul_assign: saturating_mul(i64);
 }
 
 impl Neg for Duration {

@@ -17,7 +17,7 @@ use super::rfc3339::{self, Fraction, ParseTimeError, Text};
 ///
 /// let time: Time = "2031-07-09T16:05:33.9+02:00".parse()?;
 /// assert_eq!(time.to_string(), "2031-07-09T14:05:33Z");
-/// assert!(Time::default() < time);
+/// assert!(Time::default().is_zero() && Time::default() < time && Time::now().unix_seconds() > 0);
 /// # Ok::<(), k8s_types::time::ParseTimeError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,15 +53,6 @@ impl Time {
     /// The latest time. Only the years 0000 to 9999 can be parsed back from text.
     pub const MAX: Self = Self { seconds: i64::MAX };
 
-    /// Reads the system clock.
-    ///
-    /// ```
-    /// assert!(!k8s_types::Time::now().is_zero());
-    /// ```
-    pub fn now() -> Self {
-        SystemTime::now().into()
-    }
-
     /// The time that many seconds after the Unix epoch.
     ///
     /// ```
@@ -70,28 +61,6 @@ impl Time {
     #[inline]
     pub const fn from_unix_seconds(seconds: i64) -> Self {
         Self { seconds }
-    }
-
-    /// The seconds since the Unix epoch.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::Time::UNIX_EPOCH.unix_seconds(), 0);
-    /// ```
-    #[inline]
-    pub const fn unix_seconds(self) -> i64 {
-        self.seconds
-    }
-
-    /// Whether this is [`Time::ZERO`].
-    ///
-    /// ```
-    /// # use k8s_types::Time;
-    /// assert!(Time::default().is_zero());
-    /// assert!(!Time::UNIX_EPOCH.is_zero());
-    /// ```
-    #[inline]
-    pub const fn is_zero(self) -> bool {
-        self.seconds == Self::ZERO.seconds
     }
 
     #[inline]
@@ -123,15 +92,6 @@ impl MicroTime {
     /// The latest time. Only the years 0000 to 9999 can be parsed back from text.
     pub const MAX: Self = Self { seconds: i64::MAX, micros: 999_999 };
 
-    /// Reads the system clock.
-    ///
-    /// ```
-    /// assert!(!k8s_types::MicroTime::now().is_zero());
-    /// ```
-    pub fn now() -> Self {
-        SystemTime::now().into()
-    }
-
     /// The time that many seconds and nanoseconds after the Unix epoch.
     ///
     /// `nanos` is cut toward zero to microseconds. If negative or over a second, it carries into the seconds,
@@ -150,16 +110,6 @@ impl MicroTime {
         }
     }
 
-    /// The whole seconds since the Unix epoch, rounded toward the past.
-    ///
-    /// ```
-    /// assert_eq!(k8s_types::MicroTime::from_unix(5, 250_000_000).unix_seconds(), 5);
-    /// ```
-    #[inline]
-    pub const fn unix_seconds(self) -> i64 {
-        self.seconds
-    }
-
     /// The microseconds after [`unix_seconds`](Self::unix_seconds), below one million.
     ///
     /// ```
@@ -168,16 +118,6 @@ impl MicroTime {
     #[inline]
     pub const fn subsec_micros(self) -> u32 {
         self.micros
-    }
-
-    /// Whether this is [`MicroTime::ZERO`].
-    ///
-    /// ```
-    /// assert!(k8s_types::MicroTime::default().is_zero());
-    /// ```
-    #[inline]
-    pub const fn is_zero(self) -> bool {
-        self.seconds == Self::ZERO.seconds && self.micros == 0
     }
 
     #[inline]
@@ -215,6 +155,23 @@ impl From<MicroTime> for Time {
 macro_rules! shared {
     ($($Instant:ident),*) => {$(
         impl $Instant {
+            /// Reads the system clock.
+            pub fn now() -> Self {
+                SystemTime::now().into()
+            }
+
+            /// The whole seconds since the Unix epoch, rounded toward the past.
+            #[inline]
+            pub const fn unix_seconds(self) -> i64 {
+                self.seconds
+            }
+
+            /// Whether this is [`Self::ZERO`], the default, which is not the Unix epoch.
+            #[inline]
+            pub const fn is_zero(self) -> bool {
+                matches!(self, Self::ZERO)
+            }
+
             /// Appends what `Display` shows; the zero time too is written as a date.
             #[inline]
             pub(crate) fn write_to(&self, out: &mut Vec<u8>) {

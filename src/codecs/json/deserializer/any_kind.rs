@@ -4,9 +4,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::{Deserializer, Result};
 use crate::codecs::json::{NOT_AN_OBJECT, type_meta};
-use crate::syntax::fault::{Cause, Fault};
-use crate::syntax::json::tree::Node;
-use crate::syntax::text::offset_in;
+use crate::syntax::{Node, fault::Cause, fault::Fault, text::offset_in};
 
 pub(super) struct AnyKind<'a, 'de>(&'a mut Deserializer<'de>);
 

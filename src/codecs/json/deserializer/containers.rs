@@ -5,11 +5,8 @@ use std::borrow::Cow;
 use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::{Deserializer, Result};
-use crate::codecs::json::call_state::Decoding;
-use crate::codecs::json::suggest::nearest;
-use crate::syntax::fault::Fault;
-use crate::syntax::json::scan;
-use crate::syntax::location::Problem;
+use crate::codecs::{json::call_state::Decoding, json::suggest::nearest};
+use crate::syntax::{Fault, Problem, json::scan};
 
 pub(super) struct List<'a, 'de> {
     de: &'a mut Deserializer<'de>,

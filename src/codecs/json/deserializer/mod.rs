@@ -10,14 +10,9 @@ use self::any_kind::AnyKind;
 use self::containers::{List, Object};
 use super::call_state::Decoding;
 use super::{ANY_KIND_TOKEN, RAW_TOKEN};
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::KindInfo;
-use crate::syntax::fault::Fault;
-use crate::syntax::json::scan::{self, Depth};
-use crate::syntax::json::without_bom;
-use crate::syntax::location::Problem;
-use crate::syntax::text::{from_utf8, lossy};
-use crate::values::byte_string::ByteString;
+use crate::schema::{DecodeOptions, KindInfo};
+use crate::syntax::{Fault, Problem, json::scan, json::scan::Depth, json::without_bom, text::from_utf8, text::lossy};
+use crate::values::ByteString;
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -106,6 +101,11 @@ impl<'de> Deserializer<'de> {
             Some(text) => visitor.visit_borrowed_str(text),
             None => visitor.visit_str(&lossy(&self.scratch)),
         }
+    }
+
+    #[inline(always)]
+    fn word(&mut self, word: &[u8]) -> Result<()> {
+        scan::word(self.input, self.at, word).map(|end| self.at = end)
     }
 
     fn number_text(&mut self) -> Result<(&'de str, bool)> {
@@ -213,18 +213,9 @@ impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
             b'{' => self.object(None, visitor),
             b'[' => self.list(visitor),
             b'-' | b'0'..=b'9' => self.number(visitor, false),
-            b't' => {
-                self.at = scan::word(self.input, self.at, b"true")?;
-                visitor.visit_bool(true)
-            }
-            b'f' => {
-                self.at = scan::word(self.input, self.at, b"false")?;
-                visitor.visit_bool(false)
-            }
-            b'n' => {
-                self.at = scan::word(self.input, self.at, b"null")?;
-                visitor.visit_unit()
-            }
+            b't' => self.word(b"true").and_then(|()| visitor.visit_bool(true)),
+            b'f' => self.word(b"false").and_then(|()| visitor.visit_bool(false)),
+            b'n' => self.word(b"null").and_then(|()| visitor.visit_unit()),
             _ => Err(self.expected("a value")),
         }
     }
@@ -234,8 +225,7 @@ impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
         if self.peek() != b'n' {
             return visitor.visit_some(self);
         }
-        self.at = scan::word(self.input, self.at, b"null")?;
-        visitor.visit_none()
+        self.word(b"null").and_then(|()| visitor.visit_none())
     }
 
     #[inline]
@@ -246,7 +236,7 @@ impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
             // serde_json's `RawValue` asks for its text as the value of a one-entry map.
             "$serde_json::private::RawValue" => {
                 let text = from_utf8(self.raw()?).ok_or_else(|| Fault::invalid("the JSON is not UTF-8"))?;
-                let entry = (name, BorrowedText(text));
+                let entry = (name, BorrowedStrDeserializer::new(text));
                 visitor.visit_map(de::value::MapDeserializer::new(std::iter::once(entry)))
             }
             _ => visitor.visit_newtype_struct(self),
@@ -310,15 +300,5 @@ impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
 
     serde::forward_to_deserialize_any! {
         bool f32 f64 char str string unit unit_struct seq tuple tuple_struct map identifier
-    }
-}
-
-struct BorrowedText<'de>(&'de str);
-
-impl<'de> de::IntoDeserializer<'de, Fault> for BorrowedText<'de> {
-    type Deserializer = BorrowedStrDeserializer<'de, Fault>;
-
-    fn into_deserializer(self) -> Self::Deserializer {
-        BorrowedStrDeserializer::new(self.0)
     }
 }

@@ -1,10 +1,9 @@
 //! Reading any valid protobuf by the tables, and saying what is wrong with the rest.
 
 use super::Reader;
-use crate::schema::options::LAST_APPLIED_ANNOTATION;
 use crate::schema::reflect::{Entries, List, Mut, Reflect};
-use crate::schema::tables::{FieldInfo, MessageInfo, Type};
 use crate::schema::unknown::Extras;
+use crate::schema::{FieldInfo, LAST_APPLIED_ANNOTATION, MessageInfo, Type};
 use crate::syntax::fault::{Cause, Fault};
 use crate::syntax::text::{lossy, offset_in};
 use crate::syntax::wire::{self, DELIMITED, FIXED64, Malformed, Record, Records, VARINT, WRONG_WIRE_TYPE};

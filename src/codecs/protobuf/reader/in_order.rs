@@ -5,9 +5,7 @@ use super::recent_maps::Recurring;
 use super::runs::next_item;
 use super::scalars::{self, after_key};
 use crate::schema::reflect::{Mut, Pointer, Reflect, Value};
-use crate::values::map::Map;
-use crate::values::string::Str;
-use crate::values::time::Time;
+use crate::values::{Map, Str, Time};
 
 /// The records of a message that are not read yet. A method does nothing unless the next one has its key.
 ///

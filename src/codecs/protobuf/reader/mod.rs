@@ -14,10 +14,8 @@ mod value_types;
 pub use in_order::Fields;
 use recent_maps::RecentMaps;
 
-use crate::schema::options::DecodeOptions;
-use crate::schema::reflect::{Mut, Reflect};
-use crate::syntax::fault::{Fault, Limit};
-use crate::syntax::text::offset_in;
+use crate::schema::{DecodeOptions, Mut, Reflect};
+use crate::syntax::{Fault, Limit, text::offset_in};
 use crate::values::string::Strings;
 
 /// The state of one decode. The first fault is kept and uses up the size limit, so that little is done after it.

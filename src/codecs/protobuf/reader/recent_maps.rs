@@ -2,10 +2,8 @@
 
 use super::Reader;
 use super::runs::next_item;
-use crate::schema::reflect::Value;
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
+use crate::schema::Value;
+use crate::values::{Map, Quantity, Str};
 
 /// A shorter input would not repay the tables.
 const SHORTEST_INPUT: usize = 32 * 1024;

@@ -5,10 +5,9 @@
 use super::Reader;
 use super::any_order::is_last_applied_entry;
 use super::scalars::{self, after_key, delimited};
-use crate::schema::reflect::{Mut, Reflect, Value};
+use crate::schema::{Mut, Reflect, Value};
 use crate::syntax::wire::{DELIMITED, Record, Records};
-use crate::values::map::Map;
-use crate::values::string::Str;
+use crate::values::{Map, Str};
 
 /// The contents of the first record if it has `key`, and what follows it.
 #[inline]

@@ -4,11 +4,8 @@
 //! changes nothing.
 
 use super::Reader;
-use crate::syntax::text::from_utf8;
-use crate::syntax::wire;
-use crate::values::quantity::Quantity;
-use crate::values::string::{INLINE_CAPACITY, Str, WINDOW};
-use crate::values::time::Time;
+use crate::syntax::{text::from_utf8, wire};
+use crate::values::{Quantity, Time, string::INLINE_CAPACITY, string::Str, string::WINDOW};
 
 /// The bytes after `key`, if they start with it. The generated decoders have no key of more than two bytes.
 #[inline]

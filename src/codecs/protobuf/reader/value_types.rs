@@ -2,14 +2,9 @@
 
 use super::Reader;
 use super::any_order::{Located, expect_type};
-use crate::schema::reflect::Mut;
-use crate::syntax::fault::Fault;
-use crate::syntax::wire::{DELIMITED, VARINT};
-use crate::values::int_or_string::IntOrString;
-use crate::values::quantity::Quantity;
-use crate::values::raw_json::RawJson;
-use crate::values::string::Str;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::schema::Mut;
+use crate::syntax::{Fault, wire::DELIMITED, wire::VARINT};
+use crate::values::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
 
 impl<'a> Reader<'a> {
     pub(super) fn value_type(&mut self, body: &'a [u8], slot: Mut<'_>) -> Result<(), Fault> {

@@ -3,9 +3,7 @@
 use super::Writer;
 use crate::schema::reflect::{self, List, Ref, Value};
 use crate::syntax::wire::{DELIMITED, FIXED64, VARINT};
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
+use crate::values::{Map, Quantity, Str};
 
 /// From this many items on, a list kind's size is estimated from a few of them.
 const LONG_LIST: usize = 64;

@@ -7,8 +7,7 @@
 mod collections;
 mod values;
 
-use crate::schema::reflect::Reflect;
-use crate::schema::unknown::UnknownFields;
+use crate::schema::{Reflect, UnknownFields};
 use crate::values::string::{Str, WINDOW};
 
 const SHORTEST_DEFERRED: usize = 1024;

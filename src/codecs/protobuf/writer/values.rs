@@ -2,7 +2,7 @@
 
 use super::{Writer, varint_len};
 use crate::schema::reflect::{Pointer, Ref, Value};
-use crate::values::int_or_string::IntOrString;
+use crate::values::IntOrString;
 
 impl<'a> Writer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -3,10 +3,8 @@
 use serde::de::Error;
 
 use crate::codecs::json::call_state::Decoding;
-use crate::schema::options::DecodeOptions;
-use crate::schema::tables::MessageInfo;
-use crate::syntax::fault::{Fault, Limit};
-use crate::syntax::json::scan::Depth;
+use crate::schema::{DecodeOptions, MessageInfo};
+use crate::syntax::{Fault, Limit, json::scan::Depth};
 use crate::values::string::{INLINE_CAPACITY, Str, Strings};
 
 pub(crate) struct Context {

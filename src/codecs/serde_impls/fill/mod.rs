@@ -10,14 +10,10 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexp
 pub(crate) use self::context::Context;
 use super::transcode::RawText;
 use crate::codecs::json::call_state::{self, Decoding};
-use crate::schema::reflect::{List, Mut, Pointer, Reflect, Value};
-use crate::schema::tables::Form;
+use crate::schema::Form;
+use crate::schema::reflect::{List, Mut, Pointer, Reflect, Value, clear};
 use crate::syntax::fault::mismatch;
-use crate::values::byte_string::ByteString;
-use crate::values::int_or_string::IntOrString;
-use crate::values::quantity::Quantity;
-use crate::values::raw_json::RawJson;
-use crate::values::time::{Duration, MicroTime, Time};
+use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, RawJson, Time};
 
 pub(crate) fn deserialize<'de, T: Value, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut value = T::default();
@@ -179,14 +175,7 @@ fn is_lenient(message: &dyn Reflect) -> bool {
 
 /// Empties a union or an array wrapper, which input replaces whole.
 fn reset(message: &mut dyn Reflect) {
-    for at in 0..message.message_info().fields.len() {
-        match message.slot_at(at) {
-            Mut::Bool(slot) => *slot = false,
-            Mut::Pointer(pointer) => pointer.unset(),
-            Mut::List(list) => list.set_capacity(0),
-            _ => {}
-        }
-    }
+    (0..message.message_info().fields.len()).for_each(|at| clear(message.slot_at(at)));
 }
 
 fn expectation(slot: &Mut<'_>) -> &'static str {

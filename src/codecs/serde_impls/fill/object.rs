@@ -5,14 +5,11 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::{Context, Fill};
-use crate::codecs::json::call_state::Decoding;
-use crate::codecs::serde_impls::transcode::RawText;
-use crate::schema::options::LAST_APPLIED_ANNOTATION;
+use crate::codecs::{json::call_state::Decoding, serde_impls::transcode::RawText};
 use crate::schema::reflect::{Entries, Mut, Reflect};
-use crate::schema::tables::MessageInfo;
 use crate::schema::unknown::Extras;
-use crate::values::raw_json::RawJson;
-use crate::values::string::Str;
+use crate::schema::{LAST_APPLIED_ANNOTATION, MessageInfo};
+use crate::values::{RawJson, Str};
 
 /// What is done with a key's text.
 trait TakeKey {

@@ -2,7 +2,7 @@
 
 use granit_parser::ErrorKind;
 
-use crate::syntax::fault::Fault;
+use crate::syntax::Fault;
 
 pub const UTF16_WITHOUT_MARK: &str = "the input looks like UTF-16 without a byte order mark; save it as UTF-8";
 pub const TEXT_AFTER_SEPARATOR: &str =

@@ -7,9 +7,7 @@ use std::ops::Range;
 
 use super::scalar::Scalar;
 use super::{Limits, advice};
-use crate::syntax::fault::Fault;
-use crate::syntax::path::{FieldPath, Step};
-use crate::syntax::text::lossy;
+use crate::syntax::{Fault, FieldPath, Step, text::lossy};
 
 /// What each value behind an alias is charged. Two bytes of JSON take this much once they are decoded into a graph.
 const ALIASED_NODE_BYTES: usize = 32;

@@ -6,10 +6,7 @@ use memchr::memmem::Finder;
 
 use super::input::Input;
 use super::{Limits, Source, advice, dialect, place_in_stream};
-use crate::syntax::fault::{Cause, Fault, Limit};
-use crate::syntax::json::frame::Framer;
-use crate::syntax::json::scan;
-use crate::syntax::text::advance;
+use crate::syntax::{fault::Cause, fault::Fault, fault::Limit, json::frame::Framer, json::scan, text::advance};
 
 const SEPARATOR: &str = "---";
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::advice;
-use crate::syntax::fault::Fault;
+use crate::syntax::Fault;
 
 /// The characters that can be hidden: the `-` of `[-f, -]`, the `:` of `[a:, b]` and the backslash of `"\'"`.
 const HIDDEN: [char; 3] = ['-', ':', '\\'];

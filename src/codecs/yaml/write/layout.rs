@@ -4,10 +4,7 @@ use std::fmt::Write;
 
 use super::order;
 use super::style::{self, Style};
-use crate::syntax::fault::Fault;
-use crate::syntax::float;
-use crate::syntax::json::tree::Node;
-use crate::syntax::text::{lossy, offset_in};
+use crate::syntax::{Fault, Node, float, text::lossy, text::offset_in};
 
 const STEP: usize = 2;
 /// A line is folded at the first suitable space after this column.

@@ -7,9 +7,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 
-use crate::syntax::fault::Fault;
-use crate::syntax::json::locate;
-use crate::syntax::json::tree::Tree;
+use crate::syntax::{Fault, Tree, json::locate};
 
 /// Writing recurses; this many levels fit a 2 MiB stack in a debug build.
 const MAX_DEPTH: usize = 1000;

@@ -1,7 +1,6 @@
 //! Choosing how a string is written.
 
-use crate::codecs::yaml::read::scalar::resolve_plain;
-use crate::codecs::yaml::read::timestamp;
+use crate::codecs::{yaml::read::scalar::resolve_plain, yaml::read::timestamp};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {

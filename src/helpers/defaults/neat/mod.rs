@@ -5,11 +5,9 @@ mod shrink;
 
 use super::rule::{AnyField, any};
 use super::{NoDefaults, objects, rules, set_defaults, walk};
-use crate::messages::meta::v1::ListMeta;
-use crate::messages::traits::HasMetadata;
-use crate::objects::any::{AnyObject, DynamicObject};
-use crate::schema::reflect::compare::equal;
-use crate::schema::reflect::{NewMessage, Ref, Reflect};
+use crate::messages::{meta::v1::ListMeta, traits::HasMetadata};
+use crate::objects::{AnyObject, DynamicObject};
+use crate::schema::{NewMessage, Ref, Reflect, reflect::compare::equal};
 
 /// Turns a live object into the shortest manifest that recreates it, and says whether that changed anything.
 ///
@@ -80,7 +78,7 @@ fn strip(object: &mut dyn Reflect) -> bool {
     let status = info.fields.iter().position(|field| walk::is_status(info, field));
     let status = status.filter(|at| !object.field_at(*at).is_zero());
     if let Some(at) = status {
-        place::clear(object.slot_at(at));
+        crate::schema::reflect::clear(object.slot_at(at));
     }
     status.is_some()
         | rules::ALLOCATED.apply(object, &|_| false)

@@ -1,7 +1,7 @@
 //! Places in an object, and copies that lack them.
 
-use crate::schema::reflect::{self, Mut, Ref, Reflect};
-use crate::values::string::Str;
+use crate::schema::{Mut, Ref, Reflect, reflect};
+use crate::values::Str;
 
 /// The position of a field. `None` stands for every item or entry.
 pub(super) type Pattern = [Option<usize>];
@@ -69,22 +69,4 @@ pub(super) fn copy_without(from: Ref<'_>, to: Mut<'_>, places: &[Place], depth: 
         }
         _ => {}
     }
-}
-
-pub(super) fn clear(slot: Mut<'_>) {
-    macro_rules! clear {
-        ($($leaf:ident)*) => {
-            match slot {
-                $(Mut::$leaf(value) => *value = Default::default(),)*
-                Mut::Message(message) => {
-                    (0..message.message_info().fields.len()).for_each(|at| clear(message.slot_at(at)));
-                    *message.unknown_fields_slot() = Default::default();
-                }
-                Mut::Pointer(pointer) => pointer.unset(),
-                Mut::List(list) => list.set_capacity(0),
-                Mut::Map(map) => map.remove_all(),
-            }
-        };
-    }
-    clear!(Bool Int32 Int64 Double Str Bytes Time MicroTime Duration Quantity IntOrString Raw);
 }

@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use super::place::{self, Pattern, Place};
 use crate::helpers::defaults::set_defaults;
-use crate::schema::reflect::compare::equal;
-use crate::schema::reflect::{self, Mut, NewMessage, Ref, Reflect};
-use crate::schema::tables::{MessageInfo, Shape};
+use crate::schema::{MessageInfo, Mut, NewMessage, Ref, Reflect, Shape, reflect, reflect::compare::equal};
 
 /// Up to this many values of one field are each tried. More are tried together, which keeps the time linear.
 const FEW: usize = 16;
@@ -19,7 +17,7 @@ pub(super) fn remove_defaults(stored: &mut dyn Reflect, new: NewMessage) {
         search.fields_of(search.stored.message_info(), &[]);
     }
     let shortest = search.shortest;
-    place::clear(Mut::Message(stored));
+    reflect::clear(Mut::Message(stored));
     reflect::copy(Ref::Message(&*shortest), Mut::Message(stored));
 }
 

@@ -3,7 +3,7 @@
 use crate::helpers::defaults::rule::*;
 use crate::messages::apps::v1::*;
 use crate::messages::core::v1::PersistentVolumeClaim;
-use crate::values::string::Str;
+use crate::values::Str;
 
 const ROLLBACK_TO: &str = "deprecated.deployment.rollback.to";
 

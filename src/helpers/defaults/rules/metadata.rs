@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::helpers::defaults::objects;
-use crate::helpers::defaults::rule::{AnyField, MapField};
+use crate::helpers::{defaults::objects, defaults::rule::AnyField, defaults::rule::MapField};
 use crate::messages::meta::v1::ObjectMeta;
-use crate::schema::options::LAST_APPLIED_ANNOTATION;
-use crate::schema::reflect::Reflect;
+use crate::schema::{LAST_APPLIED_ANNOTATION, Reflect};
 
 pub(in crate::helpers::defaults) fn normalize(object: &mut dyn Reflect) -> bool {
     let Some((kind, it)) = objects::own_metadata(object) else { return false };

@@ -32,7 +32,7 @@ use std::sync::LazyLock;
 
 use super::rule::Rule;
 use super::walk::RuleSet;
-use crate::schema::reflect::Reflect;
+use crate::schema::Reflect;
 
 pub(super) static DEFAULTS: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::new(defaults()));
 pub(super) static ALLOCATED: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::new(allocated()));

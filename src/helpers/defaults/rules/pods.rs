@@ -4,9 +4,7 @@ use crate::helpers::defaults::rule::*;
 use crate::helpers::defaults::walk::each;
 use crate::messages::core::v1::*;
 use crate::messages::meta::v1::{LabelSelector, LabelSelectorRequirement};
-use crate::values::map::Map;
-use crate::values::quantity::Quantity;
-use crate::values::string::Str;
+use crate::values::{Map, Quantity, Str};
 
 rules! { DEFAULTS:
     Pod(it) {

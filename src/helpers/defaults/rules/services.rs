@@ -2,7 +2,7 @@
 
 use crate::helpers::defaults::rule::*;
 use crate::messages::core::v1::*;
-use crate::values::map::Map;
+use crate::values::Map;
 
 rules! { DEFAULTS:
     ServiceSpec(it) {
