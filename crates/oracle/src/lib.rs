@@ -12,7 +12,7 @@ pub use generator::Generator;
 use k8s_types::yaml::Documents;
 pub use schema::{Place, Schemas};
 use serde_json::Value;
-pub use server::Server;
+pub use server::{ISSUER, Server};
 
 /// Valid objects, at least one of every stable kind that can be created.
 pub fn seeds() -> Result<Vec<Value>> {

@@ -14,6 +14,9 @@ const DISABLED_ADMISSION: &str = "ServiceAccount,Priority,DefaultTolerationSecon
     DefaultIngressClass,StorageObjectInUseProtection,RuntimeClass,PodSecurity,NamespaceLifecycle,\
     TaintNodesByCondition,LimitRanger,ResourceQuota";
 
+/// The server makes it the audience of a token that names none.
+pub const ISSUER: &str = "https://localhost";
+
 /// A process that this program started, and ends by its id.
 struct Process(Child);
 
@@ -49,7 +52,7 @@ impl Server {
             "--etcd-servers={clients} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={} \
              --endpoint-reconciler-type=none --cert-dir=certs --token-auth-file=tokens --authorization-mode=RBAC \
              --service-account-key-file=key --service-account-signing-key-file=key \
-             --service-account-issuer=https://localhost --service-cluster-ip-range=10.96.0.0/16 \
+             --service-account-issuer={ISSUER} --service-cluster-ip-range=10.96.0.0/16 \
              --runtime-config=api/beta=true --allow-privileged --disable-admission-plugins={DISABLED_ADMISSION}",
             ports[2]
         );

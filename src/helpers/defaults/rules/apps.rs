@@ -29,6 +29,7 @@ rules! { DEFAULTS:
         it.type_.defaults_to("RollingUpdate");
         it.type_ == "RollingUpdate" && it.rolling_update.added().max_unavailable.defaults_to(1);
         it.type_ == "RollingUpdate" && it.rolling_update.added().max_surge.defaults_to(0);
+        any(&mut it.rolling_update, |unused| unused.max_unavailable.defaults_to(0) | unused.max_surge.defaults_to(0));
     }
 
     ReplicaSetSpec(it) { it.replicas.defaults_to(1); }

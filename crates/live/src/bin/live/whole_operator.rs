@@ -1,200 +1,166 @@
-//! An operator: each `Database` gets a PostgreSQL StatefulSet, a Service and a password, and reports whether it is ready.
-//!
-//! `--crd` prints the CustomResourceDefinition. Otherwise it runs against the current kubeconfig context.
+//! The example operator, through all that can happen to one of its resources.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context as _;
-use futures::StreamExt;
+use anyhow::{Context, Result, ensure};
 use k8s_types::api::apps::v1::StatefulSet;
-use k8s_types::api::core::v1::{
-    Container, ContainerPort, EnvVar, PersistentVolumeClaim, PodTemplateSpec, Probe, Secret, Service, ServicePort,
-    VolumeMount,
-};
-use k8s_types::api::meta::v1::{Condition, LabelSelector, ObjectMeta};
-use k8s_types::conditions::{HasConditions, StatusCondition};
-use k8s_types::patch::Override;
-use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed};
-use k8s_types_kube::{Api, ApiObject, Kube, KubeResource, Owner, custom_resource, metadata_watcher, watcher};
-use kube::api::{DeleteParams, ListParams, PatchParams};
-use kube::runtime::controller::{self, Action, Controller};
-use kube::runtime::events::{Event, EventType, Recorder};
-use kube::runtime::watcher::Config;
-use kube::runtime::{WatchStreamExt, finalizer, reflector};
-use kube::{Client, CustomResource, CustomResourceExt, Resource, ResourceExt};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use k8s_types::api::core::v1::{PersistentVolumeClaim, Secret, Service};
+use k8s_types::api::events::v1::Event;
+use k8s_types::patch::{Patch, PatchType};
+use k8s_types::prelude::*;
+use k8s_types_kube::{Api, Owner};
+use k8s_types_live::{Cluster, PATIENCE, eventually};
+use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
+use serde_json::{Value, json};
 
-const MANAGER: &str = "database-operator";
-pub const FINALIZER: &str = "example.com/volumes";
-/// On all that belongs to a Database, with its uid as the value.
-pub const LABEL: &str = "example.com/database";
+use crate::controllers::while_running;
+use crate::kinds::sample;
+use crate::operator::{self, Database, FINALIZER, LABEL};
+use crate::tap::Tap;
 
-#[derive(CustomResource, Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[kube(group = "example.com", version = "v1", kind = "Database", namespaced, status = "DatabaseStatus")]
-pub struct DatabaseSpec {
-    /// A tag of the postgres image.
-    pub version: String,
-    /// The size of the volume.
-    pub storage: Quantity,
-    /// Changes to the Pod. Its container is named postgres.
-    #[serde(default, skip_serializing_if = "Override::is_empty")]
-    pub template: Override<PodTemplateSpec>,
+const NAME: &str = "orders";
+
+struct Scene {
+    /// Around the operator's client only.
+    tap: Tap,
+    client: kube::Client,
+    databases: Api<Database>,
+    sets: Api<StatefulSet>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct DatabaseStatus {
-    #[serde(default)]
-    #[schemars(schema_with = "k8s_types::json_schema::conditions")]
-    pub conditions: Vec<Condition>,
-}
-
-custom_resource!(Database);
-
-/// The runtime wants a `std::error::Error`, which `anyhow::Error` is not.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-struct Error(#[from] anyhow::Error);
-
-struct Operator {
-    client: Client,
-    recorder: Recorder,
-}
-
-/// The Secret, the Service and the StatefulSet all have the Database's name.
-fn metadata(database: &Database) -> ObjectMeta {
-    let (namespace, uid) = (database.namespace().unwrap_or_default(), database.uid().unwrap_or_default());
-    ObjectMeta::named(database.name_any()).in_namespace(namespace).with_labels([(LABEL, uid)])
-}
-
-fn secret(database: &Database, live: Option<&Secret>) -> anyhow::Result<Secret> {
-    let password = match live.and_then(|live| live.data.get("password")) {
-        Some(password) => password.clone(),
-        None => format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?).into(),
+pub async fn the_operator_converges(cluster: &mut Cluster) -> Result<()> {
+    let (client, tap) = (cluster.client()?, Tap::default());
+    crate::custom::install::<Database>(&client).await?;
+    let operator = operator::run(tap.around(cluster.client()?));
+    let (databases, sets) = (Api::default_namespaced(client.clone()), Api::default_namespaced(client.clone()));
+    let scene = Scene { tap, client, databases, sets };
+    let test = async {
+        scene.create().await.context("create")?;
+        scene.stays_quiet().await.context("after the create")?;
+        scene.edit().await.context("edit")?;
+        scene.outside_edits().await.context("outside edits")?;
+        scene.stays_quiet().await.context("after the edits")?;
+        cluster.restart().await?;
+        scene.stays_quiet().await.context("after a killed server")?;
+        scene.outside_edits().await.context("outside edits after a killed server")?;
+        scene.delete().await.context("delete")
     };
-    Ok(Secret { metadata: metadata(database), data: [("password", password)].into(), ..Default::default() })
+    while_running(operator, test).await
 }
 
-fn service(database: &Database) -> Service {
-    let mut service = Service { metadata: metadata(database), ..Default::default() };
-    service.spec.selector = service.metadata.labels.clone();
-    service.spec.ports.push(ServicePort::named("sql", 5432));
-    service
-}
-
-fn stateful_set(database: &Database) -> anyhow::Result<StatefulSet> {
-    let mut set = StatefulSet { metadata: metadata(database), ..Default::default() };
-    let (name, labels, spec) = (&set.metadata.name, &set.metadata.labels, &mut set.spec);
-    spec.replicas = Some(1);
-    spec.service_name = name.clone();
-    spec.selector = boxed(LabelSelector::matching(labels));
-    let storage = database.spec.storage.clone();
-    spec.volume_claim_templates.push(PersistentVolumeClaim::requesting("data", "ReadWriteOnce", storage));
-    spec.template.metadata.labels = labels.clone();
-    spec.template.spec.containers.push(Container {
-        env: vec![EnvVar::new("PGDATA", "/data/pg"), EnvVar::from_secret("POSTGRES_PASSWORD", name, "password")],
-        ports: vec![ContainerPort::named("sql", 5432)],
-        readiness_probe: boxed(Probe::command(["pg_isready"])),
-        volume_mounts: vec![VolumeMount::new("data", "/data")],
-        ..Container::new("postgres", format!("postgres:{}", database.spec.version))
-    });
-    database.spec.template.apply_to(&mut spec.template).context("spec.template")?;
-    Ok(set)
-}
-
-impl Operator {
-    fn api<T: ApiObject<Scope = NamespaceScope>>(&self, database: &Database) -> Api<T> {
-        Api::namespaced(self.client.clone(), &database.namespace().unwrap_or_default())
+impl Scene {
+    fn api<T: k8s_types_kube::KubeResource<Scope = k8s_types::NamespaceScope>>(&self) -> Api<T> {
+        Api::default_namespaced(self.client.clone())
     }
 
-    /// Makes one object what `build` wants, given the live one. It writes only if the two differ.
-    async fn ensure<T: KubeResource<Scope = NamespaceScope>>(
-        &self,
-        database: &Database,
-        build: impl FnOnce(Option<&T>) -> anyhow::Result<T>,
-    ) -> anyhow::Result<T> {
-        let api = self.api::<T>(database);
-        let live = api.get_opt(&database.name_any()).await?;
-        let mut wanted = build(live.as_ref())?;
-        Owner::new(database).control(&mut wanted)?;
-        let applied = api.apply_if_changed(&PatchParams::apply(MANAGER).force(), &wanted, live.as_ref()).await?;
-        if applied.is_some() {
-            let reason = format!("{}{}", if live.is_some() { "Updated" } else { "Created" }, T::KIND);
-            let event = Event { type_: EventType::Normal, reason, note: None, action: "Apply".into(), secondary: None };
-            self.recorder.publish(&event, &database.object_ref(&())).await?;
-        }
-        applied.or(live).context("it was neither there nor applied")
+    async fn apply(&self, version: &str, template: Value) -> Result<Database> {
+        let spec = json!({"version": version, "storage": "1024Mi", "template": template});
+        let object =
+            json!({"apiVersion": "example.com/v1", "kind": "Database", "metadata": {"name": NAME}, "spec": spec});
+        let params = PatchParams::apply("user").validation_strict();
+        let stored = self.databases.patch(NAME, &params, &Patch::new(PatchType::Apply, object)).await?;
+        ensure!(*stored.spec.template.as_value() == template, "stored as {}", stored.spec.template.as_value());
+        Ok(stored)
     }
 
-    async fn ensure_all(&self, database: &Database) -> anyhow::Result<RolloutStatus> {
-        self.ensure(database, |live| secret(database, live)).await?;
-        self.ensure(database, |_| Ok(service(database))).await?;
-        Ok(self.ensure(database, |_| stateful_set(database)).await?.rollout_status())
-    }
-
-    async fn converge(&self, database: &Database) -> anyhow::Result<()> {
-        let outcome = self.ensure_all(database).await;
-        let ready = match &outcome {
-            Ok(RolloutStatus::Complete) => Condition::new("Ready", true, "Running", ""),
-            Ok(rollout) => Condition::new("Ready", false, "RollingOut", rollout.to_string()),
-            Err(error) => Condition::new("Ready", false, "Failed", format!("{error:#}")),
+    async fn wait_for_reason(&self, reason: &str) -> Result<Database> {
+        let has_it = |database: Option<&Database>| {
+            let ready = database.and_then(|database| database.status.as_ref()?.conditions.condition("Ready"));
+            let generation = database.and_then(|database| database.metadata.generation);
+            ready.is_some_and(|ready| ready.reason == reason && Some(ready.observed_generation) == generation)
         };
-        let ready = ready.with_observed_generation(database.metadata.generation.unwrap_or(0));
-        let report = |stored: &mut Database| {
-            stored.status.get_or_insert_default().conditions.set_condition(ready.clone(), Time::now());
-        };
-        self.api(database).edit_status(&database.name_any(), &PatchParams::default(), report).await?;
-        outcome.map(drop)
+        self.databases
+            .wait_until(NAME, PATIENCE, has_it)
+            .await
+            .with_context(|| reason.to_owned())?
+            .context("it is gone")
     }
 
-    /// The garbage collector takes what the Database owns, but a StatefulSet leaves its claims behind.
-    async fn clean_up(&self, database: &Database) -> anyhow::Result<()> {
-        let params = DeleteParams::default();
-        self.api::<StatefulSet>(database).delete_opt(&database.name_any(), &params).await?;
-        let its_own = ListParams::default().labels(&format!("{LABEL}={}", database.uid().context("no uid")?));
-        self.api::<PersistentVolumeClaim>(database).delete_collection(&params, &its_own).await?;
+    /// There is no StatefulSet controller here, so the test plays it.
+    async fn roll_out(&self) -> Result<Database> {
+        self.wait_for_reason("RollingOut").await?;
+        let finish = |set: &mut StatefulSet| {
+            let status = &mut set.status;
+            (status.replicas, status.ready_replicas, status.updated_replicas) = (1, 1, 1);
+            status.observed_generation = set.metadata.generation;
+        };
+        self.sets.edit_status(NAME, &PatchParams::default(), finish).await?;
+        self.wait_for_reason("Running").await
+    }
+
+    async fn create(&self) -> Result<()> {
+        self.apply("17", json!({})).await?;
+        let database = self.roll_out().await?;
+        ensure!(database.metadata.finalizers == Some(vec![FINALIZER.into()]));
+        let (owner, secret) = (Owner::new(&database), self.api::<Secret>().get(NAME).await?);
+        ensure!(owner.controls(&secret) && secret.data["password"].len() == 32);
+        ensure!(owner.controls(&self.api::<Service>().get(NAME).await?) && owner.controls(&self.sets.get(NAME).await?));
+        let events = self.api::<Event>().list(&ListParams::default().fields("regarding.kind=Database")).await?;
+        let reasons: Vec<_> = events.items.iter().map(|event| event.reason.as_str()).collect();
+        ensure!(reasons == ["CreatedSecret", "CreatedService", "CreatedStatefulSet"], "{reasons:?}");
         Ok(())
     }
-}
 
-async fn reconcile(database: Arc<Kube<Database>>, operator: Arc<Operator>) -> Result<Action, finalizer::Error<Error>> {
-    finalizer(&operator.api::<Database>(&database).to_stock(), FINALIZER, database, |event| async {
-        match event {
-            finalizer::Event::Apply(database) => operator.converge(&database).await?,
-            finalizer::Event::Cleanup(database) => operator.clean_up(&database).await?,
-        }
-        Ok(Action::await_change())
-    })
-    .await
-}
-
-pub async fn run(client: Client) {
-    let (store, writer) = reflector::store();
-    let databases = watcher(Api::<Database>::all(client.clone()), Config::default()).reflect(writer);
-    let labelled = || Config::default().labels(LABEL);
-    let operator = Operator { client: client.clone(), recorder: Recorder::new(client.clone(), MANAGER.into()) };
-    Controller::for_stream(databases.applied_objects(), store)
-        .owns_stream(metadata_watcher(Api::<Secret>::all(client.clone()), labelled()).touched_objects())
-        .owns_stream(metadata_watcher(Api::<Service>::all(client.clone()), labelled()).touched_objects())
-        .owns_stream(metadata_watcher(Api::<StatefulSet>::all(client), labelled()).touched_objects())
-        .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(operator))
-        .for_each(|outcome| async move {
-            match outcome {
-                // An owned object's last event may come after its Database is gone.
-                Ok(_) | Err(controller::Error::ObjectNotFound(_)) => {}
-                Err(error) => eprintln!("{:#}", anyhow::Error::new(error)),
-            }
-        })
-        .await;
-}
-
-#[tokio::main(flavor = "current_thread")]
-pub async fn main() -> anyhow::Result<()> {
-    if std::env::args().any(|argument| argument == "--crd") {
-        println!("{}", k8s_types::json::to_string_pretty(&Database::crd())?);
-    } else {
-        run(Client::try_default().await?).await;
+    /// Someone else's annotation makes the operator look, and is no drift.
+    async fn stays_quiet(&self) -> Result<()> {
+        self.tap.switches().exchanges.clear();
+        let poke = |set: &mut StatefulSet| _ = set.set_annotation("poked", set.metadata.resource_version.clone());
+        eventually("the server", async || Ok(Some(self.sets.edit(NAME, &PatchParams::default(), poke).await?))).await?;
+        // A whole pass ends with a read of the Database itself.
+        self.tap.switches().paths.clear();
+        let has_passed =
+            async || Ok(self.tap.switches().paths.iter().any(|path| path.ends_with("/databases/orders")).then_some(()));
+        eventually("a pass", has_passed).await?;
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let exchanges = &self.tap.switches().exchanges;
+        ensure!(exchanges.iter().all(|(method, ..)| method == "GET"), "it wrote: {exchanges:?}");
+        Ok(())
     }
-    Ok(())
+
+    async fn edit(&self) -> Result<()> {
+        // The schema admits it, and the StatefulSet's rules do not.
+        self.apply("17", json!({"spec": {"containers": [{"name": "no-image"}]}})).await?;
+        self.wait_for_reason("Failed").await?;
+
+        let postgres = json!({
+            "name": "postgres",
+            "readinessProbe": null,
+            "env": [{"name": "PGDATA", "$patch": "delete"}],
+            "ports": [{"containerPort": 5432, "name": "pg"}],
+            "resources": {"limits": {"memory": "1024Mi"}},
+        });
+        self.apply("18", json!({"spec": {"hostNetwork": false, "containers": [postgres]}})).await?;
+        self.roll_out().await?;
+        let containers = self.sets.get(NAME).await?.spec.template.spec.containers;
+        let [postgres] = &containers[..] else { anyhow::bail!("{containers:?}") };
+        ensure!(postgres.image == "postgres:18" && postgres.readiness_probe.is_none() && postgres.env.len() == 1);
+        ensure!(postgres.ports[0].name == "pg" && postgres.resources.limits["memory"].to_string() == "1Gi");
+        Ok(())
+    }
+
+    async fn outside_edits(&self) -> Result<()> {
+        let (params, services, secrets) = (PatchParams::default(), self.api::<Service>(), self.api::<Secret>());
+        let password = secrets.get(NAME).await?.data;
+        self.sets.edit(NAME, &params, |set| set.spec.replicas = Some(5)).await?;
+        self.sets.wait_until(NAME, PATIENCE, |set| set.is_some_and(|set| set.spec.replicas == Some(1))).await?;
+        secrets.edit(NAME, &params, |secret| secret.metadata.labels.clear()).await?;
+        let secret = secrets.wait_until(NAME, PATIENCE, |secret| secret.is_some_and(|it| it.label(LABEL).is_some()));
+        ensure!(secret.await?.context("no Secret")?.data == password, "the password changed");
+        services.delete(NAME, &DeleteParams::default()).await?;
+        services.wait_until(NAME, PATIENCE, |service| service.is_some()).await?;
+        self.roll_out().await.map(drop)
+    }
+
+    async fn delete(&self) -> Result<()> {
+        let (claims, mut claim) =
+            (self.api::<PersistentVolumeClaim>(), sample::<PersistentVolumeClaim>("data-orders-0")?);
+        claim.metadata.labels = self.sets.get(NAME).await?.spec.selector.context("no selector")?.match_labels;
+        claims.create(&PostParams::default(), &claim).await?;
+        self.databases.delete(NAME, &DeleteParams::default()).await?;
+        self.databases.wait_until(NAME, PATIENCE, |database| database.is_none()).await?;
+        ensure!(self.sets.get_opt(NAME).await?.is_none());
+        // No controller is here to lift a claim's own finalizer.
+        ensure!(claims.get("data-orders-0").await?.is_being_deleted() && !claims.get("seed").await?.is_being_deleted());
+        Ok(())
+    }
 }

@@ -6,25 +6,46 @@ use anyhow::{Result, ensure};
 use k8s_types::defaults::{SetDefaults, strip_server_fields};
 use k8s_types::patch::{self, PatchType};
 use k8s_types::{AnyObject, EncodeOptions, json};
-use k8s_types_oracle::{Client, Generator, Schemas, seeds, text, type_name};
+use k8s_types_oracle::{Client, Generator, ISSUER, Schemas, seeds, text, type_name};
 use serde_json::{Value, json};
 
 use crate::{Options, vectors};
 
 /// The fields whose feature gate is off in the oracle, so that it drops them. We keep them.
-const GATED: &[&str] = &[];
+const GATED: &str = "\
+    ClusterTrustBundleProjection.user ConfigMapVolumeSource.defaultUser Device.nodeAllocatableResources \
+    DeviceAttribute.bools DeviceAttribute.ints DeviceAttribute.strings DeviceAttribute.versions \
+    DeviceCounterConsumption.compatibilityGroups DeviceSubRequest.derivedAttributes DownwardAPIVolumeFile.user \
+    DownwardAPIVolumeSource.defaultUser EmptyDirVolumeSource.mode ExactDeviceRequest.derivedAttributes \
+    GRPCAction.mode HTTPGetAction.protocol JobSpec.scheduling KeyToPath.user LeaseSpec.preferredHolder \
+    LeaseSpec.strategy Lifecycle.stopSignal NodeSpec.podPreemptionPolicy PersistentVolumeClaimStatus.healthStatus \
+    PodCertificateProjection.user PodSpec.evictionResponders PodSpec.schedulingGroup \
+    ProjectedVolumeSource.defaultUser ResourceSliceSpec.partitionTypeAttribute ResourceSliceSpec.skipNodeOperations \
+    SecretVolumeSource.defaultUser ServiceAccountTokenProjection.user TypedObjectReference.namespace \
+    VolumeMount.bindMountOptions";
+/// These are questions. Nothing is stored, and the answer does not repeat them.
+pub const NOT_REPEATED: [&str; 2] = ["SelfSubjectReview", "SelfSubjectRulesReview"];
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
-    let (schemas, cases) = accepted_cases(client, options.count.unwrap_or(5000), options.seed)?;
+    let (schemas, cases) = accepted_cases(client, options.count.unwrap_or(10_000), options.seed)?;
     let (mut gated, mut failures, mut answers) = (0, BTreeMap::new(), Vec::new());
-    for (sent, reply) in &cases {
+    for (sent, reply) in cases.iter().filter(|(sent, _)| !NOT_REPEATED.contains(&text(&sent["kind"]))) {
         let (sent, has_gated) = without_gated(&schemas, sent, reply);
         gated += usize::from(has_gated);
+        // Dropping a field may take the struct around it along, so the server is asked about what is left.
+        let mut reply = match has_gated.then(|| client.dry_create(&sent)).transpose()? {
+            Some(again) if again.is_accepted() => again.json()?,
+            Some(_) => continue,
+            None => reply.clone(),
+        };
+        if sent["kind"] == "TokenRequest" && reply["spec"]["audiences"] == json!([ISSUER]) {
+            reply["spec"]["audiences"].take();
+        }
         let mut ours = decode(&sent)?;
         let before = ours.clone();
         ensure!(ours.set_defaults()? == (ours != before), "wrong about whether it changed {sent}");
         ensure!(!ours.set_defaults()?, "not idempotent on {sent}");
-        let (ours, theirs) = (comparable(ours)?, comparable(decode(reply)?)?);
+        let (ours, theirs) = (comparable(ours)?, comparable(decode(&reply)?)?);
         for edit in edits(&ours, &theirs)? {
             let class = format!("{}: the server would {}", type_name(&sent), class_of(&schemas, &edit, &ours, &theirs));
             failures.entry(class).or_insert_with(|| format!("{edit} in {sent}"));
@@ -36,6 +57,7 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
         answers.push((json!({"sent": sent, "stored": stored}), traits));
     }
     report_coverage(&schemas, &cases)?;
+    println!("{} were compared", answers.len());
     println!("{gated} had a field whose feature gate is off");
     failures.iter().for_each(|(class, example)| println!("{class}\n    {example}"));
     ensure!(failures.is_empty(), "{} classes of unexplained difference", failures.len());
@@ -111,7 +133,7 @@ fn class_of(schemas: &Schemas, edit: &Value, from: &Value, to: &Value) -> String
 fn without_gated(schemas: &Schemas, sent: &Value, reply: &Value) -> (Value, bool) {
     let mut kept = sent.clone();
     for place in schemas.places(sent) {
-        if GATED.contains(&short(&place.field))
+        if GATED.split(' ').any(|field| field == short(&place.field))
             && reply.pointer(&place.pointer).is_none()
             && let Some((outer, name)) = place.pointer.rsplit_once('/')
             && let Some(Value::Object(members)) = kept.pointer_mut(outer)

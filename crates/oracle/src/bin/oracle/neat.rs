@@ -9,11 +9,13 @@ use k8s_types_oracle::{Client, type_name};
 use serde_json::{Value, json};
 
 use crate::Options;
-use crate::defaults::{accepted_cases, comparable, decode, edits, tidy};
+use crate::defaults::{NOT_REPEATED, accepted_cases, comparable, decode, edits, tidy};
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
     let (schemas, cases) = accepted_cases(client, options.count.unwrap_or(1000), options.seed)?;
     let (mut failures, mut values) = (BTreeMap::new(), 0);
+    let cases: Vec<_> =
+        cases.iter().filter(|(sent, _)| !NOT_REPEATED.iter().any(|kind| sent["kind"] == *kind)).collect();
     for (_, live) in &cases {
         let mut object = decode(live)?;
         defaults::neat(&mut object)?;
