@@ -91,4 +91,4 @@ fn reference_link(file: &File, message: &Message) -> String {
 }
 
 /// `cargo xtask schema` checks it against `reference/go.mod`.
-pub const KUBERNETES_MINOR: u32 = 37;
+pub const KUBERNETES_MINOR: u32 = 38;

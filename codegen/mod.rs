@@ -32,9 +32,10 @@ pub fn run() -> Result<()> {
     let files = enabled.iter().map(|entry| parse::file(&entry.file)).collect::<Result<Vec<_>>>()?;
     let schema = Schema::new(&enabled, &files)?;
 
-    messages_layer(&schema, &structs::Structs::new(&schema, files)?)?;
+    let structs = structs::Structs::new(&schema, files)?;
+    messages_layer(&schema, &structs)?;
     objects_layer(&schema, &index)?;
-    helpers_layer(&schema)?;
+    helpers_layer(&schema, &structs)?;
     write("api.rs", modules::public(&index, &schema))
 }
 
@@ -100,12 +101,22 @@ fn objects_layer(schema: &Schema, index: &[index::Entry]) -> Result<()> {
     Ok(())
 }
 
-fn helpers_layer(schema: &Schema) -> Result<()> {
+fn helpers_layer(schema: &Schema, structs: &structs::Structs) -> Result<()> {
     write("helpers/conditions.rs", schema.messages().map(|(_, message)| conditions::emit(schema, message)))?;
+    if !index::is_feature_on("schemars") {
+        return Ok(());
+    }
+    let sentences = schema.messages().filter(|(_, message)| message.is_struct()).map(|(_, message)| {
+        let (table, text) =
+            (schema.path_beside(&message.full_name, &names::table(&message.name)), structs.sentences(message)?);
+        Ok(quote!((&#table, #text)))
+    });
+    let sentences = sentences.collect::<Result<Vec<_>>>()?;
+    write("helpers/sentences.rs", [quote!(&[#(#sentences),*])])?;
     let described = schema.messages().filter(|(_, message)| !matches!(message.as_type(), Type::Value(_)));
     let impls = described.map(|(_, message)| {
         let (path, name) = (schema.path_of(message), &message.name);
         quote!(schema_impl!(#path, #name);)
     });
-    write("helpers/json_schema.rs", impls.take_while(|_| index::is_feature_on("schemars")))
+    write("helpers/json_schema.rs", impls)
 }

@@ -171,7 +171,7 @@ impl Message {
         for (position, descriptor) in message.field.iter().enumerate() {
             let options =
                 descriptor.options.as_ref().map(|it| Options::new(&it.uninterpreted_option)).unwrap_or_default();
-            let number = descriptor.number().try_into()?;
+            let number = options.text("shares_number").map_or(Ok(descriptor.number()), str::parse)?.try_into()?;
             if options.flag("inline") {
                 self.inline.push(Inline { number, parent: holder });
                 self.add_fields(descriptor.type_name().trim_start_matches('.'), self.inline.len().try_into()?, all)?;
@@ -209,6 +209,11 @@ impl Message {
 
     pub fn is_list_items(&self, field: &Field) -> bool {
         self.is_kind() && field.json_name == "items"
+    }
+
+    /// What such a field means on the wire depends on the message around this one.
+    pub fn shares_number(&self, field: &Field) -> bool {
+        self.fields.iter().filter(|other| (other.holder, other.number) == (field.holder, field.number)).count() > 1
     }
 
     pub fn is_kind(&self) -> bool {

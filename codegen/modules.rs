@@ -11,7 +11,7 @@ use super::model::{File, Schema};
 use super::names;
 use super::output::Result;
 
-/// By group and then version. `runtime` has only the empty version.
+/// By group and then version. `runtime` and `version` have only the empty version.
 fn by_module<'a, T>(items: &'a [T], entry: fn(&T) -> &Entry) -> BTreeMap<&'a str, BTreeMap<&'a str, Vec<&'a T>>> {
     let mut groups: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
     for item in items.iter().filter(|item| entry(item).is_mounted()) {
@@ -47,6 +47,7 @@ pub fn public(index: &[Entry], schema: &Schema) -> Vec<TokenStream> {
     for (name, versions) in by_module(index, |entry| entry) {
         let file = schema.files.iter().find(|file| file.entry.module == name);
         let doc = match file.and_then(|file| file.options.text("group")) {
+            _ if name == "version" => "The reply of `/version`.".into(),
             _ if name == "runtime" => "Embedded objects and the protobuf envelope.".into(),
             Some(group) => format!("The API group `{group}`."),
             None => "The core API group.".into(),
@@ -86,7 +87,9 @@ pub fn extern_paths(index: &[Entry]) -> TokenStream {
     for entry in index {
         if entry.is_mounted() {
             let module = format!("::k8s_types::api::{}", names::text(&entry.module_path()));
-            paths.insert(format!(".{}", entry.package), module);
+            // Upstream's own files have had this package name since 1.38.
+            let renamed = entry.package.replace("apiextensions_apiserver", "apiextensions_api");
+            paths.extend([&entry.package, &renamed].map(|package| (format!(".{package}"), module.clone())));
         } else {
             paths.insert(format!(".{}", entry.package), "::k8s_types".into());
         }

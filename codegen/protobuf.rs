@@ -32,12 +32,11 @@ fn members(message: &Message, holder: u8) -> Vec<(u32, Member<'_>)> {
 
 pub fn decoder(message: &Message) -> TokenStream {
     let body = read_holder(message, 0);
-    quote! {
-        fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) {
-            let mut f = Fields { reader, rest };
-            #body
-        }
+    let mut body = quote!(let mut f = Fields { reader, rest }; #body);
+    if message.options.flag("reads_shared_numbers") {
+        body = quote!(reader.with_shared_numbers(|reader| { #body }));
     }
+    quote!(fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) { #body })
 }
 
 /// `finish` takes every record that no call before it did.
@@ -45,6 +44,7 @@ fn read_holder(message: &Message, holder: u8) -> TokenStream {
     const FIRST_WITH_A_LONG_KEY: u32 = 1 << 11;
     let members = members(message, holder).into_iter().filter(|(number, _)| *number < FIRST_WITH_A_LONG_KEY);
     let reads = members.map(|(number, member)| match member {
+        Member::Field(field) if message.shares_number(field) => TokenStream::new(),
         Member::Field(field) => read_field(message, field),
         Member::Inline(inner) => {
             let (key, body) = (key(number, 2), read_holder(message, inner));

@@ -58,6 +58,16 @@ impl Structs {
         Ok(item.ok_or_else(|| format!("prost-build made no struct for {full_name}"))?)
     }
 
+    /// The message's sentence, and then each field's, a line each.
+    pub fn sentences(&self, message: &Message) -> Result<String> {
+        let mut lines = vec![sentence(&self.get(&message.full_name)?.attrs)];
+        for field in &message.fields {
+            let made = self.get(&field.declared_in)?.fields.iter().nth(field.position);
+            lines.push(made.and_then(|made| sentence(&made.attrs)));
+        }
+        Ok(lines.into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>().join("\n"))
+    }
+
     /// The formatted item that stands for a message.
     pub fn definition(&self, schema: &Schema, file: &File, message: &Message) -> Result<String> {
         let name = &message.name;

@@ -248,3 +248,29 @@ fn a_list_whose_key_may_be_unset_is_atomic() {
     assert_eq!(devices.get(LIST_KEYS), None);
     assert_eq!(devices["items"]["properties"]["shareID"], json!({"type": "string"}));
 }
+
+#[test]
+fn descriptions_are_opt_in_and_change_nothing_else() {
+    use k8s_types::api::core::v1::PodTemplateSpec;
+    use k8s_types::json_schema::described;
+    use k8s_types::patch::Override;
+
+    fn strip(schema: &mut serde_json::Value) -> usize {
+        let Some(members) = schema.as_object_mut() else { return 0 };
+        let has_own = members.get("description").is_some_and(|text| text.is_string());
+        members.retain(|key, _| !(has_own && key == "description"));
+        members.values_mut().map(strip).sum::<usize>() + usize::from(has_own)
+    }
+    fn check<T: k8s_types::json_schema::Describable>() {
+        let generator = &mut schemars::SchemaGenerator::default();
+        let (mut plain, mut with) = (T::json_schema(generator).to_value(), described::<T>(generator).to_value());
+        println!("{} bytes, and {} with descriptions", plain.to_string().len(), with.to_string().len());
+        assert_eq!(strip(&mut plain), 0);
+        assert!(strip(&mut with) > 1000);
+        assert_eq!(with, plain);
+    }
+    check::<PodTemplateSpec>();
+    check::<Option<PodTemplateSpec>>();
+    check::<Vec<PodTemplateSpec>>();
+    check::<Override<PodTemplateSpec>>();
+}

@@ -36,7 +36,7 @@ type unit struct {
 var (
 	versionName = regexp.MustCompile(`^v\d+((?:alpha|beta)\d+)?$`)
 	// Everything else refers to these modules, so they have no feature.
-	alwaysOn = []string{"intstr", "meta", "resource_quantity", "runtime"}
+	alwaysOn = []string{"intstr", "meta", "resource_quantity", "runtime", "version"}
 	// The DRA group has the name `resource`.
 	renamedModules = map[string]string{"k8s.io/apimachinery/pkg/api/resource": "resource_quantity"}
 )

@@ -54,6 +54,10 @@ func keepFields(old, message *protofile.Message) (problems []error) {
 			problems = append(problems, changed(old.Name, "option "+name, before, after))
 		}
 	}
+	// Go has hidden the fields of a type that encodes itself, as it did with FieldsV1. The encoding stays.
+	if message.Options.Has("custom_json") && len(message.Fields) == 0 {
+		message.Fields = old.Fields
+	}
 	// These numbers are ours and never reach the wire.
 	renumber := message.Options.Has("json_only")
 

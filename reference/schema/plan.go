@@ -94,6 +94,7 @@ func Plan(current Tree, upstream Upstream, rows Rows) (planned Tree, undescribed
 // addReleased adds the frozen files to byFile, and all that upstream has dropped since the last run.
 func addReleased(current Tree, placements map[string]placement, byFile map[string]*unit) error {
 	var lost, breaks []error
+	var files []*protofile.File
 	for _, name := range slices.Sorted(maps.Keys(current)) {
 		path, inProto := strings.CutPrefix(name, protoDir)
 		_, indexed := placements[path]
@@ -112,8 +113,18 @@ func addReleased(current Tree, placements map[string]placement, byFile map[strin
 		if byFile[path] == nil {
 			byFile[path] = place(&protofile.File{Path: path, Package: released.Package, Options: released.Options})
 		}
-		breaks = append(breaks, keepDropped(released, byFile[path].File))
-		keepSentences(released, byFile[path].File)
+		files = append(files, released)
+	}
+	var fresh []*protofile.File
+	for _, u := range byFile {
+		if !isFrozen(u.Path) {
+			fresh = append(fresh, u.File)
+		}
+	}
+	keepTypes(files, fresh)
+	for _, released := range files {
+		breaks = append(breaks, keepDropped(released, byFile[released.Path].File))
+		keepSentences(released, byFile[released.Path].File)
 	}
 	if err := errors.Join(breaks...); err != nil {
 		return fmt.Errorf("%w\nThese changes would break released types. To accept one, delete its old line and sentence from that file and run again.", err)

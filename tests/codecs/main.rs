@@ -14,6 +14,7 @@ mod packed;
 mod serde_anywhere;
 mod support;
 mod unknown_fields;
+mod upgrades;
 mod watches;
 
 use k8s_types::DecodeOptions;

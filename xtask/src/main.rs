@@ -7,12 +7,14 @@ mod live;
 mod oracle;
 mod schema;
 mod shell;
+mod upgrade;
 
 use anyhow::{Result, bail};
 
 const USAGE: &str = "\
 usage: cargo xtask schema [--check]                 write proto/ from the pinned Go modules
        cargo xtask schema --sentences FILE...       also take in rows of a key, a tab and a sentence
+       cargo xtask upgrade VERSION                  move to another Kubernetes release, such as 1.38.0
        cargo xtask conformance [SUITE] [OPTIONS]    compare with Go; --pin rewrites the counts of exempt cases,
                                                     and the objects suite takes --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
@@ -29,6 +31,7 @@ fn main() -> Result<()> {
         ["schema"] => schema::run(&[], &[]),
         ["schema", "--check"] => schema::run(&["-check"], &[]),
         ["schema", "--sentences", ref files @ ..] if !files.is_empty() => schema::run(&[], files),
+        ["upgrade", version] => upgrade::run(version),
         ["conformance", ref options @ ..] => conformance::run(options),
         ["live", ref options @ ..] => live::run(options),
         ["oracle", ref options @ ..] => oracle::run(options),

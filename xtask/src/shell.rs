@@ -5,6 +5,9 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+/// The Kubernetes modules need it. An older `go` downloads it.
+pub const GO_TOOLCHAIN: &str = "go1.27.3";
+
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
@@ -21,8 +24,9 @@ pub fn cargo() -> Command {
 
 /// The `go` command, in `reference/`.
 pub fn go() -> Result<Command> {
-    require("go", "version", "install Go 1.26 or later from https://go.dev/dl")?;
+    require("go", "version", "install Go from https://go.dev/dl")?;
     let mut go = Command::new("go");
+    go.env("GOTOOLCHAIN", GO_TOOLCHAIN);
     go.current_dir(root().join("reference"));
     Ok(go)
 }
@@ -47,5 +51,7 @@ pub fn built_like_the_tests(program: &str) -> Result<Command> {
             // An example brings in the features of dev-dependencies.
             .arg("--example=protobuf_to_json"),
     )?;
-    Ok(Command::new(std::env::current_exe()?.with_file_name(program)))
+    let mut command = Command::new(std::env::current_exe()?.with_file_name(program));
+    command.env("GOTOOLCHAIN", GO_TOOLCHAIN);
+    Ok(command)
 }

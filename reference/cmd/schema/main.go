@@ -17,9 +17,6 @@ import (
 
 const root = ".."
 
-// requireSentences makes a stable message, field or constant without a sentence an error.
-const requireSentences = false
-
 func main() {
 	check := flag.Bool("check", false, "write nothing, and exit 1 naming each stale, missing or extra file")
 	flag.Parse()
@@ -59,7 +56,7 @@ func run(check bool, sentenceFiles []string) error {
 		return err
 	}
 	var unwritten error
-	if requireSentences && len(undescribed) > 0 {
+	if len(undescribed) > 0 {
 		hint := errors.New("write each in proto/, or give rows of a key, a tab and a sentence to `cargo xtask schema --sentences FILE`")
 		unwritten = errors.Join(report("no sentence", undescribed), hint)
 	}
@@ -68,11 +65,18 @@ func run(check bool, sentenceFiles []string) error {
 	if check {
 		return errors.Join(report("stale", stale), report("missing", missing), report("extra", extra), unwritten)
 	}
+	changes, err := schema.Changes(current, planned)
+	if err != nil {
+		return err
+	}
 	for _, name := range slices.Concat(stale, missing) {
 		if err := planned.Write(root, name); err != nil {
 			return err
 		}
 		fmt.Println("wrote", name)
+	}
+	for _, line := range changes {
+		fmt.Println(line)
 	}
 	// An extra file is someone's own, so it is theirs to move or delete.
 	return errors.Join(report("extra", extra), unwritten)

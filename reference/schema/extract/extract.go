@@ -116,7 +116,7 @@ func newExtractor() (*extractor, error) {
 }
 
 func (x *extractor) addPackage(fset *token.FileSet, pkg *types.Package) error {
-	file := &protofile.File{Path: pkg.Path() + "/generated.proto", Package: protoPackage(pkg)}
+	file := &protofile.File{Path: facts.ReleasedPath(pkg.Path()) + "/generated.proto", Package: protoPackage(pkg)}
 	if groupVersion, ok := apis.GroupVersion(pkg.Path()); ok {
 		file.Options.Add("group", groupVersion.Group)
 		file.Options.Add("version", groupVersion.Version)
@@ -131,7 +131,7 @@ func (x *extractor) addPackage(fset *token.FileSet, pkg *types.Package) error {
 			continue
 		}
 		named := object.Type().(*types.Named)
-		if _, isKind := x.registered[named.String()]; isKind || hasProtobuf(named) {
+		if _, isKind := x.registered[named.String()]; isKind || hasProtobuf(named) || slices.Contains(facts.PlainReplies, named.String()) {
 			x.enqueue(named)
 		}
 	}
@@ -161,7 +161,7 @@ func (x *extractor) addMessages() error {
 }
 
 func protoPackage(pkg *types.Package) string {
-	return strings.NewReplacer("/", ".", "-", "_").Replace(pkg.Path())
+	return strings.NewReplacer("/", ".", "-", "_").Replace(facts.ReleasedPath(pkg.Path()))
 }
 
 func fullName(named *types.Named) string {

@@ -21,6 +21,8 @@
 //! assert_eq!(pod["properties"]["containers"]["x-kubernetes-list-map-keys"][0], "name");
 //! ```
 //!
+//! They have no descriptions unless you ask for them, with [`described`].
+//!
 //! # What the server does with them
 //!
 //! - It keeps every field of this release, embedded metadata included, and prunes what `unknown_fields` holds.
@@ -64,6 +66,7 @@
 //! field `#[schemars(skip)]`.
 
 mod build;
+mod descriptions;
 mod patterns;
 #[cfg(test)]
 mod tests;
@@ -77,6 +80,7 @@ use crate::patch::overrides::Override;
 use crate::schema::{Ref, Reflect, Type, Value};
 use crate::values::{ByteString, Duration, IntOrString, Map, MicroTime, Quantity, Str, Time};
 use build::{override_schema_of, schema_of};
+pub use descriptions::{Describable, described};
 
 /// The schema of a list of [`Condition`]s as a map keyed on `type`.
 ///

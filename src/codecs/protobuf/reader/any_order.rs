@@ -82,7 +82,8 @@ impl<'a> Reader<'a> {
         let (info, mut charged_items) = (message.message_info(), 0);
         self.each_record(bytes, |reader, found| {
             let number = found.record.number;
-            match info.fields.iter().position(|field| field.holder == holder && field.number == number) {
+            let (mut fields, is_it) = (info.fields.iter(), |it: &FieldInfo| it.holder == holder && it.number == number);
+            match if reader.reads_shared_numbers { fields.rposition(is_it) } else { fields.position(is_it) } {
                 Some(at) => reader.field(found, info, &info.fields[at], message.slot_at(at), &mut charged_items),
                 None => match info.inline_holder(holder, number) {
                     Some(inner) => reader.fields(expect_type(found.record, DELIMITED)?.contents, message, inner),

@@ -71,8 +71,10 @@ fn module_folder(module: &str, from: &Path) -> Result<PathBuf> {
 /// The files of every release in every pinned module.
 fn module_files() -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
+    let api = module_folder("k8s.io/api", &root().join("reference"))?;
+    let version = api.to_str().and_then(|folder| folder.rsplit_once('@')).context("the folder names no version")?.1;
     for (module, testdata) in TESTDATA {
-        let testdata = module_folder(module, &root().join("reference"))?.join(testdata);
+        let testdata = module_folder(&format!("{module}@{version}"), &root())?.join(testdata);
         ensure!(testdata.join("HEAD").is_dir(), "{} has no HEAD; where are the fixtures?", testdata.display());
         for release in entries(&testdata)?.into_iter().filter(|path| path.is_dir()) {
             paths.extend(entries(&release)?);

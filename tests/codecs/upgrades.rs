@@ -1,0 +1,41 @@
+//! What Kubernetes 1.38 changed under the released types.
+
+use k8s_types::api::core::v1::PodSpec;
+use k8s_types::api::resource::v1::{CounterSet, DeviceCounterConsumption};
+use k8s_types::api::version::Info;
+use k8s_types::prost::Message;
+use k8s_types::{ApiMessage, json};
+
+/// The map `counters`, with one entry whose field 2 is an empty message.
+const COUNTERS: &[u8] = b"\x12\x0c\x0a\x01a\x12\x07\x0a\x03\x0a\x011\x12\x00";
+
+#[test]
+fn a_shared_number_means_what_the_message_around_it_says() {
+    let name: &[u8] = b"\x0a\x00";
+    for bytes in [[name, COUNTERS].concat(), [COUNTERS, name].concat()] {
+        let (set, draw) = (CounterSet::decode(&*bytes).unwrap(), DeviceCounterConsumption::decode(&*bytes).unwrap());
+        let is_set =
+            |it: &k8s_types::api::resource::v1::Counter| (it.consumption_policy.is_some(), it.value_from.is_some());
+        assert_eq!([&set.counters["a"], &draw.counters["a"]].map(is_set), [(true, false), (false, true)]);
+        assert_eq!([set.encode_to_vec(), draw.encode_to_vec()], [(); 2].map(|()| [name, COUNTERS].concat()));
+    }
+}
+
+#[test]
+fn a_field_that_was_unknown_is_known_with_the_same_bytes() {
+    let text = r#"{"containers":[{"name":"a","resources":{},"hostCgroupNamespace":true}]}"#;
+    let spec: PodSpec = json::from_str(text).unwrap();
+    assert!(spec.list_unknown_fields().is_empty() && spec.containers[0].host_cgroup_namespace == Some(true));
+    assert_eq!(json::to_string(&spec).unwrap(), text);
+}
+
+#[test]
+fn the_reply_of_version_is_read_and_written_as_it_came() {
+    let text = concat!(
+        r#"{"major":"1","minor":"37","emulationMajor":"1","emulationMinor":"37","gitVersion":"v1.37.3","gitCommit":"","#,
+        r#""gitTreeState":"","buildDate":"1970-01-01T00:00:00Z","goVersion":"go1.26.1","compiler":"gc","platform":"linux/amd64"}"#
+    );
+    let info: Info = json::from_str(text).unwrap();
+    assert_eq!((&*info.minor, &*info.git_version), ("37", "v1.37.3"));
+    assert_eq!(json::to_string(&info).unwrap(), text);
+}
