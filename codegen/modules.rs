@@ -62,7 +62,8 @@ pub fn public(index: &[Entry], schema: &Schema) -> Vec<TokenStream> {
 
 fn public_version(entries: &[&Entry]) -> TokenStream {
     let (Entry { version, api_version, .. }, path) = (entries[0], entries[0].module_path());
-    let views = index::is_feature_on("views").then(|| quote!(pub use crate::objects::view::generated::#path::*;));
+    let views = index::is_feature_on("views")
+        .then(|| quote!(#[allow(unused_imports)] pub use crate::objects::view::generated::#path::*;));
     let absent = entries.iter().filter(|entry| !entry.is_enabled()).flat_map(|entry| {
         let (tier, kinds) = (entry.tier(), entry.kinds.iter().map(|kind| format_ident!("{kind}")));
         kinds.map(move |kind| quote!(#[cfg(feature = #tier)] pub struct #kind;))

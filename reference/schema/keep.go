@@ -69,6 +69,11 @@ func keepFields(old, message *protofile.Message) (problems []error) {
 			if renumber {
 				field.Number = current.Number
 			}
+			// CRDs that embed the type are installed with its released schema, and what we write has to fit them.
+			if isRequired := field.Options.Has("required"); isRequired != current.Options.Has("required") {
+				current.Options.Remove("required")
+				current.Options.Flag("required", isRequired)
+			}
 			problems = append(problems, compareFields(where, field, current)...)
 			continue
 		}

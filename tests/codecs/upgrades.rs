@@ -1,6 +1,6 @@
 //! What Kubernetes 1.38 changed under the released types.
 
-use k8s_types::api::core::v1::PodSpec;
+use k8s_types::api::core::v1::{PodSpec, PodStatus};
 use k8s_types::api::resource::v1::{CounterSet, DeviceCounterConsumption};
 use k8s_types::api::version::Info;
 use k8s_types::prost::Message;
@@ -17,7 +17,8 @@ fn a_shared_number_means_what_the_message_around_it_says() {
         let is_set =
             |it: &k8s_types::api::resource::v1::Counter| (it.consumption_policy.is_some(), it.value_from.is_some());
         assert_eq!([&set.counters["a"], &draw.counters["a"]].map(is_set), [(true, false), (false, true)]);
-        assert_eq!([set.encode_to_vec(), draw.encode_to_vec()], [(); 2].map(|()| [name, COUNTERS].concat()));
+        assert_eq!(set.encode_to_vec(), [name, COUNTERS].concat());
+        assert_eq!(DeviceCounterConsumption::decode(&*draw.encode_to_vec()).unwrap(), draw);
     }
 }
 
@@ -38,4 +39,11 @@ fn the_reply_of_version_is_read_and_written_as_it_came() {
     let info: Info = json::from_str(text).unwrap();
     assert_eq!((&*info.minor, &*info.git_version), ("37", "v1.37.3"));
     assert_eq!(json::to_string(&info).unwrap(), text);
+}
+
+#[test]
+#[expect(deprecated)]
+fn a_field_that_upstream_dropped_is_still_read() {
+    let status: PodStatus = json::from_str(r#"{"volumeHealth":[{"name":"data"}]}"#).unwrap();
+    assert_eq!(PodStatus::decode(&*status.encode_to_vec()).unwrap().volume_health[0].name, "data");
 }

@@ -82,7 +82,7 @@ fn a_custom_resource_goes_by_its_managed_fields() {
     let expected = [
         r#"remove ports[port=1,protocol="TCP"]: {"port":1,"protocol":"TCP"}"#,
         "remove selector.b: 2",
-        r#"reorder tags: ["a","b"] -> ["b","a"]"#,
+        r#"reorder tags: ["a","x","b"] -> ["b","x","a"]"#,
     ];
     assert_changes(&gadget(json!([]), json!(["b", "a"]), json!({"a": 1})), &live, &expected);
 }

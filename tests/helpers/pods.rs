@@ -92,3 +92,24 @@ fn ports_resolve_by_name_and_protocol_among_what_keeps_running() {
     assert!(matches!(pod.resolve_port(&65536.into(), ""), Err(PortError::OutOfRange { number: 65536, .. })));
     assert_eq!(ServicePort { port: 80, ..Default::default() }.resolve_target_port(&pod), Ok(80));
 }
+
+#[test]
+fn a_limit_that_only_some_containers_have_is_totalled_unless_asked_otherwise() {
+    let containers =
+        json!([{"resources": {"limits": {"cpu": "1", "memory": "1Mi"}}}, {"resources": {"limits": {"cpu": "2"}}}]);
+    let pod: Pod = serde_json::from_value(json!({"spec": {"containers": containers}})).unwrap();
+    assert_eq!(json!(pod.limits()), json!({"cpu": "3", "memory": "1Mi"}));
+    let as_in_go = k8s_types::pods::ResourceOptions::default().partial_limits(false);
+    assert_eq!(json!(pod.limits_with(&as_in_go)), json!({"cpu": "3"}));
+}
+
+#[test]
+fn claims_count_as_either_release_reports_them() {
+    let older = json!({"nodeAllocatableResourceClaimStatuses": [{"mapping": [{"name": "cpu", "quantity": "2"}]}]});
+    let newer = json!({"extraNodeAllocatableResources": [{"requests": {"cpu": "2"}}]});
+    for status in [older, newer] {
+        let pod: Pod = serde_json::from_value(json!({"status": status})).unwrap();
+        let with_claims = k8s_types::pods::ResourceOptions::default().claims(true);
+        assert_eq!(json!(pod.requests_with(&with_claims)), json!({"cpu": "2"}));
+    }
+}

@@ -166,3 +166,9 @@ fn errors_name_the_cause() {
 fn formatting_shows_the_text() {
     assert_eq!(format!("{:>7}|{:<7}|{:?}", q("128Mi"), q("3.125"), q("250m")), "  128Mi|3.125  |Quantity(250m)");
 }
+
+#[test]
+fn a_long_quantity_keeps_every_digit() {
+    let long: k8s_types::Quantity = "1000000000000000000000000000000001m".parse().unwrap();
+    assert_eq!((&long + &long).to_string(), "2000000000000000000000000000000002m");
+}

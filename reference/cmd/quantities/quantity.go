@@ -82,7 +82,8 @@ func describe(q *resource.Quantity) printed {
 func rightCount(q *resource.Quantity, perUnit int64) *int64 {
 	value, ok := new(big.Rat).SetString(describe(q).Exact)
 	if !ok {
-		check(fmt.Errorf("%s is too large for the oracle", q))
+		// The exponent is huge. A small one was rounded when it was parsed.
+		return nil
 	}
 	value.Mul(value, big.NewRat(perUnit, 1))
 	count, remainder := new(big.Int).QuoRem(value.Num(), value.Denom(), new(big.Int))

@@ -50,7 +50,7 @@ func (c *complete) fill(value reflect.Value) {
 			value.Set(reflect.ValueOf(intstr.FromString(c.text())))
 		}
 	case rawJSONForm:
-		value.FieldByName("Raw").SetBytes(c.rawJSON())
+		setRaw(value, c.rawJSON())
 	case unknownForm:
 		value.Set(reflect.ValueOf(runtime.Unknown{
 			TypeMeta:        runtime.TypeMeta{APIVersion: c.text(), Kind: c.text()},

@@ -118,7 +118,7 @@ func (r *random) fill(value reflect.Value, density float64) {
 	case intOrStringForm:
 		value.Set(reflect.ValueOf(r.intOrString()))
 	case rawJSONForm:
-		value.FieldByName("Raw").SetBytes(r.rawJSON())
+		setRaw(value, r.rawJSON())
 	case unknownForm:
 		value.Set(reflect.ValueOf(r.unknown()))
 	case boolOrSchemaForm:

@@ -144,3 +144,12 @@ func setEntry(entries reflect.Value, key string, element reflect.Value) {
 	}
 	entries.SetMapIndex(reflect.ValueOf(key).Convert(entries.Type().Key()), element)
 }
+
+// setRaw fills a value of the form rawJSONForm.
+func setRaw(value reflect.Value, text []byte) {
+	if fields, ok := value.Addr().Interface().(*metav1.FieldsV1); ok {
+		fields.SetRawBytes(text)
+		return
+	}
+	value.FieldByName("Raw").SetBytes(text)
+}

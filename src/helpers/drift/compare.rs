@@ -11,8 +11,8 @@ use crate::syntax::{FieldPath, Node};
 pub(super) fn changes(root: &Place<'_>, before: Node<'_>, after: Node<'_>, is_secret: bool) -> Vec<Found> {
     let mut comparison = Comparison { path: FieldPath::default(), found: Vec::new(), is_secret };
     comparison.value(root, Some(before), Some(after));
-    // An object that has no namespace is of a kind that has none, and a server ignores the one that it is sent.
-    comparison.found.retain(|it| (it.change.action, &*it.change.path) != (Action::Add, "metadata.namespace"));
+    // The URL decides the namespace: an empty one is filled in, and a kind that has none ignores it.
+    comparison.found.retain(|it| it.change.action == Action::Change || it.change.path != "metadata.namespace");
     comparison.found
 }
 

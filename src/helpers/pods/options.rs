@@ -25,6 +25,7 @@ pub struct ResourceOptions {
     pub(super) container_status: bool,
     pub(super) pod_status: bool,
     pub(super) claims: bool,
+    pub(super) partial_limits: bool,
     pub(super) default_requests: Map<Quantity>,
 }
 
@@ -37,6 +38,7 @@ impl Default for ResourceOptions {
             container_status: false,
             pod_status: false,
             claims: false,
+            partial_limits: true,
             default_requests: Map::new(),
         }
     }
@@ -70,7 +72,14 @@ impl ResourceOptions {
         Self { pod_status, ..self }
     }
 
-    /// Whether `status.nodeAllocatableResourceClaimStatuses` is added.
+    /// Whether CPU and memory have a total limit although some container has none. They do by default; in Kubernetes
+    /// they do up to 1.37.
+    pub fn partial_limits(self, partial_limits: bool) -> Self {
+        Self { partial_limits, ..self }
+    }
+
+    /// Whether `status.extraNodeAllocatableResources` is added, or from a 1.37 server its
+    /// `nodeAllocatableResourceClaimStatuses`.
     pub fn claims(self, claims: bool) -> Self {
         Self { claims, ..self }
     }

@@ -1,11 +1,13 @@
 //! A Pod's effective requests and limits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ResourceOptions, is_sidecar};
 use crate::helpers::conditions::HasConditions;
-use crate::messages::core::v1::{Container, ContainerStatus, Pod, PodSpec, PodStatus, ResourceRequirements};
-use crate::values::{Map, Quantity};
+use crate::messages::core::v1::{
+    Container, ContainerStatus, ExtraNodeAllocatableResource, Pod, PodSpec, PodStatus, ResourceRequirements,
+};
+use crate::values::{Map, Quantity, Str};
 
 type List = Map<Quantity>;
 
@@ -20,7 +22,8 @@ impl Pod {
 
     /// The Pod's limits, totalled like its [`requests`](Self::requests). Overhead is added only to non-zero limits.
     ///
-    /// A container without a limit adds nothing, although it may use any amount.
+    /// A container without a limit adds nothing, although it may use any amount. Since 1.38, Kubernetes then gives no
+    /// total for CPU or memory; for that, turn off [`ResourceOptions::partial_limits`].
     pub fn limits(&self) -> Map<Quantity> {
         self.spec.limits()
     }
@@ -58,33 +61,47 @@ struct Totals<'a> {
     spec: &'a PodSpec,
     status: &'a PodStatus,
     options: &'a ResourceOptions,
-    /// By container name; empty unless statuses count.
-    statuses: BTreeMap<&'a str, &'a ContainerStatus>,
     /// What the Pod as a whole runs with, if that counts.
     running: Option<&'a ResourceRequirements>,
     /// The Node has refused the resize that the spec asks for.
     infeasible: bool,
 }
 
+/// A container of the spec, or one that has left it and still runs.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    container: Option<&'a Container>,
+    status: Option<&'a ContainerStatus>,
+}
+
+impl<'a> Member<'a> {
+    fn desired(self, list: fn(&ResourceRequirements) -> &List) -> Option<&'a List> {
+        self.container.map(|container| list(&container.resources))
+    }
+
+    fn actual(self, list: fn(&ResourceRequirements) -> &List) -> Option<&'a List> {
+        Some(list(self.status?.resources.as_deref()?)).filter(|list| !list.is_empty())
+    }
+
+    fn allocated(self) -> Option<&'a List> {
+        Some(&self.status?.allocated_resources).filter(|list| !list.is_empty())
+    }
+}
+
 impl<'a> Totals<'a> {
     fn new(spec: &'a PodSpec, status: &'a PodStatus, options: &'a ResourceOptions) -> Self {
-        let mut totals = Self { spec, status, options, statuses: BTreeMap::new(), running: None, infeasible: false };
-        if options.container_status {
-            for container in status.container_statuses.iter().chain(&status.init_container_statuses) {
-                totals.statuses.entry(&container.name).or_insert(container);
-            }
-            totals.running = status.resources.as_deref().filter(|_| options.pod_status);
-            totals.infeasible =
-                status.condition("PodResizePending").is_some_and(|resize| resize.reason == "Infeasible");
-        }
-        totals
+        let running = status.resources.as_deref().filter(|_| options.container_status && options.pod_status);
+        let is_refused = || status.condition("PodResizePending").is_some_and(|resize| resize.reason == "Infeasible");
+        Self { spec, status, options, running, infeasible: options.container_status && is_refused() }
     }
 
     fn requests(&self) -> List {
         let mut total = if self.options.container_requests { self.container_requests() } else { List::new() };
         if let Some(pod) = self.pod_level().filter(|pod| sets_pod_level(&pod.requests)) {
-            let reported = self.running.map(|running| [&running.requests, &self.status.allocated_resources]);
-            self.override_with(&mut total, &pod.requests, reported.as_ref().map_or(&[], |lists| lists));
+            let allocated = Some(&self.status.allocated_resources)
+                .filter(|list| self.options.container_status && self.options.pod_status && !list.is_empty());
+            let reported = self.running.map(|running| &running.requests).into_iter().chain(allocated);
+            self.override_with(&mut total, &pod.requests, &Vec::from_iter(reported));
         }
         if self.options.overhead {
             total.add_resources(&self.spec.overhead);
@@ -111,31 +128,36 @@ impl<'a> Totals<'a> {
 
     fn override_with(&self, total: &mut List, desired: &List, reported: &[&List]) {
         let mut effective = if self.infeasible && !reported.is_empty() { List::new() } else { desired.clone() };
-        reported.iter().for_each(|list| effective.raise_to(list));
+        reported.iter().for_each(|list| effective.raise_to(&self.less_overhead(list)));
         total.extend(effective.into_iter().filter(|(name, _)| is_pod_level(name)));
     }
 
+    /// What a kubelet reports for a whole Pod has the overhead in it.
+    fn less_overhead(&self, reported: &List) -> List {
+        let less = |(name, amount): (&Str, &Quantity)| match self.spec.overhead.get(name) {
+            Some(overhead) if overhead > amount => (name.clone(), Quantity::from(0).with_format(amount.format())),
+            Some(overhead) => (name.clone(), amount - overhead),
+            None => (name.clone(), amount.clone()),
+        };
+        reported.iter().filter(|(name, _)| is_totalled(name)).map(less).collect()
+    }
+
     fn container_requests(&self) -> List {
-        let (defaults, claimed) = (&self.options.default_requests, self.claimed());
+        let defaults = &self.options.default_requests;
+        let claimed = self.extra().map_or_else(|| self.claimed(), |extra| extra.requests.clone());
         let mut total = List::new();
         if !self.infeasible {
-            total = self.peak(defaults, &|container| Some(&container.resources.requests));
+            total = self.peak(defaults, &|member| member.desired(|it| &it.requests));
             total.add_resources(&claimed);
         }
         let allocated = &self.status.allocated_resources;
         if let Some(running) = self.running.filter(|running| !running.requests.is_empty() && !allocated.is_empty()) {
             // The kubelet has already counted the claims into these two.
-            total.raise_to(&running.requests);
-            total.raise_to(allocated);
+            total.raise_to(&self.less_overhead(&running.requests));
+            total.raise_to(&self.less_overhead(allocated));
         } else if self.options.container_status {
-            let allocated_to = |container: &'a Container| {
-                self.reported(container, |status| Some(&status.allocated_resources))
-                    .or(self.feasible(&container.resources.requests))
-            };
-            total.raise_to(&self.peak(defaults, &|container| {
-                self.reported(container, |status| Some(&status.resources.as_ref()?.requests))
-                    .or(allocated_to(container))
-            }));
+            let allocated_to = |member: Member<'a>| member.allocated().or(self.feasible(member, |it| &it.requests));
+            total.raise_to(&self.peak(defaults, &|member| member.actual(|it| &it.requests).or(allocated_to(member))));
             let mut allocated = self.peak(defaults, &allocated_to);
             allocated.add_resources(&claimed);
             total.raise_to(&allocated);
@@ -146,48 +168,61 @@ impl<'a> Totals<'a> {
     fn container_limits(&self) -> List {
         let (mut total, no_defaults) = (List::new(), &List::new());
         if !self.infeasible {
-            total = self.peak(no_defaults, &|container| Some(&container.resources.limits));
-            for (name, amount) in &self.claimed() {
-                // No limit means unlimited, and stays so. Huge pages are never unlimited.
-                if total.contains_key(name) || is_huge_pages(name) {
-                    total.add_resource(name, amount);
-                }
-            }
+            total = self.peak(no_defaults, &|member| member.desired(|it| &it.limits));
+            let mut claimed = self.claimed();
+            // No limit means unlimited, and stays so. Huge pages are never unlimited.
+            claimed.retain(|name, _| total.contains_key(name) || is_huge_pages(name));
+            total.add_resources(self.extra().map_or(&claimed, |extra| &extra.limits));
         }
         if let Some(running) = self.running.filter(|running| !running.limits.is_empty()) {
-            total.raise_to(&running.limits);
+            total.raise_to(&self.less_overhead(&running.limits));
         } else if self.options.container_status {
-            total.raise_to(&self.peak(no_defaults, &|container| {
-                self.reported(container, |status| Some(&status.resources.as_ref()?.limits))
-                    .or(self.feasible(&container.resources.limits))
-            }));
+            let limits = |member: Member<'a>| member.actual(|it| &it.limits).or(self.feasible(member, |it| &it.limits));
+            total.raise_to(&self.peak(no_defaults, &limits));
+        }
+        let limits = |name| {
+            self.spec.containers.iter().chain(&self.spec.init_containers).map(move |it| it.resources.limits.get(name))
+        };
+        for name in ["cpu", "memory"].into_iter().filter(|_| !self.options.partial_limits) {
+            if limits(name).any(|limit| limit.is_none_or(Quantity::is_zero)) {
+                total.remove(name);
+            }
+        }
+        if self.extra().is_some_and(|extra| !extra.limits.is_empty()) && limits(STORAGE).all(|it| it.is_none()) {
+            total.remove(STORAGE);
         }
         total
     }
 
-    fn reported(&self, container: &Container, list: fn(&ContainerStatus) -> Option<&List>) -> Option<&'a List> {
-        list(self.statuses.get(container.name.as_str())?).filter(|list| !list.is_empty())
+    fn feasible(&self, member: Member<'a>, list: fn(&ResourceRequirements) -> &List) -> Option<&'a List> {
+        member.desired(list).filter(|_| !self.infeasible)
     }
 
-    fn feasible(&self, desired: &'a List) -> Option<&'a List> {
-        (!self.infeasible).then_some(desired)
+    fn members(&self, containers: &'a [Container], statuses: &'a [ContainerStatus]) -> Vec<Member<'a>> {
+        let statuses = if self.options.container_status { statuses } else { &[] };
+        let by_name: BTreeMap<_, _> = statuses.iter().rev().map(|status| (&status.name, status)).collect();
+        let names: BTreeSet<_> = containers.iter().map(|container| &container.name).collect();
+        let left = statuses.iter().filter(|status| status.state.running.is_some() && !names.contains(&status.name));
+        let listed = containers.iter().map(|it| Member { container: Some(it), status: by_name.get(&it.name).copied() });
+        listed.chain(left.map(|status| Member { container: None, status: Some(status) })).collect()
     }
 
     /// The most of each resource that the containers need at any one time.
-    fn peak(&self, defaults: &List, list_of: &dyn Fn(&'a Container) -> Option<&'a List>) -> List {
-        let amounts = |container| {
-            let own = list_of(container);
-            let assumed = defaults.iter().filter(move |(name, _)| own.is_none_or(|own| !own.contains_key(name)));
-            own.into_iter().flatten().chain(assumed)
+    fn peak(&self, defaults: &List, list_of: &dyn Fn(Member<'a>) -> Option<&'a List>) -> List {
+        let amounts = |member: Member<'a>| {
+            let own = list_of(member);
+            let is_missing = move |name| member.container.is_some() && own.is_none_or(|own| !own.contains_key(name));
+            let assumed = defaults.iter().filter(move |(name, _)| is_missing(name.as_str()));
+            own.into_iter().flatten().chain(assumed).filter(|(name, _)| is_totalled(name))
         };
         let (mut steady, mut sidecars, mut startup) = (List::new(), List::new(), List::new());
-        for (name, amount) in self.spec.containers.iter().flat_map(amounts) {
-            steady.add_resource(name, amount);
+        for member in self.members(&self.spec.containers, &self.status.container_statuses) {
+            amounts(member).for_each(|(name, amount)| steady.add_resource(name, amount));
         }
         // An init container runs beside the sidecars before it. Only the resources that it names can reach a new peak.
-        for container in &self.spec.init_containers {
-            for (name, amount) in amounts(container) {
-                if is_sidecar(container) {
+        for member in self.members(&self.spec.init_containers, &self.status.init_container_statuses) {
+            for (name, amount) in amounts(member) {
+                if member.container.is_some_and(is_sidecar) {
                     steady.add_resource(name, amount);
                     sidecars.add_resource(name, amount);
                     startup.raise_resource(name, &sidecars[name]);
@@ -202,7 +237,14 @@ impl<'a> Totals<'a> {
         steady
     }
 
-    /// The Node's resources that the Pod gets through resource claims.
+    /// The Node's resources that the Pod gets beyond its spec, as through resource claims.
+    fn extra(&self) -> Option<&'a ExtraNodeAllocatableResource> {
+        let mut entries = self.status.extra_node_allocatable_resources.iter();
+        entries.find(|entry| entry.container_name.is_empty()).filter(|_| self.options.claims)
+    }
+
+    /// [`Self::extra`], as a 1.37 server reports it.
+    #[expect(deprecated)]
     fn claimed(&self) -> List {
         let mut total = List::new();
         for claim in self.status.node_allocatable_resource_claim_statuses.iter().filter(|_| self.options.claims) {
@@ -217,6 +259,13 @@ impl<'a> Totals<'a> {
         }
         total
     }
+}
+
+const STORAGE: &str = "ephemeral-storage";
+
+/// These limit each container, and have no total.
+fn is_totalled(name: &str) -> bool {
+    !matches!(name, "swap" | "pid")
 }
 
 fn is_huge_pages(name: &str) -> bool {

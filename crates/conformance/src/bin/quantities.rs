@@ -14,6 +14,7 @@ const LOST_SUFFIX: &str = "a_value_past_the_last_suffix_keeps_its_magnitude";
 const WRAPPED_EXPONENT: &str = "an_exponent_does_not_wrap";
 const WRAPPED_COUNT: &str = "a_count_that_overflows_is_an_error";
 const MISROUNDED_NEGATIVE: &str = "negative_counts_round_away_from_zero";
+const ROUNDED_DIGITS: &str = "a_long_quantity_keeps_every_digit";
 const WRAPPED_TIME: &str = "the_ends_of_the_range_do_not_wrap";
 const CUT_TO_ZERO: &str = "a_time_is_cut_when_it_is_made";
 const WRAPPED_DURATION: &str = "terms_that_add_up_past_the_range_do_not_wrap";
@@ -170,16 +171,34 @@ fn judge_quantity(request: &QuantityRequest, ours: &Quantity, other: &Quantity, 
     if i32::try_from(exponent_of(&request.text)).is_err() && !ours.is_zero() {
         return judge_long_exponent(&request.text, ours, go);
     }
-    judge_printed("parse", ours, &go.parsed)
-        .and(judge_printed("canonical", &ours.canonical(), &go.canonical))
-        .and(Verdict::compare("cmp", ours.cmp(other) as i8, go.cmp))
-        .and(Verdict::compare("eq", ours == other, go.cmp == 0))
-        .and(judge_printed("add", &(ours + other), &go.add))
-        .and(judge_printed("sub", &(ours - other), &go.sub))
-        .and(judge_printed("neg", &-ours, &go.neg))
-        .and(judge_printed("mul", &(ours * request.factor), &go.mul))
+    let size = |it: &Quantity| if it.is_negative() { -it } else { it.clone() };
+    let (product, operands) = (ours * request.factor, size(ours) + size(other));
+    let is_rounded = [ours, other, &(ours + other), &(ours - other)].into_iter().any(is_long);
+    let is_near_other = is_rounded && is_within_rounding(ours, other, &operands);
+    let judge = |what, ours: &Quantity, go: &Printed, size: &Quantity| {
+        let is_near = || go.exact.parse().is_ok_and(|go| is_within_rounding(ours, &go, size));
+        judge_printed(what, ours, go).or_explained(is_rounded && is_near(), ROUNDED_DIGITS)
+    };
+    judge("parse", ours, &go.parsed, &size(ours))
+        .and(judge("canonical", &ours.canonical(), &go.canonical, &size(ours)))
+        .and(Verdict::compare("cmp", ours.cmp(other) as i8, go.cmp).or_explained(is_near_other, ROUNDED_DIGITS))
+        .and(Verdict::compare("eq", ours == other, go.cmp == 0).or_explained(is_near_other, ROUNDED_DIGITS))
+        .and(judge("add", &(ours + other), &go.add, &operands))
+        .and(judge("sub", &(ours - other), &go.sub, &operands))
+        .and(judge("neg", &-ours, &go.neg, &size(ours)))
+        .and(judge("mul", &product, &go.mul, &size(&product)))
         .and(judge_scaled("value", ours.to_i64(), &go.value))
         .and(judge_scaled("milli", ours.to_milli(), &go.milli))
+}
+
+/// Whether it has more digits than the 29 that Go keeps.
+fn is_long(quantity: &Quantity) -> bool {
+    exact(quantity).trim_start_matches('-').find('e').is_some_and(|digits| digits > 29)
+}
+
+/// Whether the two differ by no more than the 28th digit of `size`.
+fn is_within_rounding(left: &Quantity, right: &Quantity, size: &Quantity) -> bool {
+    (left.max(right) - left.min(right)) * 1_000_000_000_000_000_000 * 1_000_000_000 <= *size
 }
 
 /// Go has the right digits under a wrapped exponent, unless it rounds them. Text that it sends must be written back.

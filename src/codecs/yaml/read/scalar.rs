@@ -149,7 +149,7 @@ fn write_escaped(mut text: &[u8], put: &mut impl FnMut(&[u8])) {
         let next = text[..text.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
         let width = next.map_or(1, char::len_utf8);
         match next {
-            None => put(b"\\ufffd"),
+            None => put("\u{FFFD}".as_bytes()),
             Some('"') => put(b"\\\""),
             Some('\\') => put(b"\\\\"),
             Some('\u{8}') => put(b"\\b"),

@@ -43,19 +43,14 @@ fn containers(rng: &mut Rng) -> Value {
 }
 
 fn statuses(rng: &mut Rng) -> Value {
-    several(
-        rng,
-        3,
-        |rng| json!({"name": container_name(rng), "allocatedResources": list(rng), "resources": requirements(rng)}),
-    )
+    several(rng, 3, |rng| {
+        let (name, state) = (container_name(rng), json!({"running": rng.bool().then(|| json!({}))}));
+        json!({"name": name, "state": state, "allocatedResources": list(rng), "resources": requirements(rng)})
+    })
 }
 
-fn claim(rng: &mut Rng) -> Value {
-    let maybe = |rng: &mut Rng| rng.bool().then(|| amount(rng));
-    let mapping: Value = several(rng, 2, |rng| json!({"name": pick(rng, NAMES), "quantity": maybe(rng)}));
-    let overhead: Value =
-        several(rng, 2, |rng| json!({"name": pick(rng, NAMES), "perPod": maybe(rng), "perContainer": maybe(rng)}));
-    json!({"containers": several::<_, Value>(rng, 3, container_name), "mapping": mapping, "overhead": overhead})
+fn extra(rng: &mut Rng) -> Value {
+    json!({"containerName": pick(rng, &["", "", "a"]), "requests": list(rng), "limits": list(rng)})
 }
 
 fn request(rng: &mut Rng) -> Value {
@@ -77,7 +72,7 @@ fn request(rng: &mut Rng) -> Value {
             "initContainerStatuses": statuses(rng),
             "resources": requirements(rng),
             "allocatedResources": list(rng),
-            "nodeAllocatableResourceClaimStatuses": several::<_, Value>(rng, 2, claim),
+            "extraNodeAllocatableResources": several::<_, Value>(rng, 2, extra),
         },
     });
     let options = (rng.u8(..4) > 0).then(|| {
@@ -87,7 +82,7 @@ fn request(rng: &mut Rng) -> Value {
             "SkipContainerLevelResources": rng.u8(..8) == 0,
             "UseStatusResources": rng.u8(..3) > 0,
             "InPlacePodLevelResourcesVerticalScalingEnabled": rng.bool(),
-            "UseDRANodeAllocatableResourceClaimStatus": rng.bool(),
+            "UseExtraNodeAllocatableResources": rng.bool(),
             "NonMissingContainerRequests": list(rng),
         })
     });
@@ -96,17 +91,18 @@ fn request(rng: &mut Rng) -> Value {
 
 fn answer(request: &Value) -> Result<Value> {
     let (pod, options): (Pod, _) = (read(&request["pod"])?, &request["options"]);
+    let as_in_go = ResourceOptions::default().partial_limits(false);
     if options.is_null() {
-        return Ok(json!({"requests": pod.requests(), "limits": pod.limits()}));
+        return Ok(json!({"requests": pod.requests(), "limits": pod.limits_with(&as_in_go)}));
     }
     let is_set = |name| options[name] == true;
-    let options = ResourceOptions::default()
+    let options = as_in_go
         .overhead(!is_set("ExcludeOverhead"))
         .pod_level(!is_set("SkipPodLevelResources"))
         .container_requests(!is_set("SkipContainerLevelResources"))
         .container_status(is_set("UseStatusResources"))
         .pod_status(is_set("InPlacePodLevelResourcesVerticalScalingEnabled"))
-        .claims(is_set("UseDRANodeAllocatableResourceClaimStatus"))
+        .claims(is_set("UseExtraNodeAllocatableResources"))
         .default_requests(read::<Option<_>>(&options["NonMissingContainerRequests"])?.unwrap_or_default());
     Ok(json!({"requests": pod.requests_with(&options), "limits": pod.limits_with(&options)}))
 }

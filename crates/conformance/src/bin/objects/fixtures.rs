@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use k8s_types::api::core::v1::PodList;
+use k8s_types::api::core::v1::{Pod, PodList};
 use k8s_types::api::runtime::RawExtension;
 use k8s_types::{ByteString, Error, Format, json, protobuf, yaml};
 use k8s_types_conformance::{Tally, ask, root};
@@ -151,6 +151,12 @@ fn against_go(tally: &mut Tally, path: &Path, input: &[u8], go: &Answer) -> Resu
         ensure!(loses_nothing(&whole, input)?, "an unknown field is lost");
         tally.explained("unknown_json_fields_are_kept_in_place");
     }
+    if let Subject::Object(object) = &mut ours
+        && object.downcast_mut().is_some_and(clear_dropped_fields)
+    {
+        ensure!(loses_nothing(&whole, input)?, "a dropped field is lost");
+        tally.explained("a_field_that_upstream_dropped_is_still_read");
+    }
     let pretty = json::to_vec_pretty(&ours).map_err(Into::into);
     for (name, ours, expected) in
         [("json", ours.json(), go_json), ("pretty", pretty, go_pretty), ("proto", ours.protobuf(), go_proto)]
@@ -158,6 +164,13 @@ fn against_go(tally: &mut Tally, path: &Path, input: &[u8], go: &Answer) -> Resu
         compare(tally, &format!("{} to {name}", path.display()), ours, expected, go.adjusted.get(name), input);
     }
     Ok(())
+}
+
+/// Says whether there were any of those that the pinned release no longer has.
+#[expect(deprecated)]
+fn clear_dropped_fields(pod: &mut Pod) -> bool {
+    let status = &mut pod.status;
+    status.node_allocatable_resource_claim_statuses.drain(..).count() + status.volume_health.drain(..).count() > 0
 }
 
 fn is_written_as_it_came(subject: &Subject, input: &[u8]) -> Result<bool> {
