@@ -13,7 +13,7 @@ pub fn run(options: &[&str]) -> Result<()> {
         require_server()?;
     } else if let (true, Err(missing)) = (runs_every_part, require_server()) {
         println!("The part `reflector` is NOT RUN: {missing}");
-        options.extend(["pods", "shapes", "scaling", "manifests", "patches"]);
+        options.extend(["pods", "shapes", "scaling", "manifests", "patches", "cache", "cluster"]);
     }
     let (workloads, timer) = (root().join("target/bench/workloads"), root().join("target/bench/timer"));
     execute(go()?.args(["build", "-o"]).arg(&timer).arg("./cmd/timer"))?;

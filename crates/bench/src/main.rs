@@ -1,7 +1,10 @@
 //! Measures k8s-types against its peers. Usage: `k8s-types-bench WORKLOADS TIMER [--corpus DIR] [PART...]`.
 
+mod cache;
 mod chart;
+mod cluster;
 mod codecs;
+mod copies;
 mod heap;
 mod manifests;
 mod measure;
@@ -19,12 +22,17 @@ use timer::Timer;
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;
 
-const PARTS: [&str; 6] = ["pods", "shapes", "scaling", "manifests", "patches", "reflector"];
+const PARTS: [&str; 8] = ["pods", "shapes", "scaling", "manifests", "patches", "cache", "cluster", "reflector"];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if arguments.first().is_some_and(|first| first == reflector::CHILD_FLAG) {
         return reflector::child(&arguments[1..]);
+    }
+    if let [flag, corpus] = &arguments[..]
+        && flag == cluster::CHILD_FLAG
+    {
+        return cluster::child(Path::new(corpus));
     }
     let mut arguments = arguments.into_iter();
     let workloads = PathBuf::from(arguments.next().context("no folder of workloads")?);
@@ -51,6 +59,8 @@ fn main() -> Result<()> {
             "scaling" => pods::scaling(&corpus)?,
             "manifests" => manifests::run(&workloads, &timer)?,
             "patches" => patches::run(&corpus, &workloads, &timer)?,
+            "cache" => cache::run(&corpus)?,
+            "cluster" => cluster::run(&corpus)?,
             "reflector" => reflector::run(&corpus)?,
             other => bail!("no part `{other}`; there are {PARTS:?}"),
         }

@@ -1,4 +1,4 @@
-//! Contestants take turns on one thread, and each one's best time counts.
+//! Contestants take turns on one thread, and each one's best and median times count.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -37,14 +37,14 @@ impl<'a> Contestant<'a> {
         Self { name, sample: GO_SAMPLE, run: Box::new(run) }
     }
 
-    /// The best nanoseconds for one task in a turn, given about how long one takes.
-    fn take_turn(&mut self, estimate: f64) -> Result<f64> {
+    /// The nanoseconds for one task in each sample of a turn, given about how long one takes.
+    fn take_turn(&mut self, estimate: f64) -> Result<Vec<f64>> {
         let (start, iterations) = (Instant::now(), (self.sample.as_nanos() as f64 / estimate).ceil().max(1.0));
-        let mut best = f64::INFINITY;
-        while best.is_infinite() || start.elapsed() < TURN {
-            best = best.min((self.run)(iterations as u64)? / iterations);
+        let mut samples = Vec::new();
+        while samples.is_empty() || start.elapsed() < TURN {
+            samples.push((self.run)(iterations as u64)? / iterations);
         }
-        Ok(best)
+        Ok(samples)
     }
 }
 
@@ -53,20 +53,26 @@ pub struct Row {
     pub title: String,
     pub unit: &'static str,
     pub figures: Vec<(&'static str, f64)>,
+    /// For times, whose `figures` are the best ones.
+    pub medians: Vec<f64>,
 }
 
 /// Times each contestant, in microseconds for each of the `items` that a task handles.
 pub fn race(title: impl Into<String>, items: usize, mut contestants: Vec<Contestant<'_>>) -> Result<Row> {
-    let mut best = vec![f64::INFINITY; contestants.len()];
+    let mut samples = vec![Vec::new(); contestants.len()];
     for round in 0..=ROUNDS {
-        for (contestant, best) in contestants.iter_mut().zip(&mut best) {
-            let nanos = contestant.take_turn(*best)?;
+        for (contestant, samples) in contestants.iter_mut().zip(&mut samples) {
+            let turn = contestant.take_turn(samples.first().copied().unwrap_or(f64::INFINITY))?;
             // The first round only finds out how many iterations fill a sample.
-            *best = if round <= 1 { nanos } else { best.min(nanos) };
+            samples.retain(|_| round > 1);
+            samples.extend(turn);
+            samples.sort_by(f64::total_cmp);
         }
     }
-    let figures = contestants.iter().zip(best).map(|(contestant, nanos)| (contestant.name, nanos / 1e3 / items as f64));
-    Ok(Row { title: title.into(), unit: "µs", figures: figures.collect() })
+    let micros = |nanos: f64| nanos / 1e3 / items as f64;
+    let figures = contestants.iter().zip(&samples).map(|(contestant, samples)| (contestant.name, micros(samples[0])));
+    let medians = samples.iter().map(|samples| micros(samples[samples.len() / 2])).collect();
+    Ok(Row { title: title.into(), unit: "µs", figures: figures.collect(), medians })
 }
 
 impl Row {
@@ -80,6 +86,10 @@ impl Row {
             if let Some((_, target)) = targets.iter().find(|(peer, _)| *peer == name) {
                 print!(" ({} {target}x)", if figure / ours >= *target { "meets" } else { "MISSES" });
             }
+        }
+        if let [ours, peers @ ..] = &self.medians[..] {
+            print!(" || median {ours:.*}", digits(*ours));
+            peers.iter().for_each(|peer| print!(", {:.2}x", peer / ours));
         }
         println!();
     }

@@ -83,7 +83,7 @@ fn limits(pods: &Workload, count: usize) -> Result<()> {
         Contestant::new(US, || Ok(serde_json::to_vec(&ours)?)),
         Contestant::new(OPENAPI, || Ok(serde_json::to_vec(&theirs)?)),
     ];
-    race("pods: JSON encode under plain serde_json", count, contestants)?.print(&[]);
+    race("pods: JSON encode under plain serde_json", count, contestants)?.print(&[(OPENAPI, 1.3)]);
     Ok(())
 }
 
@@ -91,6 +91,7 @@ fn memory(pods: &Workload, count: usize, timer: &Timer) -> Result<Row> {
     let row = |title: &str, figures: &[(&'static str, f64)]| Row {
         title: title.into(),
         unit: "bytes",
+        medians: Vec::new(),
         figures: figures.iter().map(|&(name, bytes)| (name, bytes / count as f64)).collect(),
     };
     let (bare, decode) =

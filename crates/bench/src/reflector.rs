@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use futures::{Stream, StreamExt};
 use k8s_types::api::core::v1::{Pod, PodList};
 use k8s_types::protobuf;
-use k8s_types_kube::{Api, packed_watcher, watcher};
+use k8s_types_kube::{Api, CacheWriter, packed_watcher, watcher};
 use k8s_types_live::Cluster;
 use kube::runtime::reflector::{self, Lookup};
 use kube::runtime::watcher::{self as stock, Event};
@@ -20,24 +20,24 @@ const PODS: usize = 10_000;
 const ROUNDS: usize = 3;
 const STOCK: &str = "stock kube";
 const PACKED: &str = "packed";
+const CACHE: &str = "cache";
 
-fn runtime() -> Result<tokio::runtime::Runtime> {
+pub fn runtime() -> Result<tokio::runtime::Runtime> {
     Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?)
 }
 
 pub fn run(corpus: &Path) -> Result<()> {
     let pods: PodList = protobuf::from_slice(&Workload::read(corpus, "pods")?.body)?;
     // They go straight into etcd, which keeps their status and managedFields as they are in the corpus.
-    let stored = pods.items.iter().cycle().take(PODS).enumerate().map(|(number, pod)| {
-        let mut pod = pod.clone();
-        pod.metadata.name.push_str(&format!("-{number}"));
+    let stored = (0..PODS).map(|number| {
+        let mut pod = crate::copies::copy(&pods.items, number, 0);
         pod.metadata.resource_version.clear();
         (format!("/registry/pods/{}/{}", pod.metadata.namespace, pod.metadata.name), protobuf::to_vec(&pod))
     });
     let cluster = runtime()?.block_on(Cluster::start(&stored.collect::<Vec<_>>()))?;
-    let mut best = [[f64::INFINITY; 2]; 3];
+    let mut best = [[f64::INFINITY; 2]; 4];
     for _ in 0..ROUNDS {
-        for (name, best) in [US, STOCK, PACKED].into_iter().zip(&mut best) {
+        for (name, best) in [US, STOCK, PACKED, CACHE].into_iter().zip(&mut best) {
             let arguments = [CHILD_FLAG, name, &cluster.port.to_string(), &cluster.token];
             let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
             ensure!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
@@ -46,10 +46,16 @@ pub fn run(corpus: &Path) -> Result<()> {
         }
     }
     println!("\nA reflector's first sync of {PODS} Pods; each figure is for the whole process");
-    for (ours, label) in [(best[0], "reflector"), (best[2], "reflector of packed objects")] {
+    let labels = [
+        (0, "reflector", [4.0, 4.0]),
+        (2, "reflector of packed objects", [4.0, 4.0]),
+        (3, "compact cache", [6.0, 20.0]),
+    ];
+    for (ours, label, targets) in labels {
         for (at, what, unit) in [(0, "CPU time", "ms"), (1, "peak memory", "MiB")] {
-            let figures = vec![(US, ours[at]), (STOCK, best[1][at])];
-            Row { title: format!("{label}: {what}"), unit, figures }.print(&[(STOCK, 4.0)]);
+            let figures = vec![(US, best[ours][at]), (STOCK, best[1][at])];
+            Row { title: format!("{label}: {what}"), unit, figures, medians: Vec::new() }
+                .print(&[(STOCK, targets[at])]);
         }
     }
     Ok(())
@@ -65,6 +71,11 @@ pub fn child(arguments: &[String]) -> Result<()> {
                 sync(kube::runtime::watcher(kube::Api::<k8s_openapi::api::core::v1::Pod>::all(client), config)).await
             }
             PACKED => sync(packed_watcher(Api::<Pod>::all(client), config)).await,
+            CACHE => {
+                let writer = CacheWriter::<Pod>::new();
+                let cache = writer.cache();
+                until_listed(writer.reflect(packed_watcher(Api::<Pod>::all(client), config)), || cache.len()).await
+            }
             _ => sync(watcher(Api::<Pod>::all(client), config)).await,
         }
     })
@@ -74,14 +85,22 @@ async fn sync<K: Lookup<DynamicType = ()> + Clone + 'static>(
     events: impl Stream<Item = stock::Result<Event<K>>>,
 ) -> Result<()> {
     let (store, writer) = reflector::store();
-    let mut events = std::pin::pin!(reflector::reflector(writer, events));
+    until_listed(reflector::reflector(writer, events), || store.len()).await
+}
+
+async fn until_listed<K>(events: impl Stream<Item = stock::Result<Event<K>>>, count: impl Fn() -> usize) -> Result<()> {
+    let mut events = std::pin::pin!(events);
     while !matches!(events.next().await.context("the watcher ended")??, Event::InitDone) {}
-    ensure!(store.len() == PODS, "the store has {} Pods", store.len());
-    let first_number =
-        |text: &str| Ok::<f64, anyhow::Error>(text.split_whitespace().next().unwrap_or_default().parse()?);
+    ensure!(count() == PODS, "the store has {} Pods", count());
     let nanos = first_number(&std::fs::read_to_string("/proc/self/schedstat")?)?;
-    let peak_kib =
-        first_number(std::fs::read_to_string("/proc/self/status")?.split("VmHWM:").nth(1).unwrap_or_default())?;
-    println!("[{}, {}]", nanos / 1e6, peak_kib / 1024.0);
+    println!("[{}, {}]", nanos / 1e6, peak_mib()?);
     Ok(())
+}
+
+fn first_number(text: &str) -> Result<f64> {
+    Ok(text.split_whitespace().next().unwrap_or_default().parse()?)
+}
+
+pub fn peak_mib() -> Result<f64> {
+    Ok(first_number(std::fs::read_to_string("/proc/self/status")?.split("VmHWM:").nth(1).unwrap_or_default())? / 1024.0)
 }

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod cache;
 mod convert;
 mod custom;
 mod metadata;
@@ -13,6 +14,7 @@ mod watcher;
 mod wrapper;
 
 pub use api::{Api, WaitError};
+pub use cache::{Cache, CacheWriter, Cacheable, Cached, Index, NeverFilled};
 pub use convert::{from_openapi, to_openapi};
 pub use custom::CustomList;
 pub use object::{ApiObject, KubeResource, ListableObject};

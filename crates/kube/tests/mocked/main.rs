@@ -2,6 +2,7 @@
 
 mod api;
 mod apply;
+mod cache;
 mod conversions;
 mod custom;
 mod edit;

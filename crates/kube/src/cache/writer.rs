@@ -1,0 +1,234 @@
+//! Filling a cache from a watcher's events.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::{Arc, PoisonError, RwLockWriteGuard};
+
+use futures::channel::oneshot;
+use futures::{FutureExt, Stream, StreamExt};
+use k8s_types::{Error, Map, Str, json, protobuf};
+use kube::runtime::reflector::Lookup;
+use kube::runtime::watcher::{self, Event};
+
+use super::compression::{Compressed, Compressor};
+use super::contents::{Contents, Entry, Term, key};
+use super::{Cache, Cached, Fact, Index, State};
+use crate::{ApiObject, Kube, KubePacked, KubeResource, convert};
+
+/// What a [`CacheWriter`] takes: the objects of [`watcher`](crate::watcher) and of
+/// [`packed_watcher`](crate::packed_watcher).
+pub trait Cacheable<T: Clone>: Lookup<DynamicType = ()> + sealed::Cacheable<T> {}
+
+impl<T: Clone, O: Lookup<DynamicType = ()> + sealed::Cacheable<T>> Cacheable<T> for O {}
+
+mod sealed {
+    use super::{Cow, Error, Map, Str};
+
+    pub trait Cacheable<T: Clone> {
+        /// A whole body, in the encoding that keeps its unknown fields.
+        fn to_body(&self) -> Result<Vec<u8>, Error>;
+        fn to_labels(&self) -> Result<Map<Str>, Error>;
+        fn to_object(&self) -> Result<Cow<'_, T>, Error>;
+    }
+}
+
+impl<T: KubeResource> sealed::Cacheable<T> for KubePacked<T> {
+    fn to_body(&self) -> Result<Vec<u8>, Error> {
+        Ok(protobuf::to_vec(&**self))
+    }
+
+    fn to_labels(&self) -> Result<Map<Str>, Error> {
+        Ok(self.decode_metadata()?.labels)
+    }
+
+    fn to_object(&self) -> Result<Cow<'_, T>, Error> {
+        self.decode().map(Cow::Owned)
+    }
+}
+
+impl<T: ApiObject> sealed::Cacheable<T> for Kube<T> {
+    fn to_body(&self) -> Result<Vec<u8>, Error> {
+        let outgoing = (T::HANDLING.outgoing)(self);
+        match (outgoing.protobuf, outgoing.lost_in_json) {
+            (Some(body), _) => Ok(body),
+            (None, None) => json::to_vec(&**self),
+            (None, Some(_)) => Err(std::io::Error::other("it has unknown fields from both protobuf and JSON").into()),
+        }
+    }
+
+    fn to_labels(&self) -> Result<Map<Str>, Error> {
+        Ok(kube::Resource::meta(self)
+            .labels
+            .iter()
+            .flatten()
+            .map(|(key, value)| (&**key, Str::from(&**value)))
+            .collect())
+    }
+
+    fn to_object(&self) -> Result<Cow<'_, T>, Error> {
+        Ok(Cow::Borrowed(self))
+    }
+}
+
+type Indexer<T> = Box<dyn Fn(&T, &mut dyn FnMut(&str)) + Send + Sync>;
+
+/// Fills a [`Cache`], which has an example.
+pub struct CacheWriter<T> {
+    cache: Cache<T>,
+    indexers: Vec<Indexer<T>>,
+    compressor: Compressor,
+    /// A list that is still arriving. Readers see none of it.
+    next: Contents,
+    first_list: Option<oneshot::Sender<()>>,
+}
+
+impl<T: ApiObject> CacheWriter<T> {
+    /// An empty cache.
+    pub fn new() -> Self {
+        let (sender, receiver) = oneshot::channel();
+        let state = State { contents: Default::default(), first_list: receiver.shared(), hasher: Default::default() };
+        let cache = Cache { state: state.into(), object: PhantomData };
+        Self {
+            cache,
+            indexers: Vec::new(),
+            compressor: Compressor::default(),
+            next: Contents::default(),
+            first_list: Some(sender),
+        }
+    }
+
+    /// The reading side.
+    pub fn cache(&self) -> Cache<T> {
+        self.cache.clone()
+    }
+
+    /// Indexes each object under the values that `values` gives for it, such as its node or its owners' uids.
+    ///
+    /// Objects that the cache already holds are decoded and indexed now.
+    pub fn add_index<V>(&mut self, values: impl Fn(&T) -> V + Send + Sync + 'static) -> Index<T>
+    where
+        V: IntoIterator<Item: AsRef<str>>,
+    {
+        self.indexers
+            .push(Box::new(move |object, add| values(object).into_iter().for_each(|value| add(value.as_ref()))));
+        let reindexed = |old: &Contents| {
+            let mut new = Contents::default();
+            for entry in old.with_prefix("") {
+                let object = Cached::<T>::new(entry).decode();
+                let terms = object
+                    .map(|object| self.with_indexed(entry.terms.to_vec(), &object))
+                    .unwrap_or(entry.terms.clone());
+                new.insert(&Arc::new(Entry { key: entry.key.clone(), terms, object: entry.object.clone() }));
+            }
+            new
+        };
+        let (current, next) = (reindexed(&self.cache.contents()), reindexed(&self.next));
+        *self.contents() = current;
+        self.next = next;
+        Index { cache: self.cache(), number: self.indexers.len() - 1 }
+    }
+
+    /// Applies each event, and passes it on with the cached object in place of its own.
+    ///
+    /// An object that cannot be cached becomes an error item, and its last good version stays.
+    pub fn reflect<O: Cacheable<T>>(
+        mut self,
+        events: impl Stream<Item = watcher::Result<Event<O>>>,
+    ) -> impl Stream<Item = watcher::Result<Event<Cached<T>>>> {
+        events.map(move |event| self.apply(&event?).map_err(watcher::Error::WatchFailed))
+    }
+
+    /// [`Self::reflect`] for one event.
+    pub fn apply<O: Cacheable<T>>(&mut self, event: &Event<O>) -> kube::Result<Event<Cached<T>>> {
+        Ok(match event {
+            Event::Init => {
+                self.next = Contents::default();
+                Event::Init
+            }
+            Event::InitApply(object) => {
+                let entry = self.entry(object)?;
+                self.next.insert(&entry);
+                Event::InitApply(Cached::new(&entry))
+            }
+            Event::InitDone => {
+                let list = std::mem::take(&mut self.next);
+                let old = std::mem::replace(&mut *self.contents(), list);
+                // Freeing it takes long, so that waits until the lock is free.
+                drop(old);
+                _ = self.first_list.take().map(|sender| sender.send(()));
+                Event::InitDone
+            }
+            Event::Apply(object) => {
+                let entry = self.entry(object)?;
+                self.contents().insert(&entry);
+                Event::Apply(Cached::new(&entry))
+            }
+            Event::Delete(object) => {
+                let last = self.entry(object);
+                let removed = self.contents().remove(&key_of(object));
+                Event::Delete(Cached::new(&last.or_else(|error| removed.ok_or(error))?))
+            }
+        })
+    }
+
+    fn contents(&self) -> RwLockWriteGuard<'_, Contents> {
+        self.cache.state.contents.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An object that has not changed keeps its entry.
+    fn entry<O: Cacheable<T>>(&mut self, object: &O) -> kube::Result<Arc<Entry>> {
+        let key = key_of(object);
+        let refuse =
+            |error| convert::undecodable(format_args!("cannot cache {}: {error}", key.trim_start_matches('/')));
+        let (body, old) = (object.to_body().map_err(refuse)?, self.cache.contents().get(&key).cloned());
+        if let Some(old) = old.filter(|old| old.object.is(&body)) {
+            return Ok(old);
+        }
+        let labels = object.to_labels().map_err(refuse)?;
+        let terms: Vec<Term> = labels.iter().map(|(key, value)| self.cache.term(&Fact::Label(key, value))).collect();
+        let terms = if self.indexers.is_empty() {
+            terms.into()
+        } else {
+            self.with_indexed(terms, &*object.to_object().map_err(refuse)?)
+        };
+        // As a base, a Secret's data would outlive it.
+        let is_secret = O::kind(&()) == "Secret";
+        let object = if is_secret { Compressed::alone(&body) } else { self.compressor.compress(&body) };
+        Ok(Arc::new(Entry { key: key.into(), terms, object }))
+    }
+
+    fn with_indexed(&self, mut terms: Vec<Term>, object: &T) -> Box<[Term]> {
+        for (number, indexer) in self.indexers.iter().enumerate() {
+            indexer(object, &mut |value| terms.push(self.cache.term(&Fact::Indexed(number, value))));
+        }
+        terms.sort_unstable();
+        terms.dedup();
+        terms[..].into()
+    }
+}
+
+/// `Controller` asks for it. The object belongs to no cache.
+impl<'de, T: ApiObject> serde::Deserialize<'de> for Cached<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let object = Kube::<T>::deserialize(deserializer)?;
+        let entry = CacheWriter::<T>::new().entry(&object).map_err(serde::de::Error::custom)?;
+        Ok(Self::new(&entry))
+    }
+}
+
+fn key_of(object: &impl Lookup) -> String {
+    key(&object.namespace().unwrap_or_default(), &object.name().unwrap_or_default())
+}
+
+impl<T: ApiObject> Default for CacheWriter<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for CacheWriter<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CacheWriter").field("cache", &self.cache).finish_non_exhaustive()
+    }
+}
