@@ -13,6 +13,26 @@ pub fn encoder(schema: &Schema, message: &Message) -> TokenStream {
     quote!(fn write_json_fields(&self, w: &mut JsonWriter) { #(#writes)* })
 }
 
+/// Spares serde's emitter a call for each absent field. A message with few of those does without.
+pub fn absent_fields(schema: &Schema, message: &Message) -> Option<TokenStream> {
+    const FEWEST: usize = 5;
+    let is_absent = |field: &Field| {
+        let name = &field.ident;
+        match (field.shape, &field.ty) {
+            _ if !field.omits_empty(schema) => field.unless_replaced().map(|is_written| quote!(!(#is_written))),
+            (Shape::Pointer, _) => Some(quote!(self.#name.is_none())),
+            (Shape::List | Shape::Map, _) | (_, Type::Str) => Some(quote!(self.#name.is_empty())),
+            _ => None,
+        }
+    };
+    assert!(message.fields.len() <= 64, "{} has more fields than the emitter has bits", message.full_name);
+    let positions = (0..u64::BITS).map(Literal::u32_unsuffixed).zip(&message.fields);
+    let bits: Vec<_> =
+        positions.filter_map(|(at, field)| is_absent(field).map(|it| quote!(((#it) as u64) << #at))).collect();
+    let is_needed = message.fields.iter().any(|field| field.unless_replaced().is_some());
+    (is_needed || bits.len() >= FEWEST).then(|| quote!(fn absent_in_json(&self) -> u64 { #(#bits)|* }))
+}
+
 /// The `PaddedKey` of a field, and the statement that goes before it if the name is too long for one.
 fn padded_key(json_name: &str) -> (Option<TokenStream>, Literal) {
     const CAPACITY: usize = 31;
@@ -64,7 +84,9 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
         Shape::List => quote!(w.member(#key, Ref::List(&self.#name));),
         Shape::Map => quote!(w.map_member(#key, &self.#name);),
     };
-    if field.omits_empty(schema) {
+    if let Some(is_written) = field.unless_replaced() {
+        quote!(if #is_written { #key_start #write })
+    } else if field.omits_empty(schema) {
         quote!(if #is_set { #key_start #write })
     } else if (field.shape == Shape::Pointer || field.is_nil_when_empty(schema)) && !message.is_list_items(field) {
         quote!(#key_start if #is_set { #write } else { w.null_member(#key); })

@@ -67,6 +67,7 @@ fn message_items(schema: &Schema, file: &File, message: &Message) -> Result<[Tok
     let (name, package) = (&message.ident, &file.entry.package);
     let mut methods = reflection::methods(message);
     methods.extend([protobuf::decoder(message), protobuf::encoder(schema, message), json::encoder(schema, message)]);
+    methods.extend(json::absent_fields(schema, message));
     // `inline` leaves a message's machine code to the crate that uses it. Who asks for all groups uses them all, and
     // would pay for that in each crate.
     let inline = (!index::is_feature_on("all-groups")).then(|| quote!(#[inline]));

@@ -125,7 +125,9 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
             quote!(w.value(#key, #value);)
         }
     };
-    if field.shape == Shape::Value && field.is_nil_when_empty(schema) {
+    if let Some(is_written) = field.unless_replaced() {
+        quote!(if #is_written { #write })
+    } else if field.shape == Shape::Value && field.is_nil_when_empty(schema) {
         quote!(if !self.#name.is_empty() { #write })
     } else if field.shape == Shape::Value && field.options.flag("deprecated") {
         // Go no longer has the field, so its bytes have it only when it was set here.

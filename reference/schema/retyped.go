@@ -74,4 +74,10 @@ func (all messages) widen(owner *protofile.Message, keptType, newType string) {
 		}
 		kept.Fields = append(kept.Fields, &added)
 	}
+	// A value that has become one of two pointers must be able to give way to the other.
+	if len(wanted.Fields) == 2 && wanted.Fields[0].Options.Has("pointer") && wanted.Fields[1].Options.Has("pointer") {
+		if value := kept.Field(wanted.Fields[0].Name); !value.Options.Has("pointer") && !value.Options.Has("omitted_with") {
+			value.Options.Add("omitted_with", wanted.Fields[1].Name)
+		}
+	}
 }

@@ -47,3 +47,13 @@ fn a_field_that_upstream_dropped_is_still_read() {
     let status: PodStatus = json::from_str(r#"{"volumeHealth":[{"name":"data"}]}"#).unwrap();
     assert_eq!(PodStatus::decode(&*status.encode_to_vec()).unwrap().volume_health[0].name, "data");
 }
+
+#[test]
+fn a_counter_with_a_source_has_no_zero_value() {
+    let text = r#"{"counterSet":"a","counters":{"a":{"valueFrom":{"capacityName":"b"}},"b":{"value":"0"}}}"#;
+    let draw: DeviceCounterConsumption = k8s_types::json::from_str(text).unwrap();
+    assert_eq!(k8s_types::json::to_string(&draw).unwrap(), text);
+    assert_eq!(serde_json::to_string(&draw).unwrap(), text);
+    assert_eq!(draw.counters["a"].encode_to_vec(), b"\x12\x03\x0a\x01b");
+    assert_eq!(draw.counters["b"].encode_to_vec(), b"\x0a\x03\x0a\x010");
+}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -181,6 +182,15 @@ func (r *random) fillStruct(value reflect.Value, shape *shape, density float64) 
 			r.nestedKind(field, value.Type())
 		} else {
 			r.field(field, density)
+		}
+	}
+	// Its value is no pointer here, so "neither of the two" and "both, with a zero" cannot be told from the valid forms.
+	if value.Type().Name() == "CounterRequirement" {
+		amount, isTaken := value.FieldByName("Value"), !value.FieldByName("ValueFrom").IsNil()
+		if amount.IsNil() && !isTaken {
+			allocate(amount)
+		} else if !amount.IsNil() && isTaken && amount.Interface().(*resource.Quantity).IsZero() {
+			amount.SetZero()
 		}
 	}
 }

@@ -19,7 +19,7 @@ impl Container {
     ///     volume_mounts: vec![VolumeMount::new("cache", "/var/cache")],
     ///     ..Container::new("web", "example.com/web:1")
     /// };
-    /// assert_eq!(web.resolve_port(&"http".into(), "TCP"), Ok(8080));
+    /// assert_eq!(web.ports[0].container_port, 8080);
     /// ```
     pub fn new(name: impl Into<Str>, image: impl Into<Str>) -> Self {
         Self { name: name.into(), image: image.into(), ..Self::default() }

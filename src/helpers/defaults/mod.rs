@@ -30,7 +30,7 @@ pub trait SetDefaults {
     ///
     /// let mut secret: Secret = json::from_str(r#"{"stringData":{"user":"ada"}}"#)?;
     /// assert!(secret.set_defaults()?);
-    /// assert_eq!((&*secret.type_, &*secret.data["user"]), ("Opaque", &b"ada"[..]));
+    /// assert_eq!((&*secret.type_, &secret.data["user"][..]), ("Opaque", &b"ada"[..]));
     /// assert!(!secret.set_defaults()?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

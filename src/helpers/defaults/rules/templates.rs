@@ -19,7 +19,6 @@ rules! { DEFAULTS:
         it.image_pull_policy.defaults_to(pull_policy(&it.image));
         it.termination_message_path.defaults_to("/dev/termination-log");
         it.termination_message_policy.defaults_to("File");
-        it.lifecycle.take_if(|hooks| **hooks == Lifecycle::default()).is_some();
     }
     EphemeralContainer(it) {
         it.image_pull_policy.defaults_to(pull_policy(&it.image))
