@@ -53,6 +53,7 @@ impl PatchType {
 pub struct Patch {
     patch_type: PatchType,
     body: Value,
+    pub(super) is_lenient: bool,
 }
 
 impl Patch {
@@ -61,7 +62,26 @@ impl Patch {
     /// **A struct's plain `Serialize`, as in `json!(role)`, is never a patch.** It has Go's `null`s and zeros for all
     /// that is unset, and in a patch those delete data. Use [`Self::merge`], [`Self::strategic`] or [`Partial`](super::Partial).
     pub fn new(patch_type: PatchType, body: Value) -> Self {
-        Self { patch_type, body }
+        Self { patch_type, body, is_lenient: false }
+    }
+
+    /// Applies a JSON patch here as a server does, where RFC 6902 has an error: a negative position counts from the end
+    /// of its list, and `replace` adds a member that is absent. It changes nothing in what is sent.
+    ///
+    /// ```
+    /// use k8s_types::patch::{Patch, PatchType};
+    /// use serde_json::json;
+    ///
+    /// let operations = json!([{"op": "remove", "path": "/a/-1"}, {"op": "replace", "path": "/b", "value": 3}]);
+    /// let (patch, mut document) = (Patch::new(PatchType::Json, operations), json!({"a": [1, 2]}));
+    /// assert!(patch.apply_to_value(&mut document).is_err());
+    /// patch.lenient().apply_to_value(&mut document)?;
+    /// assert_eq!(document, json!({"a": [1], "b": 3}));
+    /// # Ok::<(), k8s_types::patch::PatchError>(())
+    /// ```
+    #[must_use]
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
     }
 
     /// The type of the patch.

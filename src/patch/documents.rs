@@ -31,7 +31,7 @@ impl Patch {
                 strategic::apply_to_draft(strategic::kind_of(std::slice::from_ref(&target))?, target, self.as_value())
             }
             PatchType::Merge => Ok(merge::apply(Some(target), self.as_value())),
-            PatchType::Json => json_patch::apply(target, self.as_value()),
+            PatchType::Json => json_patch::apply(target, self.as_value(), self.is_lenient),
             PatchType::Apply => Err(PatchError::ServerSideOnly),
         }
     }

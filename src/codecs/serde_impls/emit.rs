@@ -97,6 +97,7 @@ enum Presence {
     Present,
 }
 
+#[inline(always)]
 fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, emit: Emit<'_>) -> Presence {
     let is_array = || field.message().is_some_and(|info| info.form == Form::Array);
     let is_nil_when_zero = || field.shape != Shape::Value || is_array() || matches!(value, Ref::Bytes(_));
@@ -138,18 +139,25 @@ impl<'a> Emit<'a> {
     }
 
     fn object<S: Serializer>(self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_map(None)?;
-        for (key, text) in type_members(message, self.stands_alone) {
-            object.serialize_entry(key, text)?;
+        let (mut object, (info, unknown)) = (serializer.serialize_map(None)?, message.table_and_unknown_fields());
+        if self.stands_alone || unknown.extras().is_some() {
+            type_members(message, self.stands_alone).try_for_each(|(key, text)| object.serialize_entry(key, text))?;
         }
-        for (field, value) in reflect::fields(message) {
+        let absent = if self.style == Style::Go { message.absent_in_json() } else { 0 };
+        let mut left = !absent & (u64::MAX.unbounded_shr(u64::BITS - info.fields.len() as u32));
+        while let Some(field) = info.fields.get(left.trailing_zeros() as usize) {
+            let value = message.field_at(left.trailing_zeros() as usize);
+            left &= left - 1;
             match presence(message, field, value, self) {
                 Presence::Absent => {}
                 Presence::Null => object.serialize_entry(field.json_name, &None::<()>)?,
-                Presence::Present => object.serialize_entry(field.json_name, &self.inner(value))?,
+                Presence::Present => match value {
+                    Ref::Str(text) => object.serialize_entry(field.json_name, text.as_str())?,
+                    _ => object.serialize_entry(field.json_name, &self.inner(value))?,
+                },
             }
         }
-        for (key, raw) in message.unknown_fields().members() {
+        for (key, raw) in unknown.members() {
             object.serialize_entry(key.as_str(), &self.inner(Ref::Raw(raw)))?;
         }
         object.end()
@@ -172,11 +180,14 @@ impl Serialize for Emit<'_> {
             Ref::Double(_) => Err(S::Error::custom("JSON has no form for an infinite number or NaN")),
             Ref::Str(text) | Ref::IntOrString(IntOrString::String(text)) => serializer.serialize_str(text),
             Ref::Bytes(bytes) => serializer.serialize_str(&bytes.to_base64()),
-            Ref::Time(time) if !time.is_zero() => text(serializer, |out| time.write_to(out)),
-            Ref::MicroTime(time) if !time.is_zero() => text(serializer, |out| time.write_to(out)),
+            Ref::Time(time) if !time.is_zero() => serializer.serialize_str(&lossy(time.text().as_bytes())),
+            Ref::MicroTime(time) if !time.is_zero() => serializer.serialize_str(&lossy(time.text().as_bytes())),
             Ref::Time(_) | Ref::MicroTime(_) => serializer.serialize_none(),
             Ref::Duration(duration) => text(serializer, |out| duration.write_to(out)),
-            Ref::Quantity(quantity) => text(serializer, |out| quantity.write_to(out)),
+            Ref::Quantity(quantity) => match quantity.short_text() {
+                Some((text, len)) => serializer.serialize_str(&lossy(&text[..len])),
+                None => text(serializer, |out| quantity.write_to(out)),
+            },
             Ref::Raw(_) => serialize(self.value, serializer),
             Ref::Message(message) if message.message_info().form == Form::Object => self.object(message, serializer),
             Ref::Message(message) => with_custom_form(message, |value| self.optional(value, serializer)),

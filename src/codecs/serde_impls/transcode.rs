@@ -1,6 +1,6 @@
 //! Raw JSON under codecs other than ours, which keep its value but not its exact bytes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -14,54 +14,93 @@ pub(super) fn serialize_text<S: Serializer>(json: &[u8], serializer: S) -> Resul
     // Serializing recurses, and bytes from protobuf have not been looked at yet.
     let checked = scan::skip_value(json, 0, Depth::up_to(DecodeOptions::new().max_depth));
     checked.and_then(|value| scan::end(json, value.end)).map_err(|fault| ser::Error::custom(not_json(json, &fault)))?;
-    NextValue(RefCell::new(Tokens::new(json))).serialize(serializer)
+    NextValue { text: &lossy(json), at: Cell::new(0), unescaped: RefCell::default() }.serialize(serializer)
 }
 
 /// Each time it is serialized, it gives the next key or value of valid text.
-struct NextValue<'a>(RefCell<Tokens<'a>>);
+struct NextValue<'a> {
+    text: &'a str,
+    at: Cell<usize>,
+    unescaped: RefCell<Vec<u8>>,
+}
 
 impl NextValue<'_> {
-    /// The first byte of the next token that is no comma or colon.
-    fn peek(&self) -> Option<u8> {
-        let mut tokens = self.0.borrow_mut();
-        if let b',' | b':' = tokens.peek()? {
-            tokens.next();
+    /// The first byte of the next token that is no comma or colon, and where it is.
+    #[inline(always)]
+    fn peek(&self) -> (u8, usize) {
+        let (bytes, mut at) = (self.text.as_bytes(), self.at.get());
+        while let Some(b',' | b':' | ..=b' ') = bytes.get(at) {
+            at += 1;
         }
-        tokens.peek()
+        (bytes.get(at).copied().unwrap_or(b'}'), at)
     }
 
+    #[inline(always)]
     fn has_more(&self) -> bool {
-        let is_end = matches!(self.peek(), None | Some(b'}' | b']'));
-        if is_end {
-            self.0.borrow_mut().next();
-        }
+        let (next, at) = self.peek();
+        let is_end = matches!(next, b'}' | b']');
+        self.at.set(at + usize::from(is_end));
         !is_end
+    }
+
+    /// Hands over the string whose opening quote has just been passed.
+    #[inline(always)]
+    fn string<R>(&self, start: usize, take: impl FnOnce(&str) -> R) -> R {
+        let bytes = self.text.as_bytes();
+        let stop = scan::plain_run(bytes, start);
+        if bytes.get(stop) == Some(&b'"') {
+            self.at.set(stop + 1);
+            return take(self.text.get(start..stop).unwrap_or_default());
+        }
+        let mut unescaped = self.unescaped.borrow_mut();
+        unescaped.clear();
+        self.at.set(scan::unescape(bytes, start, &mut unescaped).unwrap_or(bytes.len()));
+        take(&lossy(&unescaped))
     }
 }
 
 impl Serialize for NextValue<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.peek() == Some(b'"') {
-            return serializer.serialize_str(&self.0.borrow_mut().string().unwrap_or_default());
-        }
-        let token = self.0.borrow_mut().next().unwrap_or_default();
-        match token {
-            b"{" => {
+        let (first, at) = self.peek();
+        self.at.set(at + 1);
+        match first {
+            b'"' => self.string(at + 1, |text| serializer.serialize_str(text)),
+            b'{' => {
                 let mut members = serializer.serialize_map(None)?;
                 while self.has_more() {
-                    members.serialize_entry(self, self)?;
+                    self.string(self.at.get() + 1, |key| members.serialize_key(key))?;
+                    // managedFields consist of little else.
+                    if self.text.as_bytes().get(self.at.get()..self.at.get() + 3) == Some(b":{}") {
+                        self.at.set(self.at.get() + 3);
+                        members.serialize_value(&EmptyObject)?;
+                    } else {
+                        members.serialize_value(self)?;
+                    }
                 }
                 members.end()
             }
-            b"[" => {
+            b'[' => {
                 let mut items = serializer.serialize_seq(None)?;
                 while self.has_more() {
                     items.serialize_element(self)?;
                 }
                 items.end()
             }
-            _ => bare(&lossy(token), serializer),
+            _ => {
+                let token = Tokens::new(self.text.as_bytes().get(at..).unwrap_or_default()).next().unwrap_or_default();
+                self.at.set(at + token.len());
+                bare(&lossy(token), serializer)
+            }
         }
+    }
+}
+
+struct EmptyObject;
+
+impl Serialize for EmptyObject {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_map(Some(0))?.end()
     }
 }
 

@@ -15,11 +15,16 @@
 //! ```
 
 mod document;
+mod pieces;
+mod stream;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use document::{Document, Documents};
+pub use document::Document;
+pub(crate) use document::Whole;
+pub use pieces::Pieces;
+pub use stream::Documents;
 
 use crate::codecs::yaml::write;
 use crate::objects::{Error, json};

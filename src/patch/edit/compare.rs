@@ -48,9 +48,21 @@ pub(super) fn difference<'a>(left: Node<'a>, right: Node<'a>, leniency: Leniency
     if left.is_list() && right.is_list() && left.items().count() == right.items().count() {
         let mut pairs = left.items().zip(right.items()).enumerate();
         let path = pairs.find_map(|(at, (a, b))| Some(difference(a, b, leniency)?.under(Step::Index(at))))?;
-        return (leniency == Leniency::None || sorted_fingerprints(left) != sorted_fingerprints(right)).then_some(path);
+        return (leniency != Leniency::NullsAndOrder || sorted_fingerprints(left) != sorted_fingerprints(right))
+            .then_some(path);
+    }
+    if leniency == Leniency::Numbers && is_same_number(left, right) {
+        return None;
     }
     left.as_string().is_none_or(|text| Some(text) != right.as_string()).then(FieldPath::default)
+}
+
+fn is_same_number(left: Node<'_>, right: Node<'_>) -> bool {
+    let [left, right] = [left, right].map(|node| crate::syntax::text::lossy(node.text));
+    match (left.parse::<i64>(), right.parse::<i64>()) {
+        (Ok(left), Ok(right)) => left == right,
+        _ => left.parse::<f64>().is_ok_and(|left| right.parse() == Ok(left)),
+    }
 }
 
 fn sorted_fingerprints(list: Node<'_>) -> Vec<u64> {
@@ -64,6 +76,8 @@ pub(super) enum Leniency {
     None,
     /// For types that cannot read back all they write: a pointer to the zero time, or a hash set's order.
     NullsAndOrder,
+    /// `1.0` is `1`, as it is once YAML has been read.
+    Numbers,
 }
 
 pub(super) fn hash(value: impl Hash) -> u64 {

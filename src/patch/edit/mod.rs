@@ -1,9 +1,13 @@
 //! Editing a document through its type, so that only what was edited changes.
 
+#[cfg(feature = "yaml")]
+mod bundle;
 mod compare;
 mod merge;
 mod moves;
 mod pairing;
+#[cfg(feature = "yaml")]
+mod source;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -12,6 +16,8 @@ use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+#[cfg(feature = "yaml")]
+pub use self::bundle::Bundle;
 use self::compare::{Leniency, difference};
 use self::merge::{Detail, Merger, Operations, Versions};
 use super::body::{Patch, PatchType};
@@ -50,6 +56,8 @@ pub struct Editor<T> {
     /// The object's encoding before any edit.
     before: Vec<u8>,
     options: DecodeOptions,
+    #[cfg(feature = "yaml")]
+    document: Option<crate::objects::yaml::Document>,
 }
 
 /// Why an edit could not be written.
@@ -63,6 +71,16 @@ pub enum EditError {
         /// The first field that would differ.
         path: String,
     },
+    /// The YAML is written in a way that the edit cannot be worked into. [`Editor::to_yaml`] does not need to.
+    #[error("{}the edit cannot be made without rewriting the whole document", prefix(path))]
+    #[non_exhaustive]
+    Unwritable {
+        /// The first field that would be wrong, if the text would be YAML at all.
+        path: String,
+    },
+    /// A [`Bundle`] was given a document that is not one of its own, or one that lies inside another edited one.
+    #[error("the document is not from this bundle, or overlaps one that was edited")]
+    StrayDocument,
     /// The edited object could not be encoded, or the edited document decoded.
     #[error(transparent)]
     Codec(#[from] Error),
@@ -79,7 +97,14 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
 
     fn read(input: &[u8], options: DecodeOptions) -> Result<Self, Error> {
         let object = json::from_slice_with(input, &options)?;
-        Ok(Self { before: encode(&object, Style::Go)?, object, original: input.to_vec(), options })
+        Ok(Self {
+            before: encode(&object, Style::Go)?,
+            object,
+            original: input.to_vec(),
+            options,
+            #[cfg(feature = "yaml")]
+            document: None,
+        })
     }
 
     /// Decodes a JSON value.
@@ -100,7 +125,10 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
         // This one is for strict mode, and for errors with lines in the YAML.
         document.decode::<T>()?;
         let options = DecodeOptions { takes_whole_floats: true, ..DecodeOptions::new() };
-        Self::read(document.as_json(), options).map_err(Error::without_position)
+        Ok(Self {
+            document: Some(document.clone()),
+            ..Self::read(document.as_json(), options).map_err(Error::without_position)?
+        })
     }
 
     /// The edited document as JSON. Text that was not edited keeps its order and indentation.
@@ -115,10 +143,36 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
 
     /// The edited document as [`yaml::to_string`](crate::yaml::to_string) writes it.
     ///
-    /// Values are kept. Comments, key order, anchors and quoting are not.
+    /// Values are kept. Comments, key order, anchors and quoting are not; for those, see [`Self::to_source`].
     #[cfg(feature = "yaml")]
     pub fn to_yaml(&self) -> Result<String, EditError> {
         Ok(crate::objects::yaml::to_string(&self.to_raw()?)?)
+    }
+
+    /// The document as it was written, with only the lines of the edits changed.
+    ///
+    /// For an item of a list, that is the text of the whole list. To write several documents or items, use a [`Bundle`].
+    ///
+    /// ```
+    /// use k8s_types::{api::core::v1::ConfigMap, patch::edit::Editor, yaml};
+    ///
+    /// let text = "data:\n  mode: 'slow'  # for now\n";
+    /// let mut map = Editor::<ConfigMap>::from_document(&yaml::Documents::new(text.as_bytes()).next().unwrap()?)?;
+    /// map.data.set("mode", "fast");
+    /// map.data.set("debug", "on");
+    /// assert_eq!(map.to_source()?, "data:\n  mode: 'fast'  # for now\n  debug: \"on\"\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also if the document had text that is not valid Unicode, which could not be written back.
+    #[cfg(feature = "yaml")]
+    pub fn to_source(&self) -> Result<String, EditError> {
+        let edited = self.to_json()?;
+        match &self.document {
+            Some(document) => source::rewrite(&document.whole, &[(document, &edited)]),
+            None => Ok(crate::syntax::text::lossy(&edited).into()),
+        }
     }
 
     /// The JSON patch that turns the original document into the edited one. It is `[]` if nothing was edited.

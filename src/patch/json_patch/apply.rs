@@ -12,7 +12,11 @@ use crate::syntax::Limit;
 const VALUE_SIZE: usize = 32;
 const TABLE_SIZE: usize = 640;
 
-pub(in crate::patch) fn apply<'a>(document: Draft<'a>, patch: &'a Value) -> Result<Draft<'a>, PatchError> {
+pub(in crate::patch) fn apply<'a>(
+    document: Draft<'a>,
+    patch: &'a Value,
+    is_lenient: bool,
+) -> Result<Draft<'a>, PatchError> {
     let Value::Array(operations) = patch else {
         return Err(PatchError::Invalid {
             path: String::new(),
@@ -22,7 +26,7 @@ pub(in crate::patch) fn apply<'a>(document: Draft<'a>, patch: &'a Value) -> Resu
     let mut budget = Budget { inputs: [document.clone(), Draft::Value(patch)], limit: None, spent: 0 };
     let mut document = document;
     for (position, body) in operations.iter().enumerate() {
-        Operation { position, body }.run(&mut document, &mut budget)?;
+        Operation { position, body, is_lenient }.run(&mut document, &mut budget)?;
     }
     Ok(document)
 }
@@ -92,22 +96,10 @@ impl<'a> Pointer<'a> {
     }
 }
 
-fn index(token: &str) -> Option<usize> {
-    let is_plain = token.bytes().all(|byte| byte.is_ascii_digit()) && (token == "0" || !token.starts_with('0'));
-    token.parse().ok().filter(|_| is_plain)
-}
-
-fn find<'n, 'a>(root: &'n mut Draft<'a>, tokens: &[Cow<'a, str>]) -> Option<&'n mut Draft<'a>> {
-    tokens.iter().try_fold(root, |node, token| match node.open() {
-        Draft::Object(members) => members.get_mut(&**token),
-        Draft::List(items) => items.get_mut(index(token)?),
-        _ => None,
-    })
-}
-
 struct Operation<'a> {
     position: usize,
     body: &'a Value,
+    is_lenient: bool,
 }
 
 impl<'a> Operation<'a> {
@@ -117,28 +109,28 @@ impl<'a> Operation<'a> {
         match name {
             "add" => self.add(document, &to, self.value_for(&to)?),
             "remove" => self.remove(document, &to).map(drop),
+            "replace" if self.is_lenient && self.is_in_object(document, &to) => {
+                self.add(document, &to, self.value_for(&to)?)
+            }
             "replace" => {
                 let value = self.value_for(&to)?;
-                *find(document, &to.tokens).ok_or_else(|| self.missing(&to))? = value;
+                *self.find(document, &to.tokens).ok_or_else(|| self.missing(&to))? = value;
                 Ok(())
             }
             "move" => self.relocate(document, &self.pointer("from")?, &to, budget),
             "copy" => {
                 let from = self.pointer("from")?;
-                let source = find(document, &from.tokens).ok_or_else(|| self.missing(&from))?;
+                let source = self.find(document, &from.tokens).ok_or_else(|| self.missing(&from))?;
                 budget.spend(fit(source, &to)?, &to)?;
                 let copy = source.clone();
                 self.add(document, &to, copy)
             }
             "test" => {
                 let expected = Draft::Value(self.field("value")?);
-                let holds = match find(document, &to.tokens) {
+                let holds = match self.find(document, &to.tokens) {
                     Some(found) => found.equals_by(&expected, Scalar::has_same_worth),
                     // To a server an absent member is null, which controllers rely on before adding a first finalizer.
-                    None => {
-                        let parent = to.tokens.split_last().and_then(|(_, parent)| find(document, parent));
-                        expected.shape() == Shape::Null && parent.is_some_and(|parent| parent.shape() == Shape::Object)
-                    }
+                    None => expected.shape() == Shape::Null && self.is_in_object(document, &to),
                 };
                 if holds { Ok(()) } else { Err(PatchError::TestFailed { path: to.path(), operation: self.position }) }
             }
@@ -146,18 +138,41 @@ impl<'a> Operation<'a> {
         }
     }
 
+    /// A position in a list, of which there are `count`.
+    fn index(&self, token: &str, count: usize) -> Option<usize> {
+        if self.is_lenient {
+            let position: isize = token.parse().ok()?;
+            return usize::try_from(position).ok().or(count.checked_add_signed(position));
+        }
+        let is_plain = token.bytes().all(|byte| byte.is_ascii_digit()) && (token == "0" || !token.starts_with('0'));
+        token.parse().ok().filter(|_| is_plain)
+    }
+
+    fn find<'n>(&self, root: &'n mut Draft<'a>, tokens: &[Cow<'a, str>]) -> Option<&'n mut Draft<'a>> {
+        tokens.iter().try_fold(root, |node, token| match node.open() {
+            Draft::Object(members) => members.get_mut(&**token),
+            Draft::List(items) => items.get_mut(self.index(token, items.len())?),
+            _ => None,
+        })
+    }
+
+    fn is_in_object(&self, document: &mut Draft<'a>, at: &Pointer<'a>) -> bool {
+        let parent = at.tokens.split_last().and_then(|(_, parent)| self.find(document, parent));
+        parent.is_some_and(|parent| parent.shape() == Shape::Object)
+    }
+
     fn add(&self, document: &mut Draft<'a>, to: &Pointer<'a>, value: Draft<'a>) -> Result<(), PatchError> {
         let Some((last, parent)) = to.tokens.split_last() else {
             *document = value;
             return Ok(());
         };
-        match find(document, parent).map(Draft::open) {
+        match self.find(document, parent).map(Draft::open) {
             Some(Draft::Object(members)) => {
                 members.insert(last.clone(), value);
                 Ok(())
             }
             Some(Draft::List(items)) => {
-                let at = if last == "-" { Some(items.len()) } else { index(last) };
+                let at = if last == "-" { Some(items.len()) } else { self.index(last, items.len() + 1) };
                 at.and_then(|at| items.insert(at, value)).ok_or_else(|| self.fails(to, "the list has no such position"))
             }
             _ => Err(self.fails(to, "there is no object or list to add to")),
@@ -166,9 +181,9 @@ impl<'a> Operation<'a> {
 
     fn remove(&self, document: &mut Draft<'a>, at: &Pointer<'a>) -> Result<Draft<'a>, PatchError> {
         let (last, parent) = at.tokens.split_last().ok_or_else(|| self.fails(at, "the document cannot be removed"))?;
-        let removed = match find(document, parent).map(Draft::open) {
+        let removed = match self.find(document, parent).map(Draft::open) {
             Some(Draft::Object(members)) => members.remove(&**last),
-            Some(Draft::List(items)) => index(last).and_then(|at| items.remove(at)),
+            Some(Draft::List(items)) => self.index(last, items.len()).and_then(|at| items.remove(at)),
             _ => None,
         };
         removed.ok_or_else(|| self.missing(at))
@@ -182,7 +197,7 @@ impl<'a> Operation<'a> {
         budget: &mut Budget<'a>,
     ) -> Result<(), PatchError> {
         if to.tokens == from.tokens {
-            return find(document, &from.tokens).map(drop).ok_or_else(|| self.missing(from));
+            return self.find(document, &from.tokens).map(drop).ok_or_else(|| self.missing(from));
         }
         if to.tokens.starts_with(&from.tokens) {
             return Err(self.fails(to, "a value cannot be moved into itself"));

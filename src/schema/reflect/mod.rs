@@ -47,6 +47,11 @@ pub trait Reflect: Any + Send + Sync {
     fn write_protobuf_fields<'a>(&'a self, writer: &mut <Codecs as Supplies>::Writer<'a>);
     #[doc(hidden)]
     fn write_json_fields(&self, writer: &mut <Codecs as Supplies>::JsonWriter);
+    /// A bit for the positions of some of the fields that Go's JSON leaves out.
+    #[doc(hidden)]
+    fn absent_in_json(&self) -> u64 {
+        0
+    }
 }
 
 impl dyn Reflect {

@@ -4,6 +4,8 @@ pub(crate) mod compact;
 mod field_set;
 pub(crate) mod frame;
 pub(crate) mod locate;
+#[cfg(feature = "yaml")]
+pub(crate) mod pointers;
 pub(crate) mod scan;
 pub(crate) mod tokens;
 pub(crate) mod tree;

@@ -69,7 +69,7 @@ impl Time {
     }
 
     #[inline]
-    fn text(self) -> Text {
+    pub(crate) fn text(self) -> Text {
         Text::new(self.seconds, None)
     }
 
@@ -126,7 +126,7 @@ impl MicroTime {
     }
 
     #[inline]
-    fn text(self) -> Text {
+    pub(crate) fn text(self) -> Text {
         Text::new(self.seconds, Some(self.micros))
     }
 

@@ -110,7 +110,7 @@ fn parse_offset(text: &[u8]) -> Option<i64> {
 }
 
 /// A time printed in UTC, on the stack.
-pub(super) struct Text {
+pub(crate) struct Text {
     bytes: [u8; Self::TEMPLATE.len()],
     start: usize,
     end: usize,

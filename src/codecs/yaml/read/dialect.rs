@@ -6,6 +6,7 @@ use std::ops::Range;
 use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, Span, StructureStyle, Tag};
 
 use super::graph::{Builder, Graph};
+use super::outline::{Form, Outliner};
 use super::repair::{Repaired, is_anchor_character};
 use super::scalar::{Scalar, resolve_plain};
 use super::stand_ins::StandIns;
@@ -13,11 +14,18 @@ use super::{Limits, advice, separators, tabs};
 use crate::syntax::fault::{Cause, Fault};
 
 /// Parses one document and lends its graph to `finish`. A fault's offset counts characters.
-pub(super) fn parse<T>(text: &str, limits: Limits, finish: impl FnOnce(Graph<'_>) -> T) -> Result<T, Fault> {
+pub(super) fn parse<T>(
+    text: &str,
+    limits: Limits,
+    mut outliner: Option<&mut Outliner>,
+    finish: impl FnOnce(Graph<'_>) -> T,
+) -> Result<T, Fault> {
     let (text, stand_ins) = StandIns::apply(text)?;
     let mut repaired = Repaired::new(text);
     loop {
+        outliner.iter_mut().for_each(|outliner| **outliner = Outliner::default());
         let mut reader = Reader {
+            outliner: outliner.as_deref_mut(),
             text: &repaired.text,
             stand_ins: &stand_ins,
             repaired: &repaired,
@@ -58,6 +66,7 @@ struct Reader<'a> {
     repaired: &'a Repaired<'a>,
     limits: Limits,
     builder: Builder<'a>,
+    outliner: Option<&'a mut Outliner>,
     has_tabs: bool,
     flow_depth: usize,
     /// The bytes of the last scalar if it was bare; otherwise empty, at its end.
@@ -93,6 +102,7 @@ impl<'a> Reader<'a> {
                     let value = self.correct(value, style.kind(), &span).map_err(|advice| Fault::syntax(advice, at))?;
                     let value = if style.is_omitted() { Cow::Borrowed("") } else { value };
                     self.scalar(value, style.is_plain(), tag.as_deref(), at, anchor_id)?;
+                    self.outline(if style.is_omitted() { Form::Omitted } else { Form::Scalar }, anchor_id, &span);
                 }
                 Event::MappingStart { style, anchor_id, .. } => self.open(true, style, &span, anchor_id)?,
                 Event::SequenceStart { style, anchor_id, .. } => self.open(false, style, &span, anchor_id)?,
@@ -104,10 +114,13 @@ impl<'a> Reader<'a> {
                         self.block_columns.pop();
                     }
                     self.builder.close()?;
+                    let end = self.original(span.end.index());
+                    self.outliner.iter_mut().for_each(|outliner| outliner.close(end));
                 }
                 Event::Alias { anchor_id, .. } => {
                     self.check_tabs(&span)?;
                     self.builder.alias(anchor_id, at)?;
+                    self.outline(Form::Alias(anchor_id), 0, &span);
                 }
                 Event::Anchor { name, .. }
                     if !self.stand_ins.reveal(name.clone(), false).chars().all(is_anchor_character) =>
@@ -131,7 +144,16 @@ impl<'a> Reader<'a> {
         } else {
             self.block_columns.push(span.start.col());
         }
+        let is_flow = self.flow_depth > 0;
+        self.outliner.iter_mut().for_each(|outliner| outliner.open(is_mapping, is_flow, anchor));
         self.builder.open(is_mapping, self.original(span.start.index()), anchor)
+    }
+
+    #[inline]
+    fn outline(&mut self, form: Form, anchor: usize, span: &Span) {
+        if let Some(outliner) = &mut self.outliner {
+            outliner.leaf(form, anchor, self.repaired.original(span.end.index()), self.builder.pending_key());
+        }
     }
 
     fn scalar(

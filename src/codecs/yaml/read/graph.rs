@@ -181,6 +181,12 @@ impl<'a> Builder<'a> {
         self.attach(node, at)
     }
 
+    /// The key whose value is next. `None` also for `<<`.
+    pub fn pending_key(&self) -> Option<&[u8]> {
+        let Expect::ValueOf(key) = self.open.last()?.expect else { return None };
+        Some(self.graph.key(key))
+    }
+
     /// The path of the value being read.
     pub fn path(&self) -> FieldPath<'_> {
         let mut path = FieldPath::default();

@@ -24,6 +24,8 @@ pub(super) struct Input<R> {
     ended: bool,
     /// The line and column of the first pending character.
     pub place: (usize, usize),
+    /// Its offset in the text as UTF-8, after any byte order mark.
+    pub offset: usize,
     /// Whether any malformed bytes have become U+FFFD so far.
     pub has_replaced: bool,
 }
@@ -38,6 +40,7 @@ impl<R: BufRead> Input<R> {
             consumed: 0,
             ended: false,
             place: (1, 1),
+            offset: 0,
             has_replaced: false,
         }
     }
@@ -50,6 +53,20 @@ impl<R: BufRead> Input<R> {
     pub fn consume(&mut self, bytes: usize) {
         self.place = advance(self.place, &self.pending().as_bytes()[..bytes]);
         self.consumed += bytes;
+        self.offset += bytes;
+    }
+
+    /// Consumes and returns text. A long one takes the window along, so that it is never held twice.
+    pub fn take(&mut self, bytes: usize) -> String {
+        let start = self.consumed;
+        self.consume(bytes);
+        if bytes < 64 * PIECE_BYTES {
+            return self.window[start..self.consumed].to_owned();
+        }
+        let rest = self.window.split_off(std::mem::take(&mut self.consumed));
+        let mut text = std::mem::replace(&mut self.window, rest);
+        text.drain(..start);
+        text
     }
 
     /// Adds to the pending text, or returns false at the end of the input.

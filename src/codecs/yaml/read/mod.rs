@@ -8,6 +8,8 @@ mod dialect;
 mod emit;
 mod graph;
 mod input;
+pub mod long_list;
+pub mod outline;
 mod pasted;
 mod position;
 mod repair;
@@ -56,10 +58,14 @@ pub fn place_in_stream(document: usize, line_and_column: (usize, usize), path: S
 }
 
 /// The text of one document, and where it stands in its stream.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Source {
     /// The document, without its separators. YAML has `\n` for CRLF and ends in a newline.
     pub text: String,
+    /// The text as it was written, if it has carriage returns.
+    pub with_returns: Option<String>,
+    /// Its bytes in the stream as UTF-8, after any byte order mark.
+    pub span: std::ops::Range<usize>,
     /// Whether the text is a value of a JSON stream, in which case its syntax has been checked.
     pub is_json: bool,
     /// The number of the document, from 1. Empty and comment-only documents do not count.
@@ -89,13 +95,18 @@ impl Converted {
 }
 
 impl Source {
+    pub fn as_written(&self) -> &str {
+        self.with_returns.as_deref().unwrap_or(&self.text[..self.span.len().min(self.text.len())])
+    }
+
     /// Converts the document. Empty, comment-only and null documents give `None`.
     pub fn to_json(&self, limits: Limits) -> Result<Option<Converted>, Fault> {
         if self.is_json {
             return self.pass_json(limits);
         }
         let lines = Lines::new(&self.text, (self.line, self.column));
-        let converted = dialect::parse(&self.text, limits, |graph| (!graph.is_null()).then(|| emit::to_json(graph)));
+        let converted =
+            dialect::parse(&self.text, limits, None, |graph| (!graph.is_null()).then(|| emit::to_json(graph)));
         match converted {
             Ok(None) => Ok(None),
             Ok(Some(emit::Output { json, marks, duplicates })) => {

@@ -94,8 +94,8 @@ impl<R: BufRead> Splitter<R> {
         };
         let text = &self.input.pending()[indentation..end];
         let Err(error) = scan::check(text.as_bytes(), usize::MAX) else {
-            let source = self.source(text.to_owned(), true, start);
-            self.input.consume(end);
+            self.input.consume(indentation);
+            let source = self.take_source(end - indentation, true);
             self.document += 1;
             return Ok(Some(Ok(source)));
         };
@@ -145,7 +145,7 @@ impl<R: BufRead> Splitter<R> {
     fn is_yaml(&mut self) -> io::Result<bool> {
         let Some(length) = self.find_separator()? else { return Ok(false) };
         let limits = Limits { max_depth: 10_000, max_bytes: length.saturating_mul(8) };
-        let outcome = dialect::parse(&self.input.pending()[..length], limits, |_| ());
+        let outcome = dialect::parse(&self.input.pending()[..length], limits, None, |_| ());
         Ok(!outcome.is_err_and(|fault| matches!(fault.cause, Cause::Syntax(_))))
     }
 
@@ -180,10 +180,11 @@ impl<R: BufRead> Splitter<R> {
             }
             return Ok(Some(Err(self.too_large(start))));
         };
-        let text = &self.input.pending()[..length];
-        let source = first_content(text).map(|first| (self.source(with_unix_lines(text), false, start), first));
-        self.input.consume(length);
-        let Some((source, first)) = source else { return Ok(None) };
+        let Some(first) = first_content(&self.input.pending()[..length]) else {
+            self.input.consume(length);
+            return Ok(None);
+        };
+        let source = self.take_source(length, false);
         // A directive belongs to the document after it.
         if first != '%' {
             self.document += 1;
@@ -222,8 +223,17 @@ impl<R: BufRead> Splitter<R> {
         Ok(Some(Err(self.fault(Cause::Syntax(advice::TEXT_AFTER_SEPARATOR.into()), place))))
     }
 
-    fn source(&self, text: String, is_json: bool, (line, column): (usize, usize)) -> Source {
-        Source { text, is_json, document: self.document, line, column }
+    fn take_source(&mut self, length: usize, is_json: bool) -> Source {
+        let ((line, column), span) = (self.input.place, self.input.offset..self.input.offset + length);
+        let (mut text, mut with_returns) = (self.input.take(length), None);
+        if !is_json && memchr::memchr(b'\r', text.as_bytes()).is_some() {
+            let unix = text.replace("\r\n", "\n");
+            with_returns = Some(std::mem::replace(&mut text, unix));
+        }
+        if !is_json && !text.ends_with('\n') {
+            text.push('\n');
+        }
+        Source { text, with_returns, span, is_json, document: self.document, line, column }
     }
 
     fn fault(&self, cause: Cause, point: (usize, usize)) -> Fault {
@@ -271,13 +281,4 @@ fn first_content(text: &str) -> Option<char> {
     lines
         .filter(|line| line.trim_ascii_end() != "...")
         .find_map(|line| line.trim_start_matches([' ', '\t']).chars().next().filter(|&first| first != '#'))
-}
-
-fn with_unix_lines(text: &str) -> String {
-    let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    let mut text = if has_returns { text.replace("\r\n", "\n") } else { text.to_owned() };
-    if !text.ends_with('\n') {
-        text.push('\n');
-    }
-    text
 }

@@ -3,7 +3,8 @@ use super::*;
 const LIMITS: Limits = Limits { max_depth: 128, max_bytes: 1 << 20 };
 
 fn convert(text: &str, limits: Limits) -> Result<Option<Converted>, Fault> {
-    Source { text: text.to_owned(), is_json: false, document: 1, line: 1, column: 1 }.to_json(limits)
+    Source { text: text.to_owned(), is_json: false, document: 1, line: 1, column: 1, ..Source::default() }
+        .to_json(limits)
 }
 
 fn fault_of(text: &str, limits: Limits) -> Fault {
@@ -157,7 +158,10 @@ fn repeated_keys_are_listed_once_and_merged_ones_are_not() {
 #[test]
 fn offsets_lead_back_to_the_text() {
     let text = "z: &x {é: \"q\"}#note\nb: [*x, 0x10]\n".to_owned();
-    let converted = Source { text, is_json: false, document: 2, line: 7, column: 3 }.to_json(LIMITS).unwrap().unwrap();
+    let converted = Source { text, is_json: false, document: 2, line: 7, column: 3, ..Source::default() }
+        .to_json(LIMITS)
+        .unwrap()
+        .unwrap();
     let json = std::str::from_utf8(&converted.json).unwrap();
     assert_eq!(json, r#"{"b":[{"é":"q"},16],"z":{"é":"q"}}"#);
     for (piece, place) in
@@ -172,7 +176,7 @@ fn offsets_lead_back_to_the_text() {
 #[test]
 fn a_json_source_is_unchanged_and_placed() {
     let text = format!("{{\"a\": \"{}\", \"c\": 1.0,\n \"b\": [[2]]}}", "é".repeat(300));
-    let source = Source { text, is_json: true, document: 1, line: 4, column: 2 };
+    let source = Source { text, is_json: true, document: 1, line: 4, column: 2, ..Source::default() };
     let converted = source.to_json(Limits { max_depth: 3, ..LIMITS }).unwrap().unwrap();
     assert_eq!((&converted.json[..], &converted.duplicates[..]), (source.text.as_bytes(), &[][..]));
     assert_eq!(converted.position(source.text.find("1.0").unwrap()), (4, 317));

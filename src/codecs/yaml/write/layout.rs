@@ -20,6 +20,17 @@ pub(super) fn document(json: &[u8], root: Node<'_>) -> Result<String, Fault> {
     Ok(page.out)
 }
 
+/// A string with no line break in its text: in double quotes if `is_quoted`, and else as plainly as it can be.
+pub fn one_line(text: &str, is_quoted: bool) -> String {
+    let mut page = Page { json: &[], out: String::new(), column: 0 };
+    if is_quoted {
+        page.double_quoted(text, None)
+    } else {
+        page.string(text, None)
+    }
+    page.out
+}
+
 /// Whether it is an object or a list that is not empty.
 fn is_block(value: Node<'_>) -> bool {
     matches!(value.text, [b'{' | b'[', inside @ .., _] if !inside.trim_ascii_start().is_empty())

@@ -7,6 +7,8 @@ mod style;
 #[cfg(test)]
 mod tests;
 
+pub use layout::one_line;
+
 use crate::syntax::{Fault, Tree, json::locate};
 
 /// Writing recurses; this many levels fit a 2 MiB stack in a debug build.
