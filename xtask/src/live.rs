@@ -63,7 +63,7 @@ fn build(program: &str, arguments: &[&str]) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn go_in_servers() -> Result<Command> {
+pub fn go_in_servers() -> Result<Command> {
     let mut go = go()?;
     go.current_dir(root().join("reference/servers"));
     Ok(go)

@@ -19,7 +19,7 @@ usage: cargo xtask schema [--check]                 write proto/ from the pinned
                                                     and the objects suite takes --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
        cargo xtask oracle SUITE [--count N] [--seed N] [--write-vectors]
-                                                    ask a current API server: defaults, neat, drift or bench
+                                                    ask a current API server: defaults, neat, drift, validate, edits or bench
        cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
                                                     measure against the peers
        cargo xtask build-times                      time debug builds against k8s-openapi";

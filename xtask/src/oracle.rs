@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
-use crate::live::path_with_current_servers;
+use crate::live::{go_in_servers, path_with_current_servers};
 use crate::shell::{built_like_the_tests, cargo, execute};
 
 pub fn run(options: &[&str]) -> Result<()> {
-    let path = path_with_current_servers()?;
     let mut oracle = if options.first() == Some(&"bench") {
         let mut cargo = cargo();
         cargo.args(["run", "--quiet", "--release", "--package=k8s-types-oracle", "--no-default-features", "--"]);
@@ -14,5 +13,17 @@ pub fn run(options: &[&str]) -> Result<()> {
     } else {
         built_like_the_tests("oracle")?
     };
-    execute(oracle.env("PATH", path).args(options))
+    if options.first() != Some(&"edits") {
+        oracle.env("PATH", path_with_current_servers()?);
+    }
+    oracle.args(options);
+    // The server's own modules hold real manifests, which are read in place.
+    for module in ["k8s.io/kubernetes", "k8s.io/apiextensions-apiserver"]
+        .iter()
+        .filter(|_| matches!(options, ["validate" | "edits", ..]))
+    {
+        let listed = go_in_servers()?.args(["list", "-m", "-f", "{{.Dir}}", module]).output()?;
+        oracle.args(["--manifests", String::from_utf8(listed.stdout)?.trim()]);
+    }
+    execute(&mut oracle)
 }

@@ -1,17 +1,16 @@
 //! `k8s-types drift`.
 
 use std::collections::HashMap;
-use std::io::{self, Cursor, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use k8s_types::drift::{Change, Reason, Verdict};
 use k8s_types::patch::apply::ApplyConfiguration;
-use k8s_types::yaml::Document;
-use k8s_types::{AnyObject, Error, Location, json};
+use k8s_types::{AnyObject, EncodeOptions};
 use serde_json::Value;
 
-use crate::input::{self, Item, Items};
-use crate::patch::check_usage;
+use crate::input;
+use crate::objects::{File, Identity, Object, check_usage};
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -25,37 +24,8 @@ pub struct Arguments {
     manager: Option<String>,
 }
 
-struct Object {
-    /// As it is written, since a zero that is sent is claimed.
-    value: Value,
-    /// `None` in protobuf.
-    location: Option<Location>,
-}
-
-impl Object {
-    fn text(&self, pointer: &str) -> &str {
-        self.value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
-    }
-
-    fn namespace(&self) -> &str {
-        self.text("/metadata/namespace")
-    }
-
-    fn group_kind_and_name(&self) -> [&str; 3] {
-        let group = self.text("/apiVersion").rsplit_once('/').map_or("", |(group, _)| group);
-        [group, self.text("/kind"), self.text("/metadata/name")]
-    }
-
-    /// Such as `Deployment shop/web`.
-    fn title(&self) -> String {
-        let [_, kind, name] = self.group_kind_and_name();
-        let slash = if self.namespace().is_empty() { "" } else { "/" };
-        format!("{kind} {}{slash}{name}", self.namespace()).escape_debug().to_string()
-    }
-}
-
 /// The live objects by group, kind and name, and then by namespace.
-type Index<'a> = HashMap<[&'a str; 3], HashMap<&'a str, Vec<&'a Object>>>;
+type Index<'a> = HashMap<[&'a str; 3], HashMap<&'a str, Vec<&'a (Object, Value)>>>;
 
 pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
     check_usage(&arguments.wanted, &arguments.live);
@@ -71,37 +41,35 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
         return Ok(());
     }
     let mut index = Index::new();
-    for object in &live {
-        index.entry(object.group_kind_and_name()).or_default().entry(object.namespace()).or_default().push(object);
+    for live @ (Object { identity, .. }, _) in &live {
+        index.entry(identity.group_kind_and_name()).or_default().entry(&identity.namespace).or_default().push(live);
     }
-    for object in &wanted {
-        let lines = partner(object, &index).and_then(|live| match live {
-            Some(live) => {
-                let changes = changes(object, live, arguments.manager.as_deref())?;
-                Ok(changes.iter().map(|change| format!("{}: {change}", live.title())).collect())
+    for (Object { identity, location, .. }, value) in &wanted {
+        let lines = partner(identity, &index).and_then(|live| match live {
+            Some((live, live_value)) => {
+                let changes = changes(value, live_value, arguments.manager.as_deref())?;
+                Ok(changes.iter().map(|change| format!("{}: {change}", live.identity)).collect())
             }
-            None => Ok(vec![format!("{}: there is no live object", object.title())]),
+            None => Ok(vec![format!("{identity}: there is no live object")]),
         });
         match lines {
             Ok(lines) => {
                 report.has_drift |= !lines.is_empty();
                 lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
             }
-            Err(problem) => {
-                report.error(&file, object.location.as_ref(), format_args!("{}: {problem}", object.title()))
-            }
+            Err(problem) => report.error(&file, location.as_ref(), format_args!("{identity}: {problem}")),
         }
     }
     Ok(())
 }
 
 /// A live object without a namespace is of a kind that has none, whatever the wanted one says.
-fn partner<'a>(wanted: &Object, index: &Index<'a>) -> Result<Option<&'a Object>, String> {
-    if wanted.text("/metadata/name").is_empty() {
+fn partner<'a>(wanted: &Identity, index: &Index<'a>) -> Result<Option<&'a (Object, Value)>, String> {
+    if wanted.name.is_empty() {
         return Err("it has no name to find the live object by".into());
     }
     let Some(namesakes) = index.get(&wanted.group_kind_and_name()) else { return Ok(None) };
-    let found = match wanted.namespace() {
+    let found = match &*wanted.namespace {
         "" if namesakes.len() > 1 => return Err("several namespaces have an object of this name; give it one".into()),
         "" => namesakes.values().next(),
         namespace => namesakes.get(namespace).or(namesakes.get("")),
@@ -112,22 +80,22 @@ fn partner<'a>(wanted: &Object, index: &Index<'a>) -> Result<Option<&'a Object>,
     }
 }
 
-fn changes(wanted: &Object, live: &Object, manager: Option<&str>) -> Result<Vec<Change>, String> {
-    let (version, live_version) = (wanted.text("/apiVersion"), live.text("/apiVersion"));
+fn changes(wanted: &Value, live: &Value, manager: Option<&str>) -> Result<Vec<Change>, String> {
+    let (version, live_version) = (&wanted["apiVersion"], &live["apiVersion"]);
     if version != live_version {
-        return Err(format!("the live object is in {live_version:?}; get it in {version:?}"));
+        return Err(format!("the live object is in {live_version}; get it in {version}"));
     }
-    let mut configuration = ApplyConfiguration::new(&wanted.value).map_err(|error| error.to_string())?;
+    let mut configuration = ApplyConfiguration::new(wanted).map_err(|error| error.to_string())?;
     let Some(manager) = manager else {
-        return configuration.changed_values(&live.value).map_err(|error| error.to_string());
+        return configuration.changed_values(live).map_err(|error| error.to_string());
     };
     // kubectl sends a `null`, and so owns it.
     let mut nulls = Vec::new();
-    find_nulls(&wanted.value, "", &mut nulls);
+    find_nulls(wanted, "", &mut nulls);
     for path in nulls {
         configuration = configuration.claim_as(&path, Value::Null).map_err(|error| error.to_string())?;
     }
-    match configuration.drift(&live.value, manager).map_err(|error| error.to_string())? {
+    match configuration.drift(live, manager).map_err(|error| error.to_string())? {
         Verdict::InSync => Ok(Vec::new()),
         Verdict::Drift(changes) => Ok(changes),
         Verdict::Unknown(reason @ Reason::NoManagedFields) => {
@@ -153,44 +121,14 @@ fn find_nulls(value: &Value, path: &str, found: &mut Vec<String>) {
     }
 }
 
-fn read(path: &Path, report: &mut Report) -> Vec<Object> {
-    let mut reader = Reader { file: input::name(path), report, objects: Vec::new() };
-    reader.items(input::open(path), true);
-    reader.objects
-}
-
-struct Reader<'a> {
-    file: String,
-    report: &'a mut Report,
-    objects: Vec<Object>,
-}
-
-impl Reader<'_> {
-    fn items(&mut self, items: Result<Items, Error>, is_located: bool) {
-        for item in self.report.check(&self.file, items).into_iter().flatten() {
-            match self.report.check(&self.file, item) {
-                Some(Item::Text(document)) => {
-                    input::warn_of_encoding(&document, &self.file, self.report);
-                    self.document(&document, is_located);
-                }
-                Some(body) => {
-                    let Some(object) = self.report.check(&self.file, body.decode(false)) else { continue };
-                    body.warn_of_unknown_fields(&object, &self.file, self.report);
-                    // Protobuf cannot tell a zero from no value.
-                    let text = json::to_vec_with(&object, &k8s_types::EncodeOptions::new().tidy(true));
-                    self.items(text.and_then(|text| input::read(Cursor::new(text))), false);
-                }
-                None => {}
-            }
-        }
-    }
-
-    fn document(&mut self, document: &Document, is_located: bool) {
-        if let Some(items) = document.items() {
-            return items.iter().for_each(|item| self.document(item, is_located));
-        }
-        let value = document.decode::<AnyObject>().and_then(|_| document.decode());
-        let location = is_located.then(|| document.location());
-        self.objects.extend(self.report.check(&self.file, value).map(|value| Object { value, location }));
-    }
+/// The objects that decode. Protobuf cannot tell a zero from no value, so it gives none.
+fn read(path: &Path, report: &mut Report) -> Vec<(Object, Value)> {
+    let Some(bytes) = File::bytes(path, report) else { return Vec::new() };
+    let file = File::new(input::name(path), bytes, &EncodeOptions::new().tidy(true), report);
+    // The value is as it is written, since a zero that is sent is claimed.
+    let with_value = |object: Object| {
+        let value = object.document.decode::<AnyObject>().and_then(|_| object.document.decode());
+        Some((object, report.check(&file.name, value)?))
+    };
+    file.objects().into_iter().filter_map(with_value).collect()
 }

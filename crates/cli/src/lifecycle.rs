@@ -4,19 +4,44 @@ use k8s_types::api::KUBERNETES_RELEASE;
 use k8s_types::yaml::Document;
 use k8s_types::{KindInfo, Location};
 
-use crate::report::Report;
+use crate::report::{Finding, Level, Report};
 
 /// Groups that Kubernetes has dropped whole.
 const DELETED_GROUPS: [&str; 2] = ["auditregistration.k8s.io", "settings.k8s.io"];
 /// A server still sends every version of these to a webhook that asks for it, whatever dates the schema has.
 const SENT_TO_WEBHOOKS: [&str; 2] = ["AdmissionReview", "ConversionReview"];
 
-pub fn warn_if_outdated(api_version: &str, kind: &str, file: &str, location: Option<&Location>, report: &mut Report) {
-    if let Some(info) = KindInfo::find(api_version, kind)
-        && let Some(problem) = outdated(info)
-    {
-        report.warning(file, location, advise(problem, replacement(info)));
+/// A release of Kubernetes 1, by its minor number.
+#[derive(Clone, Copy)]
+pub struct Release(u32);
+
+impl std::str::FromStr for Release {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        minor(text.strip_prefix('v').unwrap_or(text)).map(Self).ok_or("expected a release such as 1.34")
     }
+}
+
+/// Warns of an outdated version. One that the `target` release does not serve is an error.
+pub fn check_version(
+    (api_version, kind): (&str, &str),
+    target: Option<Release>,
+    file: &str,
+    locate: impl FnOnce() -> Option<Location>,
+    report: &mut Report,
+) {
+    let Some(info) = KindInfo::find(api_version, kind) else { return };
+    let release = target.map(|it| it.0).or(minor(KUBERNETES_RELEASE));
+    let has_come = |event: &str| minor(event) <= release;
+    if let Some(introduced) = info.introduced_in.filter(|it| target.is_some() && !has_come(it)) {
+        let message = format!("{} is not served before Kubernetes {introduced}", full_name(info));
+        return report.error(file, locate().as_ref(), message);
+    }
+    let Some(problem) = outdated(info, &has_come) else { return };
+    let is_served = successor(info).and_then(|it| it.introduced_in).is_none_or(has_come);
+    let level = if target.is_some() && removal(info).is_some_and(has_come) { Level::Error } else { Level::Warning };
+    report.add(Finding::new(level, file, locate().as_ref(), advise(problem, replacement(info).filter(|_| is_served))));
 }
 
 /// Reports a kind that is not built in and cannot be a custom resource, such as `v1 Deployment`.
@@ -43,12 +68,14 @@ pub fn check_kind(document: &Document, strict: bool, file: &str, report: &mut Re
     }
 }
 
-fn outdated(info: &KindInfo) -> Option<String> {
+fn removal(info: &KindInfo) -> Option<&'static str> {
+    info.removed_in.filter(|_| !SENT_TO_WEBHOOKS.contains(&info.kind))
+}
+
+fn outdated(info: &KindInfo, has_come: &dyn Fn(&str) -> bool) -> Option<String> {
     let name = full_name(info);
-    let has_come = |release: &&str| minor(release) <= minor(KUBERNETES_RELEASE);
-    let removed_in = info.removed_in.filter(|_| !SENT_TO_WEBHOOKS.contains(&info.kind));
-    Some(match (info.deprecated_in.filter(has_come), removed_in) {
-        (_, Some(removed)) if has_come(&removed) => format!("{name} was removed in Kubernetes {removed}"),
+    Some(match (info.deprecated_in.filter(|release| has_come(release)), removal(info)) {
+        (_, Some(removed)) if has_come(removed) => format!("{name} was removed in Kubernetes {removed}"),
         (Some(since), Some(removed)) => format!("{name} is deprecated since Kubernetes {since}, and goes in {removed}"),
         (Some(since), None) => format!("{name} is deprecated since Kubernetes {since}"),
         // The oldest prerelease versions have no dates in the schema.
@@ -77,10 +104,10 @@ fn advise(problem: String, replacement: Option<String>) -> String {
 }
 
 fn minor(release: &str) -> Option<u32> {
-    release.split_once('.')?.1.parse().ok()
+    release.strip_prefix("1.")?.split('.').next()?.parse().ok()
 }
 
-fn group(api_version: &str) -> &str {
+pub fn group(api_version: &str) -> &str {
     api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 

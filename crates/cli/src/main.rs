@@ -3,9 +3,9 @@
 mod check;
 mod convert;
 mod drift;
-mod form;
 mod input;
 mod lifecycle;
+mod objects;
 mod patch;
 mod report;
 mod strict;
@@ -13,10 +13,10 @@ mod strict;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use report::Report;
 
-/// Convert, check, patch and diff Kubernetes objects in protobuf, JSON and YAML.
+/// Convert, check, validate, patch and diff Kubernetes objects in protobuf, JSON and YAML.
 ///
 /// The input's format is detected, and `-` or no file means standard input. The exit code is 0 on success, 1 on bad
 /// input, 2 on bad usage and 3 on drift. Warnings and errors go to standard error.
@@ -36,19 +36,26 @@ enum Command {
     /// Report unknown fields, duplicate keys, wrong types and outdated API versions
     #[command(after_help = "Each line is `file:line:column: path: message`. Warnings alone exit with 0.")]
     Check(check::Arguments),
-    /// Apply a patch to an object, and print the result as JSON
+    /// Report what `check` does, and what a server would refuse to create
     #[command(
-        after_help = "Examples:\n  k8s-types patch web.yaml change.yaml | k8s-types convert --to yaml --tidy\n  \
-        echo '{\"spec\":{\"replicas\":3}}' | k8s-types patch web.yaml -"
+        after_help = "What cannot be checked is a warning. A cluster's quotas and admission control are never checked.\n\
+        Example:\n  k8s-types validate deploy/ --crd crds/ --kube-version 1.34"
     )]
-    Patch(patch::PatchArguments),
-    /// Print the patch that turns one object into another
+    Validate(check::ValidateArguments),
+    /// Apply patches to the objects of a file, and print the result or edit the file
+    #[command(after_help = "Examples:\n  k8s-types patch web.yaml change.yaml --in-place\n  \
+        echo '{\"spec\":{\"replicas\":3}}' | k8s-types patch web.yaml -")]
+    Patch(patch::apply::Arguments),
+    /// Print the patch that turns one object into another, or one for each changed object of a bundle
     #[command(after_help = "The exit code is 0 whether or not the objects differ; an empty patch is `{}` or `[]`.")]
-    Diff(patch::DiffArguments),
+    Diff(patch::diff::Arguments),
     /// Print what applying the wanted objects would change in the live ones
     #[command(after_help = "The exit code is 3 on drift. Example:\n  \
         kubectl get -f app.yaml -o json --show-managed-fields | k8s-types drift app.yaml - --manager kubectl")]
     Drift(drift::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(k8s-types completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -56,12 +63,16 @@ fn main() -> ExitCode {
     let (mut out, mut report) = (std::io::BufWriter::new(std::io::stdout().lock()), Report::default());
     let written = match command {
         Command::Convert(arguments) => convert::run(&arguments, &mut out, &mut report),
-        Command::Check(arguments) => {
-            check::run(&arguments, &mut report);
-            Ok(())
+        Command::Check(arguments) => check::run(&arguments, None, &mut out, &mut report),
+        Command::Validate(arguments) => check::run(&arguments.check, Some(&arguments.crd), &mut out, &mut report),
+        Command::Patch(arguments) => patch::apply::run(&arguments, &mut out, &mut report),
+        Command::Diff(arguments) => patch::diff::run(&arguments, &mut out, &mut report),
+        Command::Completions { shell } => {
+            // It would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "k8s-types", &mut script);
+            out.write_all(&script)
         }
-        Command::Patch(arguments) => patch::apply(&arguments, &mut out, &mut report),
-        Command::Diff(arguments) => patch::diff(&arguments, &mut out, &mut report),
         Command::Drift(arguments) => drift::run(&arguments, &mut out, &mut report),
     };
     match written.and_then(|()| out.flush()) {
@@ -69,4 +80,8 @@ fn main() -> ExitCode {
         _ => {}
     }
     report.exit_code()
+}
+
+fn bad_usage(problem: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{problem}\n")).exit()
 }

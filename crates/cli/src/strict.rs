@@ -10,25 +10,31 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use crate::lifecycle;
 use crate::report::Report;
 
+/// Gets each object, and what strict mode made of it if it is built in and has no finding.
+pub type Inspect<'a> = &'a mut dyn FnMut(&Document, Option<AnyObject>, &mut Report);
+
 /// Reports what strict mode finds, and hands each object to `inspect`.
 ///
 /// A list's items are checked one by one: a `List` keeps them as raw JSON, and one bad item must not hide the others.
-pub fn check(document: &Document, file: &str, report: &mut Report, inspect: &dyn Fn(&Document, &mut Report)) {
-    let options = document.options().strict(true);
+pub fn check(document: &Document, file: &str, report: &mut Report, inspect: Inspect<'_>) {
+    let (options, name) = (document.options().strict(true), document.type_name());
     let Some(items) = document.items() else {
-        inspect(document, report);
-        lifecycle::check_kind(document, true, file, report);
-        let name = document.type_name();
         let is_named = !name.api_version().is_empty() && !name.kind().is_empty();
-        if is_named && KindInfo::find(name.api_version(), name.kind()).is_none() {
-            report.check(file, document.decode_with::<CustomResource>(&options));
+        let (object, failure) = if is_named && KindInfo::find(name.api_version(), name.kind()).is_none() {
+            (None, document.decode_with::<CustomResource>(&options).err())
         } else {
-            report.check(file, document.decode_with::<AnyObject>(&options));
-        }
-        return;
+            document.decode_with(&options).map_or_else(|error| (None, Some(error)), |object| (Some(object), None))
+        };
+        inspect(document, object, report);
+        lifecycle::check_kind(document, true, file, report);
+        return failure.into_iter().for_each(|error| report.failure(file, error));
     };
     let start = document.location().path().len();
-    let is_own = |location: &Location| !location.path()[start..].trim_start_matches('.').starts_with("items[");
+    let is_own = |location: &Location| match location.path().get(start..).unwrap_or_default().trim_start_matches('.') {
+        // No server sees the wrapper, and kubectl passes over these.
+        "metadata.name" | "metadata.namespace" if name.kind() == "List" => false,
+        path => !path.starts_with("items["),
+    };
     match document.decode_with::<AnyObject>(&options) {
         Err(Error::Strict(mut findings)) => {
             findings.retain(|finding| is_own(&finding.location));

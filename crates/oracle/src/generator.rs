@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::schema::{Place, Type};
-use crate::{Client, Schemas, type_name, values};
+use crate::{Client, Schemas, spoil, type_name, values};
 
 /// How often each field is added before the choice is left to chance.
 const TRIES: usize = 5;
@@ -74,6 +74,53 @@ impl<'a> Generator<'a> {
             *slot = value;
         }
         changed
+    }
+
+    /// A copy with an odd value at one place, or at any if there is no `pointer`.
+    pub fn spoil(&mut self, object: &Value, pointer: Option<&str>, may_change_type: bool) -> Value {
+        let (places, mut changed) = (self.schemas.places(object), object.clone());
+        let places = Vec::from_iter(places.iter().skip(1).filter(|place| pointer.is_none_or(|it| it == place.pointer)));
+        if let Some((place, slot)) =
+            self.rng.choice(places).and_then(|it| Some((it, changed.pointer_mut(&it.pointer)?)))
+        {
+            let element = self.schemas.element(place.ty);
+            *slot = match may_change_type && !place.pointer.starts_with("/metadata") && self.rng.u8(..5) == 0 {
+                true => spoil::misshapen(slot, &mut self.rng),
+                false if place.ty.schema["format"] == "byte" && !may_change_type => json!("e30="),
+                false => spoil::value(slot, element.unwrap_or(place.ty).name, element.is_some(), &mut self.rng),
+            };
+        }
+        changed
+    }
+
+    /// A copy with an odd name, namespace or prefix of a name.
+    pub fn rename(&mut self, object: &Value) -> Value {
+        let (mut changed, name) = (object.clone(), spoil::value(&json!("web.a"), "", false, &mut self.rng));
+        match self.rng.u8(..4) {
+            // It has to fit in the URL too.
+            0 => changed["metadata"]["namespace"] = json!(["Shop", "a.b", "a-", "shop"])[self.rng.usize(..4)].take(),
+            1 => (changed["metadata"]["generateName"], changed["metadata"]["name"]) = (name, json!("")),
+            _ => changed["metadata"]["name"] = name,
+        }
+        changed
+    }
+
+    /// Copies that together have every field of the object's kind, with whatever leads to each.
+    pub fn with_each_field(&mut self, object: &Value, reached: &mut std::collections::HashSet<String>) -> Vec<Value> {
+        let (mut copies, mut next) = (vec![object.clone()], 0);
+        while let Some(parent) = copies.get(next).cloned() {
+            for place in self.schemas.places(&parent).iter().filter(|place| place.value.is_object()) {
+                for (name, ty) in self.schemas.fields(place.ty).filter(|(name, _)| place.value.get(name).is_none()) {
+                    let (field, mut copy) = (format!("{}.{name}", place.ty.name), parent.clone());
+                    if let Some(members) = copy.pointer_mut(&place.pointer).filter(|_| reached.insert(field.clone())) {
+                        members[name] = self.value_for(&field, ty);
+                        copies.push(copy);
+                    }
+                }
+            }
+            next += 1;
+        }
+        copies.split_off(1)
     }
 
     /// Fields that have seldom been tried come first, so that all are reached.

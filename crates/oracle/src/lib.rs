@@ -4,6 +4,7 @@ mod client;
 mod generator;
 mod schema;
 mod server;
+mod spoil;
 mod values;
 
 use anyhow::Result;

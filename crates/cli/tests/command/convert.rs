@@ -49,7 +49,6 @@ fn input_that_cannot_be_read_is_named() {
         (b"", "no document"),
         (b"# only a comment\n", "no document"),
         (&capture("deployment.pb")[..100], "<stdin>: byte "),
-        (&capture("watch.frames"), "does not start with `k8s\\0`"),
         (&field(1, &field(1, b"bare")), "does not start with `k8s\\0`"),
         (&envelope("example.com/v1", "Gadget", b""), "example.com/v1 Gadget"),
     ] {

@@ -1,5 +1,3 @@
-//! The command reads no watch, so the frame limit has no way in here.
-
 use k8s_types::api::core::v1::Container;
 
 use crate::support::{Folder, envelope, field, run};

@@ -1,11 +1,16 @@
 //! The `k8s-types` binary, run as a user runs it.
 
+mod bundles;
 mod cases;
 mod check;
+mod ci;
 mod convert;
 mod drift;
 mod limits;
+mod long_lists;
 mod patch;
+mod piped;
 mod secrets;
 mod support;
 mod usage;
+mod validate;

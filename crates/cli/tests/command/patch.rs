@@ -81,7 +81,7 @@ fn bad_input_is_blamed_on_its_file() {
     folder.run("patch old.yaml -", "spec:\n\ta: 1").assert_refused("<stdin>:2:1: ");
     folder.run("patch old.yaml -", "").assert_refused("<stdin>: the input has no document");
     folder.run("patch old.yaml absent.yaml", "").assert_refused("absent.yaml: ");
-    folder.run("diff - old.yaml", format!("{OLD}---\n{OLD}")).assert_refused("<stdin>: expected one document");
+    folder.run("diff - old.yaml", format!("{OLD}---\n{OLD}")).assert_refused("needs a `kind` and a name");
     folder.run("diff - old.yaml --type merge", "just text").assert_refused("<stdin>: expected an object");
     folder.run("diff old.yaml -", capture("service.pb")).assert_refused("<stdin>: expected v1 Pod, found v1 Service");
 }

@@ -62,7 +62,7 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
     failures.iter().for_each(|(class, example)| println!("{class}\n    {example}"));
     ensure!(failures.is_empty(), "{} classes of unexplained difference", failures.len());
     println!("no unexplained difference");
-    if options.write_vectors { vectors::write("defaults", answers) } else { Ok(()) }
+    if options.write_vectors { vectors::write("tests/data/server/defaults.jsonl", answers) } else { Ok(()) }
 }
 
 /// Objects of every stable kind that can be created, each with the server's reply.
@@ -95,7 +95,7 @@ fn report_coverage(schemas: &Schemas, cases: &[(Value, Value)]) -> Result<()> {
 }
 
 /// `Container.image`
-fn short(field: &str) -> &str {
+pub fn short(field: &str) -> &str {
     field.rmatch_indices('.').nth(1).map_or(field, |(at, _)| &field[at + 1..])
 }
 

@@ -79,7 +79,7 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
         .for_each(|((verdict, effect), count)| println!("{count:6} {verdict}; the apply changed: {effect:?}"));
     println!("{} pairs, {} with a conflict", tally.answers.len(), tally.conflicts);
     ensure!(tally.missed.is_empty(), "{} missed changes", tally.missed.len());
-    if options.write_vectors { vectors::write("drift", tally.answers) } else { Ok(()) }
+    if options.write_vectors { vectors::write("tests/data/server/drift.jsonl", tally.answers) } else { Ok(()) }
 }
 
 /// Objects that leave the server as it is. Kinds without rules get a quarter of the pairs.

@@ -1,0 +1,70 @@
+//! A reader that can look ahead, and lend its text to the manifest reader.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, Read};
+use std::rc::Rc;
+
+use super::body::MAGIC;
+
+pub struct Source {
+    reader: Box<dyn Read>,
+    ahead: Vec<u8>,
+    start: usize,
+}
+
+impl Source {
+    pub fn new(reader: Box<dyn Read>) -> Self {
+        Self { reader, ahead: Vec::new(), start: 0 }
+    }
+
+    /// What comes next: at least `count` bytes, unless the input ends first.
+    pub fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
+        while self.ahead.len() - self.start < count {
+            self.ahead.drain(..std::mem::take(&mut self.start));
+            let mut piece = [0; 1 << 16];
+            match self.reader.read(&mut piece) {
+                Ok(0) => break,
+                Ok(length) => self.ahead.extend_from_slice(&piece[..length]),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(&self.ahead[self.start..])
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.peek(1)?.read(buffer).inspect(|length| self.consume(*length))
+    }
+}
+
+impl BufRead for Source {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.peek(1)
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.start += length;
+    }
+}
+
+/// Text up to a line that starts a protobuf body. No text has that, since it ends in a zero byte.
+pub struct Text {
+    pub source: Rc<RefCell<Source>>,
+    pub starts_line: bool,
+}
+
+impl Read for Text {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut source = self.source.borrow_mut();
+        if self.starts_line && source.peek(1)?.starts_with(b"k") && source.peek(MAGIC.len())?.starts_with(MAGIC) {
+            return Ok(0);
+        }
+        let next = source.peek(1)?;
+        let next = &next[..next.len().min(buffer.len())];
+        let length = memchr::memmem::find(next, b"\nk").map_or(next.len(), |at| at + 1);
+        self.starts_line = next[..length].ends_with(b"\n");
+        source.read(&mut buffer[..length])
+    }
+}

@@ -1,0 +1,141 @@
+//! `k8s-types patch`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use k8s_types::patch::{Patch, PatchType};
+use k8s_types::{DecodeOptions, Location, json};
+use serde_json::Value;
+
+use super::output::{Edited, Target};
+use super::{PatchFormat, explain, read_objects};
+use crate::input;
+use crate::objects::{File, Identity, Object, check_usage, is_within_limit};
+use crate::report::Report;
+
+/// A JSON patch's values are two levels down, and may be as deep as a document.
+const JSON_PATCH_OPTIONS: DecodeOptions = DecodeOptions::new().max_depth(128 + 2);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// One object or several, in protobuf, JSON or YAML; `-` is standard input
+    file: PathBuf,
+    /// A file with the patch, or one for each object to change, in JSON or YAML; `-` is standard input
+    patch: PathBuf,
+    #[command(flatten)]
+    format: PatchFormat,
+    /// The format to write; YAML stays as it was written, but for the edited lines
+    #[arg(long, value_name = "FORMAT", default_value = "json")]
+    to: Target,
+    /// Replace FILE, in the format that it has, and print nothing
+    #[arg(long, conflicts_with = "to")]
+    in_place: bool,
+    /// Apply a JSON patch as a server does: take negative positions, and `replace` of an absent member
+    #[arg(long)]
+    lenient: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
+    check_usage(&arguments.file, &arguments.patch);
+    if arguments.in_place && input::is_stdin(&arguments.file) {
+        crate::bad_usage("standard input cannot be edited in place");
+    }
+    let inputs = read_objects(&arguments.file, report).zip(read_patches(&arguments.patch, arguments, report));
+    let Some(edited) = inputs.and_then(|(file, patches)| apply(file, &patches, &input::name(&arguments.patch), report))
+    else {
+        return Ok(());
+    };
+    if arguments.in_place {
+        edited.replace(&arguments.file, report);
+        return Ok(());
+    }
+    edited.encode(arguments.to, report).map_or(Ok(()), |bytes| out.write_all(&bytes))
+}
+
+fn apply(file: File, patches: &[(Patch, Option<Location>)], patch_file: &str, report: &mut Report) -> Option<Edited> {
+    let is_for_item = |patch: &Patch| {
+        let (named, list) = (Identity::of_patch(patch.as_value()), &file.documents[0]);
+        !named.kind.is_empty() && named.kind != list.type_name().kind() && list.items().is_some()
+    };
+    let is_bundle =
+        file.documents.len() > 1 || patches.len() > 1 || patches.iter().any(|(patch, _)| is_for_item(patch));
+    let objects = if is_bundle { file.objects() } else { vec![file.object(0, file.documents[0].clone())] };
+    let mut namesakes: HashMap<[&str; 2], Vec<usize>> = HashMap::new();
+    for (at, Object { identity, .. }) in objects.iter().enumerate() {
+        namesakes.entry([&identity.kind, &identity.name]).or_default().push(at);
+    }
+    let mut changes: BTreeMap<usize, Vec<u8>> = BTreeMap::new();
+    for (patch, location) in patches {
+        let location = location.as_ref().filter(|_| is_bundle);
+        let at = if is_bundle { target(&Identity::of_patch(patch.as_value()), &objects, &namesakes) } else { Ok(0) };
+        let Ok(at) = at.map_err(|problem| report.error(patch_file, location, problem)) else { continue };
+        match patch.apply_to_slice(changes.get(&at).map_or(objects[at].document.as_json(), Vec::as_slice)) {
+            Ok(text) => _ = changes.insert(at, text),
+            Err(error) => explain(
+                error,
+                (&file.name, objects[at].location.as_ref().filter(|_| is_bundle)),
+                (patch_file, location),
+                report,
+            ),
+        }
+    }
+    (report.error_count() == 0).then_some(Edited { file, is_bundle, objects, changes })
+}
+
+fn target(named: &Identity, objects: &[Object], namesakes: &HashMap<[&str; 2], Vec<usize>>) -> Result<usize, String> {
+    if named.kind.is_empty() || named.name.is_empty() {
+        return Err("among several objects, a patch needs the `kind` and `metadata.name` of its own; \
+            a JSON patch starts with a `test` of each"
+            .into());
+    }
+    let fits = |own: &Identity| {
+        (named.namespace.is_empty() || named.namespace == own.namespace)
+            && (named.api_version.is_empty() || named.group_kind_and_name() == own.group_kind_and_name())
+    };
+    let mut found =
+        namesakes.get(&[&*named.kind, &named.name]).into_iter().flatten().filter(|at| fits(&objects[**at].identity));
+    match (found.next(), found.next()) {
+        (Some(at), None) => Ok(*at),
+        (None, _) => Err(format!("no object matches {named}")),
+        _ => Err(format!(
+            "several objects match {named}; give the patch a namespace or an apiVersion that tells them apart"
+        )),
+    }
+}
+
+fn read_patches(path: &Path, arguments: &Arguments, report: &mut Report) -> Option<Vec<(Patch, Option<Location>)>> {
+    let (name, bytes, patch_type) = (input::name(path), File::bytes(path, report)?, arguments.format.patch_type());
+    let bodies: Vec<(Value, Option<Location>)> = match json_patches(&bytes) {
+        Some(lists) => lists.into_iter().map(|operations| (operations.into(), None)).collect(),
+        None => {
+            let file = File::whole(name.clone(), bytes, report)?;
+            let bodies = file
+                .documents
+                .iter()
+                .map(|it| Some((report.check(&name, it.decode())?, file.is_text.then(|| it.location()))));
+            bodies.collect::<Option<_>>()?
+        }
+    };
+    let is_json = patch_type == PatchType::Json;
+    if !bodies.iter().all(|(body, _)| if is_json { body.is_array() } else { body.is_object() }) {
+        let problem = match is_json {
+            true => "a JSON patch is a list of operations; for an object, use --type strategic or merge",
+            false => "this type of patch is an object; for a list of operations, use --type json",
+        };
+        report.error(&name, None, problem);
+        return None;
+    }
+    let with_options = |patch: Patch| if arguments.lenient { patch.lenient() } else { patch };
+    Some(bodies.into_iter().map(|(body, location)| (with_options(Patch::new(patch_type, body)), location)).collect())
+}
+
+/// One list of operations in JSON, or one on each line. As a stream they would be YAML, which lacks some of JSON's escapes.
+fn json_patches(bytes: &[u8]) -> Option<Vec<Vec<Value>>> {
+    let text =
+        str::from_utf8(bytes).ok().filter(|text| !text.trim().is_empty() && is_within_limit([bytes], bytes.len()))?;
+    let parse = |text: &str| json::from_str_with(text, &JSON_PATCH_OPTIONS).ok();
+    parse(text)
+        .map(|one| vec![one])
+        .or_else(|| text.lines().filter(|line| !line.trim().is_empty()).map(parse).collect())
+}

@@ -1,0 +1,144 @@
+//! `check` and `validate` in a pipeline.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, run};
+
+const GOOD: &str = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n";
+const PATCH: &str = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - {name: a, $patch: delete}\n";
+
+#[test]
+fn a_folder_skips_and_counts_what_is_no_manifest() {
+    let folder = Folder::with(&[
+        ("r/a.yaml", GOOD),
+        ("r/kustomization.yaml", "patches: [{path: p/less.yaml}]\npatchesStrategicMerge: [p/no-kind.yaml]"),
+        ("r/p/less.yaml", PATCH),
+        ("r/p/no-kind.yaml", "spec: {replicas: 1}"),
+        ("r/ops.json", r#"[{"op": "remove", "path": "/a"}]"#),
+        ("r/config.yaml", "apiVersion: v1\nkind: Config\nclusters: []"),
+        ("r/chart/Chart.yaml", "apiVersion: v2"),
+        ("r/chart/values-small.yaml", "kind: DaemonSet"),
+        ("r/chart/templates/a.yaml", "{{ if }}"),
+        ("r/chart/crds/a.yaml", GOOD),
+    ]);
+    for command in ["check", "validate"] {
+        assert_eq!(folder.run(&format!("{command} r"), "").warnings(), "skipped 7 files that are no manifest\n");
+        assert_eq!(folder.run(&format!("{command} r/p/less.yaml"), "").text(), "");
+    }
+    for name in ["r/config.yaml", "r/ops.json", "r/chart/Chart.yaml", "r/kustomization.yaml"] {
+        folder.run(&format!("check {name}"), "").assert_refused(name);
+    }
+}
+
+#[test]
+fn a_folder_skips_no_mistake() {
+    for (text, words) in [
+        ("apiVersion: v1\nmetadata: {name: a}", "has no `kind`"),
+        ("metadata: {name: a}\ndata: {}", "has no `kind`"),
+        (&format!("{GOOD}---\nstray: 1"), "has no `kind`"),
+        ("a: [", "a.yaml:"),
+        (PATCH, "$patch: unknown field"),
+    ] {
+        let folder = Folder::with(&[("r/old/a.yaml", text), ("r/b.yaml", GOOD)]);
+        folder.run("check r", "").assert_refused(words);
+        for pattern in ["old", "a.*", "old/*.yaml", "r/**/a.yaml"] {
+            assert_eq!(folder.run(&format!("check r --exclude {pattern}"), "").text(), "");
+        }
+    }
+    let files = [("r/kustomization.yaml", "patches: [{path: a.yaml}]"), ("r/a.yaml", &*PATCH.replace("name", "nam"))];
+    Folder::with(&files).run("check r", "").assert_refused("nam: unknown field");
+}
+
+#[test]
+fn the_order_is_that_of_the_files() {
+    let names: Vec<String> = (100..200).map(|number| format!("{number}.yaml")).collect();
+    let folder = Folder::with(&names.iter().map(|name| (&**name, "kind: Pod")).collect::<Vec<_>>());
+    assert!(folder.run("check .", "").errors().lines().map(|line| &line[2..10]).eq(&names));
+}
+
+#[test]
+fn a_release_makes_what_it_does_not_serve_an_error() {
+    let check = |api_version: &str, release: &str| {
+        run(&format!("check --kube-version {release}"), format!("apiVersion: {api_version}\nkind: CronJob"))
+    };
+    check("batch/v1beta1", "1.25").assert_refused("was removed in Kubernetes 1.25");
+    assert!(check("batch/v1beta1", "v1.24.3").warnings().contains("goes in 1.25"));
+    assert_eq!(check("batch/v1beta1", "1.20").text() + &check("batch/v1", "1.21").text(), "");
+    check("batch/v1", "1.20").assert_refused("is not served before Kubernetes 1.21");
+    assert_eq!(check("batch/v1", "34").code, Some(2));
+}
+
+#[cfg(unix)]
+#[test]
+fn each_output_keeps_text_as_text() {
+    let folder = Folder::with(&[(
+        "r/a,%\n::b.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  '{0}%': a",
+    )]);
+    let output = |format: &str| {
+        let outcome = folder.run(&format!("validate r --output {format}"), "");
+        assert_eq!((outcome.code, &*outcome.stderr), (Some(1), ""));
+        String::from_utf8(outcome.stdout).unwrap()
+    };
+    let message = "a key must be made of letters, digits, '-', '_' and '.'";
+    let expected = json!({
+        "file": "r/a,%\n::b.yaml", "line": 5, "column": 3, "document": 1, "level": "error", "path": "data[\"{0}%\"]",
+        "message": message, "field": "data[{0}%]", "reason": "FieldValueInvalid",
+    });
+    assert_eq!(serde_json::from_str::<Value>(&output("json")).unwrap(), expected);
+    assert_eq!(
+        output("github"),
+        format!("::error file=r/a%2C%25%0A%3A%3Ab.yaml,line=5,col=3::data[\"{{0}}%25\"]: {message}\n")
+    );
+    let result = &serde_json::from_str::<Value>(&output("sarif")).unwrap()["runs"][0]["results"][0];
+    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "r/a%2C%25%0A%3A%3Ab.yaml");
+    assert_eq!(result["message"]["text"], format!("data[\"{{{{0}}}}%\"]: {message}"));
+}
+
+#[cfg(unix)]
+fn on_a_terminal(input: &str) -> String {
+    use std::io::{Read, Write};
+    use std::process::{Command, Stdio};
+
+    let terminal = nix::pty::openpty(None, None).unwrap();
+    let mut command = Command::new(crate::support::BINARY);
+    let mut child =
+        command.arg("validate").env("NO_COLOR", "1").stdin(Stdio::piped()).stderr(terminal.slave).spawn().unwrap();
+    drop(command);
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let mut shown = Vec::new();
+    // The end of a terminal's output is an error on Linux.
+    _ = std::fs::File::from(terminal.master).read_to_end(&mut shown);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    String::from_utf8(shown).unwrap().replace('\r', "")
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_gets_the_source_line_and_a_summary() {
+    let shown = on_a_terminal(&format!("{GOOD}spce: {{}} # here"));
+    assert!(shown.contains("--> <stdin>:4:1") && shown.contains("4 | spce: {} # here\n  | ^^^^\n"), "{shown}");
+    assert!(shown.contains("1 file checked: 1 error, 0 warnings\n"), "{shown}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_gets_no_line_that_may_be_secret() {
+    let copy = "kubectl.kubernetes.io/last-applied-configuration";
+    for text in [
+        "apiVersion: v1\nkind: Secret\nstringData: {'a b': hunter2}",
+        "apiVersion: v1\nkind: secret\nmetadata: {name: a, x: hunter2}\n---\nkind: Pod",
+        "apiVersion: v1\nstringData: {a: hunter2}",
+        "stringData: {a: hunter2",
+        r#"{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"v1","kind":"Pod"},{"apiVersion":"v1","kind":"Secret","stringData":{"a":"hunter2"}}]}"#,
+        &format!("apiVersion: v1\nkind: Pod\nmetadata: {{annotations: {{{copy}:\n  hunter2}}, name: A}}"),
+    ] {
+        let shown = on_a_terminal(text);
+        assert!(shown.contains("error") && !shown.contains("hunter2"), "{shown}");
+    }
+}
+
+#[test]
+fn completions_name_the_commands() {
+    assert!(run("completions bash", "").text().contains("validate"));
+}

@@ -1,0 +1,118 @@
+//! What a server asks of the built-in kinds, in a file for each area.
+
+mod admission;
+mod apps;
+mod autoscaling;
+mod batch;
+mod claims;
+mod cluster;
+mod config;
+mod containers;
+mod drivers;
+mod environment;
+mod flow_control;
+mod metadata;
+mod networking;
+mod placement;
+mod pods;
+mod quotas;
+mod rbac;
+mod resources;
+mod security;
+mod selectors;
+mod services;
+mod volumes;
+
+use k8s_types::KindInfo;
+pub(crate) use metadata::{metadata, metadata_but_name};
+pub(crate) use pods::template as pod_template;
+
+use crate::cursor::At;
+use crate::finding::Reason;
+use crate::syntax::{Syntax, canonical_ip, dns_label, group_of, known_finalizer, path_segment, subdomain, version_of};
+
+/// Each kind with the syntax of its name and its rules. They hold for its stable versions.
+const KINDS: &[(&str, &str, Syntax, fn(At<'_>))] = &[
+    ("", "ConfigMap", subdomain, config::config_map),
+    ("", "Endpoints", subdomain, services::endpoints),
+    ("", "LimitRange", subdomain, quotas::limit_range),
+    ("", "Namespace", dns_label, cluster::namespace),
+    ("", "Node", subdomain, cluster::node),
+    ("", "PersistentVolume", subdomain, claims::persistent_volume),
+    ("", "PersistentVolumeClaim", subdomain, |it| claims::claim(it.at("spec"))),
+    ("", "Pod", subdomain, pods::pod),
+    ("", "PodTemplate", subdomain, |it| pods::template(it.at("template"))),
+    ("", "ReplicationController", subdomain, apps::replication_controller),
+    ("", "ResourceQuota", subdomain, quotas::resource_quota),
+    ("", "Secret", subdomain, config::secret),
+    ("", "Service", dns_label, services::service),
+    ("", "ServiceAccount", subdomain, |_| {}),
+    (ADMISSION, "MutatingAdmissionPolicy", subdomain, admission::mutating_policy),
+    (ADMISSION, "MutatingAdmissionPolicyBinding", subdomain, admission::mutating_binding),
+    (ADMISSION, "MutatingWebhookConfiguration", subdomain, admission::webhooks),
+    (ADMISSION, "ValidatingAdmissionPolicy", subdomain, admission::validating_policy),
+    (ADMISSION, "ValidatingAdmissionPolicyBinding", subdomain, admission::validating_binding),
+    (ADMISSION, "ValidatingWebhookConfiguration", subdomain, admission::webhooks),
+    ("apps", "ControllerRevision", subdomain, apps::controller_revision),
+    ("apps", "DaemonSet", subdomain, apps::daemon_set),
+    ("apps", "Deployment", subdomain, apps::deployment),
+    ("apps", "ReplicaSet", subdomain, apps::replica_set),
+    ("apps", "StatefulSet", dns_label, apps::stateful_set),
+    ("autoscaling", "HorizontalPodAutoscaler", subdomain, autoscaling::autoscaler),
+    ("batch", "CronJob", subdomain, batch::cron_job),
+    ("batch", "Job", subdomain, batch::job),
+    (FLOW_CONTROL, "FlowSchema", subdomain, flow_control::flow_schema),
+    (FLOW_CONTROL, "PriorityLevelConfiguration", subdomain, flow_control::priority_level),
+    (NETWORKING, "IPAddress", canonical_ip, networking::ip_address),
+    (NETWORKING, "Ingress", subdomain, networking::ingress),
+    (NETWORKING, "IngressClass", subdomain, networking::ingress_class),
+    (NETWORKING, "NetworkPolicy", subdomain, networking::network_policy),
+    (NETWORKING, "ServiceCIDR", subdomain, networking::service_cidr),
+    ("policy", "PodDisruptionBudget", path_segment, apps::disruption_budget),
+    (RBAC, "ClusterRole", path_segment, rbac::role),
+    (RBAC, "ClusterRoleBinding", path_segment, rbac::binding),
+    (RBAC, "Role", path_segment, rbac::role),
+    (RBAC, "RoleBinding", path_segment, rbac::binding),
+    ("scheduling.k8s.io", "PriorityClass", subdomain, cluster::priority_class),
+];
+const ADMISSION: &str = "admissionregistration.k8s.io";
+const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
+const NETWORKING: &str = "networking.k8s.io";
+const RBAC: &str = "rbac.authorization.k8s.io";
+
+/// Of the kinds without rules, those whose name need not be a subdomain.
+const FREELY_NAMED: [&str; 4] = ["APIService", "CertificateSigningRequest", "ClusterTrustBundle", "CSIDriver"];
+/// The groups that take a finalizer without a prefix.
+const ANY_FINALIZER: [&str; 7] = [
+    ADMISSION,
+    "apiextensions.k8s.io",
+    "apiregistration.k8s.io",
+    "coordination.k8s.io",
+    "node.k8s.io",
+    "policy",
+    "storagemigration.k8s.io",
+];
+
+pub(crate) fn built_in(it: At<'_>, info: &KindInfo) {
+    let group = group_of(info.api_version);
+    let is_stable = version_of(info.api_version)[1..].bytes().all(|byte| byte.is_ascii_digit());
+    let known = KINDS.iter().find(|row| is_stable && (row.0, row.1) == (group, info.kind));
+    let is_old_event = (group, info.kind) == ("", "Event");
+    let is_lax = !is_stable || is_old_event || FREELY_NAMED.contains(&info.kind);
+    // A review is a question, and nothing is stored under its name.
+    if info.plural.is_some() && !info.kind.ends_with("Review") {
+        metadata(it.at("metadata"), known.map_or(if is_lax { path_segment } else { subdomain }, |row| row.2));
+        let has_strict_finalizers = is_stable && !is_old_event && !ANY_FINALIZER.contains(&group);
+        it.at("metadata.finalizers").each(|one| one.when(has_strict_finalizers).is(known_finalizer));
+    }
+    match known {
+        Some((.., rules)) => rules(it),
+        None => _ = it.report(Reason::NoRules, "not checked beyond its metadata: there are no rules for this kind"),
+    }
+}
+
+pub(crate) fn unknown_kind(it: At<'_>) {
+    // A kind that is not compiled in may be an aggregated one, with names and a scope of its own.
+    metadata(it.at("metadata"), path_segment);
+    it.report(Reason::NoDefinition, "not checked beyond its metadata: its CustomResourceDefinition was not given");
+}

@@ -1,0 +1,152 @@
+//! `answers.jsonl` has some of kube-apiserver 1.37.3's answers, from `cargo xtask oracle validate --write-vectors`.
+
+use k8s_types::api::core::v1::PodTemplateSpec;
+use k8s_types::{AnyObject, json, yaml};
+use k8s_types_validate::{DefinitionError, Finding, Level, Reason, Report, Validator, validate, validate_pod_template};
+use serde_json::{Value, json};
+
+fn check(text: &str) -> Report {
+    validate(yaml::from_str::<AnyObject>(text).unwrap())
+}
+
+fn reasons(report: &Report) -> Vec<(&str, Reason)> {
+    report.findings().iter().map(|finding| (finding.path(), finding.reason())).collect()
+}
+
+fn define(spec: Value) -> Result<Validator, DefinitionError> {
+    let version = json!({"name": "v1", "served": true, "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}});
+    let definition = json!({"spec": {"group": "a.b", "names": {"kind": "Hive"}, "versions": [version]}});
+    let mut validator = Validator::new();
+    validator.add_crd(&json::from_str(&definition.to_string()).unwrap()).map(|()| validator)
+}
+
+fn custom(schema: Value, spec: Value) -> Report {
+    let object = json!({"apiVersion": "a.b/v1", "kind": "Hive", "metadata": {"name": "a"}, "spec": spec});
+    define(schema).unwrap().validate(json::from_str::<AnyObject>(&object.to_string()).unwrap())
+}
+
+fn rule(text: &str, spec: Value) -> Vec<Reason> {
+    let schema = json!({"x-kubernetes-preserve-unknown-fields": true, "x-kubernetes-validations": [{"rule": text}]});
+    custom(schema, spec).findings().iter().map(Finding::reason).collect()
+}
+
+#[test]
+fn the_servers_answers_are_ours() {
+    let lines: Vec<Value> =
+        include_str!("answers.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut validator = Validator::new();
+    for definition in lines.iter().filter_map(|line| line.get("definition")) {
+        validator.add_crd(&json::from_str(&definition.to_string()).unwrap()).unwrap();
+    }
+    let cases: Vec<_> = lines.iter().filter(|line| line.get("sent").is_some()).collect();
+    assert!(cases.len() > 500);
+    for case in cases {
+        let report = validator.validate(json::from_str::<AnyObject>(&case["sent"].to_string()).unwrap());
+        let causes = case["causes"].as_array().unwrap();
+        let has_cause = report.errors().any(|it| causes.contains(&format!("{} {}", it.field(), it.reason()).into()));
+        assert!(if causes.is_empty() { report.is_valid() } else { has_cause }, "{case}\n{report:?}");
+    }
+}
+
+#[test]
+fn a_finding_has_the_servers_field_and_the_true_path() {
+    let template: PodTemplateSpec = yaml::from_str(
+        "spec: {volumes: [{name: a}], containers: [{name: a, image: a, volumeMounts: [{name: a, mountPath: /a, subPath: /b}]}]}",
+    )
+    .unwrap();
+    let report = validate_pod_template(&template, "spec.workers[1]");
+    let [finding] = report.findings() else { panic!("{report:?}") };
+    assert_eq!(finding.field(), "spec.workers[1].spec.containers[0].volumeMounts.subPath");
+    assert_eq!(finding.path(), "spec.workers[1].spec.containers[0].volumeMounts[0].subPath");
+    assert_eq!(finding.pointer(), "/spec/workers/1/spec/containers/0/volumeMounts/0/subPath");
+    let status = report.to_status().unwrap();
+    assert_eq!((status.code, &*status.cause("FieldValueInvalid").unwrap().field), (422, finding.field()));
+}
+
+#[test]
+fn what_is_not_checked_is_said() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a, ";
+    for (text, path, reason) in [
+        ("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: a}}", "", Reason::NoRules),
+        ("{apiVersion: a.b/v1, kind: Hive, metadata: {name: a}}", "", Reason::NoDefinition),
+        (
+            &format!("{pod}securityContext: {{privileged: true}}}}]}}}}"),
+            "spec.containers[0].securityContext.privileged",
+            Reason::DependsOnCluster,
+        ),
+        (
+            &format!("{pod}lifecycle: {{stopSignal: x}}}}]}}}}"),
+            "spec.containers[0].lifecycle.stopSignal",
+            Reason::FeatureGate,
+        ),
+    ] {
+        let report = check(text);
+        assert_eq!(reasons(&report), [(path, reason)]);
+        assert!(report.is_valid() && report.to_status().is_none() && reason.level() != Level::Error);
+    }
+}
+
+#[test]
+fn no_message_has_a_secrets_data() {
+    let report = check(
+        "{apiVersion: v1, kind: Secret, type: kubernetes.io/dockercfg, stringData: {.dockercfg: hunter2, a b: hunter2}}",
+    );
+    assert_eq!(report.errors().count(), 3);
+    assert!(!format!("{report:?} {:?}", report.to_status()).contains("hunter2"));
+}
+
+#[test]
+fn rules_on_the_old_object_are_skipped_and_those_that_cannot_run_are_said() {
+    assert_eq!(rule("self == oldSelf", json!(1)), []);
+    assert_eq!(rule("self.a > 1", json!({"a": 1})), [Reason::Invalid]);
+    assert_eq!(rule("self.a > 1", json!({})), [Reason::Invalid]);
+    for text in [
+        "self.unheardOf()",
+        "self +",
+        &"1 + ".repeat(3000),
+        &format!("{}1 > 0", "1 + ".repeat(2000)),
+        &"(".repeat(4000),
+    ] {
+        assert_eq!(rule(text, json!(1)), [Reason::CannotRun], "{}", &text[..6]);
+    }
+}
+
+#[test]
+fn a_rules_work_is_bounded_by_the_real_sizes() {
+    let cubic = "self.all(a, self.all(b, self.all(c, a + b + c >= 0)))";
+    assert_eq!(rule(cubic, (0..10).collect()), []);
+    assert_eq!(rule(cubic, (0..1000).collect()), [Reason::CannotRun]);
+    assert_eq!(rule("self.all(a, a >= 0)", (0..1000).collect()), []);
+    let growing = format!("self{}.size() > 0", ".replace('a', self)".repeat(8));
+    for text in [
+        &*growing,
+        "lists.range(self.size() * 99999999).size() > 0",
+        "self.split('').all(a, self.split('').all(b, self.split('').all(c, true)))",
+    ] {
+        assert_eq!(rule(text, "a".repeat(1000).into()), [Reason::CannotRun], "{text}");
+    }
+}
+
+#[test]
+fn patterns_are_gos_and_have_a_limit() {
+    let matches = |pattern: &str, text: &str| custom(json!({"type": "string", "pattern": pattern}), text.into());
+    for (pattern, good, bad) in
+        [(r"^\d\w$", "1a", "1é"), (r"^[\w-.[]+$", "a-.[", "]"), ("^{a}$", "{a}", "a"), ("^[a&&b]$", "&", "c")]
+    {
+        assert!(matches(pattern, good).findings().is_empty() && !matches(pattern, bad).is_valid(), "{pattern}");
+    }
+    for pattern in [r"(\pL{1000}){1000}", &"a".repeat(20_000)] {
+        assert_eq!(reasons(&matches(pattern, "a")), [("spec", Reason::CannotRun)]);
+    }
+}
+
+#[test]
+fn a_schema_and_its_defaults_have_limits() {
+    let deep = (0..60).fold(json!({}), |inner, _| json!({"items": inner}));
+    assert!(define(deep).unwrap_err().to_string().contains("nests more than 60 levels"));
+    let doubling =
+        (0..12).fold(json!({"default": 1}), |inner, _| json!({"items": inner, "default": vec![Value::Null; 10]}));
+    assert_eq!(reasons(&custom(doubling, Value::Null)), [("", Reason::CannotRun)]);
+    let wide = json!({"items": {"anyOf": vec![json!({"type": "integer"}); 5000]}});
+    assert!(custom(wide, (0..5000).collect()).findings().iter().any(|finding| finding.reason() == Reason::CannotRun));
+}
