@@ -248,10 +248,10 @@ impl Field {
             || (self.shape == Shape::Value && (self.ty == Type::Bytes || is_array))
     }
 
-    /// When it is written, if another field can take the place of its zero.
+    /// When it is written, if another field can take its place.
     pub fn unless_replaced(&self) -> Option<proc_macro2::TokenStream> {
         let (name, other) = (&self.ident, names::field(self.options.text("omitted_with")?));
-        Some(quote::quote!(self.#other.is_none() || !self.#name.is_zero()))
+        Some(quote::quote!(self.#other.is_none() || !self.#name.is_default()))
     }
 
     /// Whether JSON leaves it out at its zero value. `omitempty` never drops a struct.

@@ -50,10 +50,13 @@ fn a_field_that_upstream_dropped_is_still_read() {
 
 #[test]
 fn a_counter_with_a_source_has_no_zero_value() {
-    let text = r#"{"counterSet":"a","counters":{"a":{"valueFrom":{"capacityName":"b"}},"b":{"value":"0"}}}"#;
+    let text = r#"{"counterSet":"a","counters":{"a":{"valueFrom":{"capacityName":"b"}},"b":{"value":"0"},"c":{"value":"0","valueFrom":{"capacityName":"b"}}}}"#;
     let draw: DeviceCounterConsumption = k8s_types::json::from_str(text).unwrap();
     assert_eq!(k8s_types::json::to_string(&draw).unwrap(), text);
     assert_eq!(serde_json::to_string(&draw).unwrap(), text);
+    let neither: DeviceCounterConsumption = k8s_types::json::from_str(r#"{"counters":{"a":{}}}"#).unwrap();
+    assert_eq!(serde_json::to_value(&neither).unwrap()["counters"]["a"]["value"], "0");
+    assert_eq!(serde_json::to_value(&draw).unwrap()["counters"]["a"].get("value"), None);
     assert_eq!(draw.counters["a"].encode_to_vec(), b"\x12\x03\x0a\x01b");
     assert_eq!(draw.counters["b"].encode_to_vec(), b"\x0a\x03\x0a\x010");
 }

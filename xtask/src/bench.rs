@@ -1,9 +1,11 @@
 //! Measuring against the peers.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::live::require_server;
 use crate::shell::{cargo, execute, go, root};
+
+const KUBECONFORM: &str = "github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0";
 
 pub fn run(options: &[&str]) -> Result<()> {
     let flags = options.iter().filter(|option| option.starts_with("--")).count();
@@ -24,4 +26,21 @@ pub fn run(options: &[&str]) -> Result<()> {
             .args([workloads, timer])
             .args(options),
     )
+}
+
+pub fn command(corpus: Option<&str>) -> Result<()> {
+    let (tools, servers) = (root().canonicalize()?.join("target/bench"), root().join("reference/servers"));
+    execute(go()?.args(["install", KUBECONFORM]).env("GOBIN", &tools))?;
+    execute(cargo().args(["build", "--quiet", "--release", "--package=k8s-types-cli"]))?;
+    execute(go()?.current_dir(&servers).args(["mod", "download", "k8s.io/kubernetes"]))?;
+    let module = go()?.current_dir(&servers).args(["list", "-m", "-f={{.Dir}}", "k8s.io/kubernetes"]).output()?;
+    ensure!(module.status.success(), "cannot find the module k8s.io/kubernetes");
+    let mut measure = go()?;
+    measure.args(["run", "./cmd/commandcost", "-kubernetes", String::from_utf8(module.stdout)?.trim()]);
+    measure.arg("-kubeconform").arg(tools.join("kubeconform"));
+    measure.arg("-command").arg(std::env::current_exe()?.with_file_name("../release/k8s-types"));
+    if let Some(corpus) = corpus {
+        measure.arg("-corpus").arg(std::path::absolute(corpus)?);
+    }
+    execute(&mut measure)
 }

@@ -22,7 +22,8 @@ usage: cargo xtask schema [--check]                 write proto/ from the pinned
                                                     ask a current API server: defaults, neat, drift, validate, edits or bench
        cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
                                                     measure against the peers
-       cargo xtask build-times                      time debug builds against k8s-openapi";
+       cargo xtask bench-command [--corpus DIR]     measure the command: beside kubeconform, and on long lists
+       cargo xtask build-times                      time clean builds against k8s-openapi";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -36,6 +37,8 @@ fn main() -> Result<()> {
         ["live", ref options @ ..] => live::run(options),
         ["oracle", ref options @ ..] => oracle::run(options),
         ["bench", ref options @ ..] => bench::run(options),
+        ["bench-command"] => bench::command(None),
+        ["bench-command", "--corpus", corpus] => bench::command(Some(corpus)),
         ["build-times"] => build_times::run(),
         _ => bail!("{USAGE}"),
     }

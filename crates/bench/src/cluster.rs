@@ -16,7 +16,6 @@ use k8s_types::{Format, WatchEvent, protobuf};
 use k8s_types_kube::{Api, packed_watcher};
 use kube::runtime::watcher::Event;
 
-use crate::codecs::Workload;
 use crate::copies::copy;
 use crate::reflector::{peak_mib, runtime};
 
@@ -51,7 +50,7 @@ fn updates(pods: Arc<[Pod]>) -> impl Iterator<Item = Vec<u8>> {
 
 pub fn child(corpus: &Path) -> Result<()> {
     let (pods, mut version): (Arc<[Pod]>, _) =
-        (protobuf::from_slice::<PodList>(&Workload::read(corpus, "pods")?.body)?.items.into(), 0);
+        (protobuf::from_slice::<PodList>(&std::fs::read(corpus.join("pods.pb"))?)?.items.into(), 0);
     let server = tower::service_fn(move |request: http::Request<kube::client::Body>| {
         let parameter = |name: &str| request.uri().query()?.split('&').find_map(|pair| pair.strip_prefix(name));
         let chunks: BoxStream<'static, Vec<u8>> = if parameter("watch=").is_some() {

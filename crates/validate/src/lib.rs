@@ -80,8 +80,10 @@ impl Validator {
     pub fn validate(&self, object: impl Into<AnyObject>) -> Report {
         let mut object = object.into();
         let name = object.metadata().map(|metadata| metadata.name.clone()).unwrap_or_default();
+        // A server adds nothing to the `generateName` of an IPAddress.
+        let suffix = if object.kind() == "IPAddress" { "" } else { "bcdfg" };
         if let Some(metadata) = object.metadata_mut().filter(|it| it.name.is_empty() && !it.generate_name.is_empty()) {
-            metadata.name = metadata.generate_name.chars().take(58).chain("bcdfg".chars()).collect::<String>().into();
+            metadata.name = metadata.generate_name.chars().take(58).chain(suffix.chars()).collect::<String>().into();
         }
         // A Secret's defaults would hide whether a key was written in `data` or `stringData`. A kind that has no known
         // defaults has no rules either, and the report says that.

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -101,6 +100,15 @@ func (r *random) zeroElement(t reflect.Type) reflect.Value {
 }
 
 func (r *random) element(t reflect.Type, density float64) reflect.Value {
+	element := r.anyElement(t, density)
+	// Its value is no pointer here, so it cannot have neither of the two, which no server takes.
+	if t.Name() == "CounterRequirement" && element.IsZero() {
+		allocate(element.FieldByName("Value"))
+	}
+	return element
+}
+
+func (r *random) anyElement(t reflect.Type, density float64) reflect.Value {
 	if r.chance(0.1) || r.empties && t.Kind() == reflect.Slice && r.chance(0.4) {
 		return r.zeroElement(t)
 	}
@@ -182,15 +190,6 @@ func (r *random) fillStruct(value reflect.Value, shape *shape, density float64) 
 			r.nestedKind(field, value.Type())
 		} else {
 			r.field(field, density)
-		}
-	}
-	// Its value is no pointer here, so "neither of the two" and "both, with a zero" cannot be told from the valid forms.
-	if value.Type().Name() == "CounterRequirement" {
-		amount, isTaken := value.FieldByName("Value"), !value.FieldByName("ValueFrom").IsNil()
-		if amount.IsNil() && !isTaken {
-			allocate(amount)
-		} else if !amount.IsNil() && isTaken && amount.Interface().(*resource.Quantity).IsZero() {
-			amount.SetZero()
 		}
 	}
 }

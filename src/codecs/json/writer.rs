@@ -7,6 +7,7 @@ use std::io::Write;
 
 use super::Style;
 use super::form::{not_json, type_members, with_custom_form};
+use crate::schema::DecodeOptions;
 use crate::schema::{Form, reflect, reflect::Entries, reflect::List, reflect::Ref, reflect::Reflect, reflect::Value};
 use crate::syntax::Fault;
 use crate::syntax::json::compact::{self, html_escape};
@@ -25,6 +26,8 @@ pub struct Writer {
     fault: Option<Fault>,
     /// For [`Style::Partial`]: where a value starts whose text does not tell whether it is set, and whether it is.
     pub(crate) noted_field: Option<(usize, bool)>,
+    /// If it is asked to keep track: whether serde_json would have written every float and all raw JSON alike.
+    pub(crate) is_like_serde: Option<bool>,
 }
 
 impl Writer {
@@ -161,11 +164,14 @@ impl Writer {
         if !value.into().is_finite() {
             return self.fail(Fault::invalid("JSON has no form for an infinite number or NaN"));
         }
+        self.is_like_serde = self.is_like_serde.and(Some(false));
         self.literal(&crate::syntax::float::json(value));
         self.out.push(b',');
     }
 
     pub(crate) fn raw(&mut self, json: &[u8]) {
+        let is_plain = || compact::is_without_numbers(json, DecodeOptions::new().max_depth);
+        self.is_like_serde = self.is_like_serde.map(|so_far| so_far && is_plain());
         match compact::append(json, &mut self.out) {
             Ok(()) => self.out.push(b','),
             Err(fault) => self.fail(Fault::invalid(not_json(json, &fault))),

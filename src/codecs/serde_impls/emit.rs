@@ -3,7 +3,7 @@
 use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 
-use super::transcode;
+use super::{transcode, whole_text};
 use crate::codecs::json::form::{type_members, with_custom_form};
 use crate::codecs::json::writer::Writer;
 use crate::codecs::json::{DIRECT_TOKEN, Style, call_state};
@@ -76,6 +76,11 @@ impl Serialize for Root<'_> {
             Ref::Raw(raw) => transcode::serialize_text(raw.as_json(), serializer),
             value => {
                 let style = self.style.unwrap_or_else(call_state::style_under::<S>);
+                if let (Ref::Message(message), Style::Go) = (value, style)
+                    && let Some(text) = whole_text::under::<S>(message)
+                {
+                    return text.serialize(serializer);
+                }
                 Emit::root(value, style).serialize(serializer)
             }
         }

@@ -5,6 +5,7 @@
 pub(crate) mod emit;
 pub(crate) mod fill;
 pub(crate) mod transcode;
+mod whole_text;
 
 use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, Str, Time};
 

@@ -27,6 +27,13 @@ pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
     Ok(())
 }
 
+/// Whether it starts with a valid value that has no number, and nests at most `max_depth` deep.
+pub(crate) fn is_without_numbers(json: &[u8], max_depth: usize) -> bool {
+    super::field_set::checked_len(json, max_depth).is_some()
+        || scan::skip_any_value(json, 0, Depth::up_to(max_depth)).is_ok()
+            && !Tokens::new(json).any(|token| matches!(token, [b'-' | b'0'..=b'9', ..]))
+}
+
 /// The escape for the start of `text`, and how many bytes it replaces, if Go would not put it in HTML.
 pub(crate) fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
     match text {

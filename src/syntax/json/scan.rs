@@ -90,7 +90,7 @@ pub(crate) fn string(input: &[u8], at: usize) -> Result<(Cow<'_, str>, usize), F
 
 /// Reads the escape at `at`, where anything else is an error.
 #[inline]
-fn escape(input: &[u8], at: usize) -> Result<(char, usize), Fault> {
+pub(crate) fn escape(input: &[u8], at: usize) -> Result<(char, usize), Fault> {
     let character = match input.get(at..) {
         Some([b'\\', b'u', ..]) => return unicode_escape(input, at),
         Some([b'\\', literal @ (b'"' | b'\\' | b'/'), ..]) => char::from(*literal),

@@ -53,7 +53,7 @@ pub struct Quantity(Repr);
 #[derive(Clone)]
 enum Repr {
     // Not a nested `Small`, whose padding would leave no room for the format.
-    Inline { mantissa: i64, thousands: i8, format: Format },
+    Inline { mantissa: i64, thousands: i8, format: Format, is_default: bool },
     Boxed(Box<Boxed>),
 }
 
@@ -167,7 +167,13 @@ impl Quantity {
 
     #[inline]
     const fn inline(Small { mantissa, thousands }: Small, format: Format) -> Self {
-        Self(Repr::Inline { mantissa, thousands, format })
+        Self(Repr::Inline { mantissa, thousands, format, is_default: false })
+    }
+
+    /// Whether nothing was ever put here, not even a zero.
+    #[allow(dead_code, reason = "only the group `resource` has a field that asks")]
+    pub(crate) fn is_default(&self) -> bool {
+        matches!(self.0, Repr::Inline { is_default: true, .. })
     }
 
     fn from_decimal(value: Decimal, format: Format) -> Self {
@@ -197,7 +203,7 @@ impl Quantity {
 impl Default for Quantity {
     #[inline]
     fn default() -> Self {
-        Self::ZERO
+        Self(Repr::Inline { mantissa: 0, thousands: 0, format: Format::DecimalSI, is_default: true })
     }
 }
 

@@ -28,7 +28,7 @@ impl Quantity {
     /// The text and its length, for up to six digits and no sign. It is put together in a register, from its end.
     #[inline]
     pub(crate) fn short_text(&self) -> Option<([u8; 8], usize)> {
-        let Repr::Inline { mantissa, thousands, format } = self.0 else { return None };
+        let Repr::Inline { mantissa, thousands, format, .. } = self.0 else { return None };
         let (number @ 0..1_000_000, suffix) = small_text(Small { mantissa, thousands }, format)? else { return None };
         let mut text = match *suffix.as_bytes() {
             [] => 0,
@@ -53,7 +53,7 @@ impl Quantity {
     #[inline]
     fn with_text<T>(&self, consume: impl FnOnce(&str, &str) -> T) -> T {
         match &self.0 {
-            &Repr::Inline { mantissa, thousands, format } => {
+            &Repr::Inline { mantissa, thousands, format, .. } => {
                 if let Some((number, suffix)) = small_text(Small { mantissa, thousands }, format) {
                     return consume(itoa::Buffer::new().format(number), suffix);
                 }

@@ -32,14 +32,13 @@ impl Sketch {
     }
 
     fn likeness(&self, other: &Self) -> usize {
-        self.0.iter().zip(&other.0).filter(|(one, other)| one == other).count()
+        self.0.iter().zip(&other.0).map(|(one, other)| u16::from(one == other)).sum::<u16>().into()
     }
 }
 
 /// What the objects that are much like a base hold, to keep it on offer.
 struct Offer {
     base: Arc<[u8]>,
-    sketch: Sketch,
 }
 
 #[derive(Clone)]
@@ -49,11 +48,26 @@ enum Base {
     Alike(Arc<Offer>),
 }
 
+/// What it takes to expand the bytes, which their entry holds.
 #[derive(Clone)]
-pub(super) struct Compressed {
+pub(super) struct Recipe {
     base: Base,
-    bytes: Box<[u8]>,
     len: usize,
+}
+
+impl Recipe {
+    pub(super) fn expanded_len(&self) -> usize {
+        self.len
+    }
+
+    pub(super) fn expand(&self, bytes: &[u8]) -> Result<Vec<u8>, lz4_flex::block::DecompressError> {
+        lz4_flex::block::decompress_with_dict(bytes, self.len, self.base.bytes())
+    }
+}
+
+pub(super) struct Compressed {
+    pub(super) recipe: Recipe,
+    pub(super) bytes: Vec<u8>,
 }
 
 impl Compressed {
@@ -62,17 +76,10 @@ impl Compressed {
     }
 
     fn against(base: Base, bytes: &[u8]) -> Self {
-        // A copy, since shrinking the large buffer would leave holes in the heap.
-        let compressed = lz4_flex::block::compress_with_dict(bytes, base.bytes())[..].into();
-        Self { base, bytes: compressed, len: bytes.len() }
-    }
-
-    pub(super) fn is(&self, bytes: &[u8]) -> bool {
-        self.len == bytes.len() && self.expand().is_ok_and(|own| own == bytes)
-    }
-
-    pub(super) fn expand(&self) -> Result<Vec<u8>, lz4_flex::block::DecompressError> {
-        lz4_flex::block::decompress_with_dict(&self.bytes, self.len, self.base.bytes())
+        Self {
+            bytes: lz4_flex::block::compress_with_dict(bytes, base.bytes()),
+            recipe: Recipe { base, len: bytes.len() },
+        }
     }
 }
 
@@ -89,7 +96,7 @@ impl Base {
 /// Learns the bases from the objects that it compresses.
 #[derive(Default)]
 pub(super) struct Compressor {
-    offers: Vec<Weak<Offer>>,
+    offers: Vec<(Sketch, Weak<Offer>)>,
     /// Families that have no base, with the bytes that their members took. The last one was seen last.
     families: Vec<(Sketch, usize)>,
 }
@@ -97,9 +104,10 @@ pub(super) struct Compressor {
 impl Compressor {
     pub(super) fn compress(&mut self, bytes: &[u8]) -> Compressed {
         let sketch = Sketch::of(bytes);
-        self.offers.retain(|offer| offer.strong_count() > 0);
-        let offers = self.offers.iter().filter_map(Weak::upgrade).map(|offer| (offer.sketch.likeness(&sketch), offer));
-        let compressed = match offers.max_by_key(|(likeness, _)| *likeness) {
+        self.offers.retain(|(_, offer)| offer.strong_count() > 0);
+        let offers = self.offers.iter().map(|(known, offer)| (known.likeness(&sketch), offer));
+        let best = offers.max_by_key(|(likeness, _)| *likeness);
+        let compressed = match best.and_then(|(likeness, offer)| Some((likeness, offer.upgrade()?))) {
             Some((ALIKE.., offer)) => return Compressed::against(Base::Alike(offer), bytes),
             Some((_, offer)) => Compressed::against(Base::Unlike(Arc::clone(&offer.base)), bytes),
             None => Compressed::alone(bytes),
@@ -119,12 +127,12 @@ impl Compressor {
     }
 
     fn offer(&mut self, bytes: &[u8], sketch: Sketch) -> Arc<Offer> {
-        let least_used = (0..self.offers.len()).min_by_key(|at| self.offers[*at].strong_count());
+        let least_used = (0..self.offers.len()).min_by_key(|at| self.offers[*at].1.strong_count());
         if let Some(at) = least_used.filter(|_| self.offers.len() == MOST_BASES) {
             self.offers.remove(at);
         }
-        let offer = Arc::new(Offer { base: bytes.into(), sketch });
-        self.offers.push(Arc::downgrade(&offer));
+        let offer = Arc::new(Offer { base: bytes.into() });
+        self.offers.push((sketch, Arc::downgrade(&offer)));
         offer
     }
 }

@@ -6,57 +6,53 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use super::compression::Compressed;
-
-/// The keyed hash of a label with its value, or of a value in one of the user's indexes.
-pub(super) type Term = u64;
-
-pub(super) struct Entry {
-    /// The namespace, a slash and the name.
-    pub(super) key: Box<str>,
-    pub(super) terms: Box<[Term]>,
-    pub(super) object: Compressed,
-}
-
-pub(super) fn key(namespace: &str, name: &str) -> String {
-    [namespace, "/", name].concat()
-}
+use super::entry::{Entry, Term};
 
 /// Ordered by its key.
-#[derive(Clone)]
 struct Keyed(Arc<Entry>);
 
-impl Borrow<str> for Keyed {
-    fn borrow(&self) -> &str {
-        &self.0.key
+/// Ordered by its address, so that a search among the many objects of one term reads none of them.
+/// `None` is never stored. It sorts first, and so starts a range.
+struct Placed(Option<Arc<Entry>>);
+
+impl Borrow<[u8]> for Keyed {
+    fn borrow(&self) -> &[u8] {
+        self.0.key()
     }
 }
 
-impl Ord for Keyed {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.key.cmp(&other.0.key)
-    }
+macro_rules! ordered_by {
+    ($name:ident, |$it:ident| $key:expr) => {
+        impl Ord for $name {
+            fn cmp(&self, other: &Self) -> Ordering {
+                let [one, other] = [self, other].map(|$it| $key);
+                one.cmp(&other)
+            }
+        }
+
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.cmp(other).is_eq()
+            }
+        }
+
+        impl Eq for $name {}
+    };
 }
 
-impl PartialOrd for Keyed {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Keyed {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.key == other.0.key
-    }
-}
-
-impl Eq for Keyed {}
+ordered_by!(Keyed, |it| it.0.key());
+ordered_by!(Placed, |it| it.0.as_ref().map(Arc::as_ptr));
 
 #[derive(Default)]
 pub(super) struct Contents {
     by_key: BTreeSet<Keyed>,
-    /// `None` is never stored. It sorts first, and so starts a range.
-    by_term: BTreeSet<(Term, Option<Keyed>)>,
+    by_term: BTreeSet<(Term, Placed)>,
 }
 
 impl Contents {
@@ -65,28 +61,29 @@ impl Contents {
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Arc<Entry>> {
-        self.by_key.get(key).map(|keyed| &keyed.0)
+        self.by_key.get(key.as_bytes()).map(|keyed| &keyed.0)
     }
 
     pub(super) fn with_prefix<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a Arc<Entry>> {
-        let from_there = self.by_key.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
-        from_there.map(|keyed| &keyed.0).take_while(move |entry| entry.key.starts_with(prefix))
+        let from_there = self.by_key.range::<[u8], _>((Bound::Included(prefix.as_bytes()), Bound::Unbounded));
+        from_there.map(|keyed| &keyed.0).take_while(move |entry| entry.key().starts_with(prefix.as_bytes()))
     }
 
+    /// In no order.
     pub(super) fn with_term(&self, term: Term) -> impl Iterator<Item = &Arc<Entry>> {
-        let from_there = self.by_term.range((term, None)..).take_while(move |(found, _)| *found == term);
-        from_there.filter_map(|(_, keyed)| Some(&keyed.as_ref()?.0))
+        let from_there = self.by_term.range((term, Placed(None))..).take_while(move |(found, _)| *found == term);
+        from_there.filter_map(|(_, placed)| placed.0.as_ref())
     }
 
     pub(super) fn insert(&mut self, entry: &Arc<Entry>) {
-        self.remove(&entry.key);
+        self.remove(entry.key());
         self.by_key.insert(Keyed(Arc::clone(entry)));
-        self.by_term.extend(entry.terms.iter().map(|term| (*term, Some(Keyed(Arc::clone(entry))))));
+        self.by_term.extend(entry.terms().map(|term| (term, Placed(Some(Arc::clone(entry))))));
     }
 
-    pub(super) fn remove(&mut self, key: &str) -> Option<Arc<Entry>> {
+    pub(super) fn remove(&mut self, key: &[u8]) -> Option<Arc<Entry>> {
         let old = self.by_key.take(key)?;
-        old.0.terms.iter().for_each(|term| _ = self.by_term.remove(&(*term, Some(old.clone()))));
+        old.0.terms().for_each(|term| _ = self.by_term.remove(&(term, Placed(Some(Arc::clone(&old.0))))));
         Some(old.0)
     }
 }

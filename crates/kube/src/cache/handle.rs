@@ -11,7 +11,7 @@ use k8s_types::prost::Message;
 use k8s_types::{DecodeOptions, DynamicObject, Error, HasMetadata, Map, Packed, Str, json};
 use kube::core::ObjectMeta;
 
-use super::contents::Entry;
+use super::entry::Entry;
 use crate::api::forms::Single;
 use crate::{ApiObject, Kube, KubeResource, convert};
 
@@ -31,8 +31,12 @@ impl<T> Cached<T> {
         Self { entry: Arc::clone(entry), meta: OnceLock::new(), object: PhantomData }
     }
 
+    fn key(&self) -> &str {
+        str::from_utf8(self.entry.key()).unwrap_or_default()
+    }
+
     fn namespace_and_name(&self) -> (&str, &str) {
-        self.entry.key.split_once('/').unwrap_or_default()
+        self.key().split_once('/').unwrap_or_default()
     }
 
     /// `metadata.name`.
@@ -46,7 +50,7 @@ impl<T> Cached<T> {
     }
 
     fn read<R>(&self, decode: fn(&[u8], &DecodeOptions) -> Result<R, Error>) -> kube::Result<R> {
-        let bytes = self.entry.object.expand().map_err(convert::undecodable)?;
+        let bytes = self.entry.body().map_err(convert::undecodable)?;
         decode(&bytes, &DecodeOptions::new()).map_err(convert::error)
     }
 }
@@ -114,7 +118,7 @@ impl<T> Clone for Cached<T> {
 
 impl<T> fmt::Debug for Cached<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Cached").field(&self.entry.key).finish()
+        f.debug_tuple("Cached").field(&self.key()).finish()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod compression;
 mod contents;
+mod entry;
 mod handle;
 mod writer;
 
@@ -10,7 +11,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::marker::PhantomData;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use contents::{Contents, Entry, Term, key};
+use contents::Contents;
+use entry::{Entry, Term, key};
 use futures::channel::oneshot;
 use futures::future::Shared;
 pub use handle::Cached;
@@ -128,16 +130,22 @@ impl<T: ApiObject> Cache<T> {
             sources.push(Box::new(terms.iter().flat_map(|term| contents.with_term(*term))));
         }
         let fits = |entry: &&Arc<Entry>| {
-            let has_any = |terms: &[Term]| terms.iter().any(|term| entry.terms.contains(term));
-            entry.key.starts_with(&prefix) && by_terms.iter().all(|(terms, is_wanted)| has_any(terms) == *is_wanted)
+            let has_any = |terms: &[Term]| entry.terms().any(|term| terms.contains(&term));
+            entry.key().starts_with(prefix.as_bytes())
+                && by_terms.iter().all(|(terms, is_wanted)| has_any(terms) == *is_wanted)
         };
-        let mut found: Vec<Cached<T>> = shortest(sources).into_iter().filter(fits).map(Cached::new).collect();
+        let found = shortest(sources).into_iter().filter(fits).map(Cached::new).collect();
         drop(contents);
-        found.sort_by(|one, other| one.entry.key.cmp(&other.entry.key));
-        found.dedup_by(|one, other| one.entry.key == other.entry.key);
+        let mut found = in_order(found);
         found.retain(|object| !others || object.labels().is_ok_and(|labels| selector.matches(&labels)));
         found
     }
+}
+
+fn in_order<T>(mut objects: Vec<Cached<T>>) -> Vec<Cached<T>> {
+    objects.sort_by(|one, other| one.entry.key().cmp(other.entry.key()));
+    objects.dedup_by(|one, other| one.entry.key() == other.entry.key());
+    objects
 }
 
 /// Takes from each in turn, so it costs no more than the shortest one's length for each.
@@ -175,7 +183,9 @@ pub struct Index<T> {
 impl<T> Index<T> {
     /// The objects that have this value.
     pub fn get(&self, value: &str) -> Vec<Cached<T>> {
-        self.cache.contents().with_term(self.cache.term(&Fact::Indexed(self.number, value))).map(Cached::new).collect()
+        let term = self.cache.term(&Fact::Indexed(self.number, value));
+        let found = self.cache.contents().with_term(term).map(Cached::new).collect();
+        in_order(found)
     }
 }
 

@@ -12,7 +12,8 @@ use kube::runtime::reflector::Lookup;
 use kube::runtime::watcher::{self, Event};
 
 use super::compression::{Compressed, Compressor};
-use super::contents::{Contents, Entry, Term, key};
+use super::contents::Contents;
+use super::entry::{Entry, Term, key};
 use super::{Cache, Cached, Fact, Index, State};
 use crate::{ApiObject, Kube, KubePacked, KubeResource, convert};
 
@@ -116,10 +117,9 @@ impl<T: ApiObject> CacheWriter<T> {
             let mut new = Contents::default();
             for entry in old.with_prefix("") {
                 let object = Cached::<T>::new(entry).decode();
-                let terms = object
-                    .map(|object| self.with_indexed(entry.terms.to_vec(), &object))
-                    .unwrap_or(entry.terms.clone());
-                new.insert(&Arc::new(Entry { key: entry.key.clone(), terms, object: entry.object.clone() }));
+                let indexed =
+                    object.ok().and_then(|it| entry.with_terms(&self.with_indexed(entry.terms().collect(), &it)));
+                new.insert(&indexed.map_or_else(|| Arc::clone(entry), Arc::new));
             }
             new
         };
@@ -166,7 +166,7 @@ impl<T: ApiObject> CacheWriter<T> {
             }
             Event::Delete(object) => {
                 let last = self.entry(object);
-                let removed = self.contents().remove(&key_of(object));
+                let removed = self.contents().remove(key_of(object).as_bytes());
                 Event::Delete(Cached::new(&last.or_else(|error| removed.ok_or(error))?))
             }
         })
@@ -182,29 +182,32 @@ impl<T: ApiObject> CacheWriter<T> {
         let refuse =
             |error| convert::undecodable(format_args!("cannot cache {}: {error}", key.trim_start_matches('/')));
         let (body, old) = (object.to_body().map_err(refuse)?, self.cache.contents().get(&key).cloned());
-        if let Some(old) = old.filter(|old| old.object.is(&body)) {
+        if let Some(old) = old.filter(|old| old.has_body(&body)) {
             return Ok(old);
         }
         let labels = object.to_labels().map_err(refuse)?;
         let terms: Vec<Term> = labels.iter().map(|(key, value)| self.cache.term(&Fact::Label(key, value))).collect();
         let terms = if self.indexers.is_empty() {
-            terms.into()
+            terms
         } else {
             self.with_indexed(terms, &*object.to_object().map_err(refuse)?)
         };
         // As a base, a Secret's data would outlive it.
         let is_secret = O::kind(&()) == "Secret";
         let object = if is_secret { Compressed::alone(&body) } else { self.compressor.compress(&body) };
-        Ok(Arc::new(Entry { key: key.into(), terms, object }))
+        let entry = Entry::new(key.as_bytes(), &terms, object.recipe, &object.bytes);
+        entry
+            .map(Arc::new)
+            .ok_or_else(|| convert::undecodable("cannot cache an object whose name and labels take 4 GiB"))
     }
 
-    fn with_indexed(&self, mut terms: Vec<Term>, object: &T) -> Box<[Term]> {
+    fn with_indexed(&self, mut terms: Vec<Term>, object: &T) -> Vec<Term> {
         for (number, indexer) in self.indexers.iter().enumerate() {
             indexer(object, &mut |value| terms.push(self.cache.term(&Fact::Indexed(number, value))));
         }
         terms.sort_unstable();
         terms.dedup();
-        terms[..].into()
+        terms
     }
 }
 

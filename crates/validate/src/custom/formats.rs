@@ -4,6 +4,10 @@ use k8s_types::{Duration, Time};
 
 use crate::syntax::{dns_label, fits, parse_lenient_ip, subdomain};
 
+pub(super) fn is_known(format: &str) -> bool {
+    format == "password" || !allows(format, "")
+}
+
 pub(super) fn allows(format: &str, text: &str) -> bool {
     let digits = || text.chars().filter(|it| !matches!(it, ' ' | '-'));
     match &*format.replace('-', "") {

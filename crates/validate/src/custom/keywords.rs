@@ -39,7 +39,9 @@ impl<'a> Checker<'a, '_> {
         };
         let fits = wanted.is_empty()
             || wanted.split(' ').any(|name| has_type(it.value, name))
-            || !it.exists() && keywords["nullable"] == true;
+            || !it.exists() && keywords["nullable"] == true
+            // A server takes a list in place of a string that has a format.
+            || wanted == "string" && it.value.is_array() && keywords["format"].as_str().is_some_and(formats::is_known);
         it.fails(!fits, Reason::TypeInvalid, format_args!("must be of the type {}", wanted.replace(' ', " or ")));
         if !choices.is_empty() && !choices.iter().any(|choice| is_same(choice, it.value)) {
             let is_short = choices.iter().map(weight).sum::<f64>() < 2000.0;

@@ -21,12 +21,29 @@ fn shared(it: At<'_>) {
     it.at("volumeMode").one_of("Block Filesystem");
 }
 
-pub(super) fn claim(it: At<'_>) {
+/// A claim of its own loses the whole of a reference to another namespace. One in a template keeps it.
+pub(super) fn own_claim(claim: At<'_>) {
+    let (it, source) = (claim.at("spec"), claim.at("spec.dataSource"));
+    if !it.has("dataSourceRef.namespace") {
+        return self::claim(it);
+    }
+    request(it);
+    it.at("dataSourceRef").gated("CrossNamespaceVolumeDataSource");
+    let kinds = [("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot")];
+    source.at("name").when(kinds.contains(&(source.at("apiGroup").text(), source.at("kind").text()))).required();
+}
+
+fn request(it: At<'_>) {
     shared(it);
     label_selector(it.at("selector"));
     it.at("resources.requests").entry("storage").named(it.at("resources").entry("storage")).required().positive();
+}
+
+pub(super) fn claim(it: At<'_>) {
+    request(it);
     let (source, reference) = (it.at("dataSource").with(data_source), it.at("dataSourceRef").with(data_source));
-    reference.at("namespace").gated("CrossNamespaceVolumeDataSource");
+    reference.at("namespace").optional().is(dns_label);
+    source.named(it).when(reference.has("namespace")).unwanted("cannot be set with `dataSourceRef.namespace`");
     let differs = ["apiGroup", "kind", "name"].iter().any(|field| source.value[field] != reference.value[field]);
     source.named(it).when(reference.exists() && differs).unwanted("must equal `dataSourceRef`");
 }

@@ -17,8 +17,10 @@ pub(crate) fn metadata_but_name(it: At<'_>, name: Syntax) {
     labels(it.at("labels"));
     annotations(it.at("annotations"));
     let owners = it.at("ownerReferences").each(owner);
-    let controllers = owners.items().filter(|owner| owner.at("controller").is_true());
-    owners.invalid_if(controllers.count() > 1, "only one owner can be the controller");
+    let mut controllers = owners.items().filter(|owner| owner.at("controller").is_true());
+    // A server drops exact repeats first.
+    let has_two = controllers.next().is_some_and(|first| controllers.any(|other| other.value != first.value));
+    owners.invalid_if(has_two, "only one owner can be the controller");
     let finalizers = it.at("finalizers");
     finalizers.each(|one| one.named(finalizers).is(label_key));
     let has_both = finalizers.contains("orphan") && finalizers.contains("foregroundDeletion");

@@ -39,7 +39,7 @@ const KINDS: &[(&str, &str, Syntax, fn(At<'_>))] = &[
     ("", "Namespace", dns_label, cluster::namespace),
     ("", "Node", subdomain, cluster::node),
     ("", "PersistentVolume", subdomain, claims::persistent_volume),
-    ("", "PersistentVolumeClaim", subdomain, |it| claims::claim(it.at("spec"))),
+    ("", "PersistentVolumeClaim", subdomain, claims::own_claim),
     ("", "Pod", subdomain, pods::pod),
     ("", "PodTemplate", subdomain, |it| pods::template(it.at("template"))),
     ("", "ReplicationController", subdomain, apps::replication_controller),
@@ -101,7 +101,14 @@ pub(crate) fn built_in(it: At<'_>, info: &KindInfo) {
     let is_lax = !is_stable || is_old_event || FREELY_NAMED.contains(&info.kind);
     // A review is a question, and nothing is stored under its name.
     if info.plural.is_some() && !info.kind.ends_with("Review") {
-        metadata(it.at("metadata"), known.map_or(if is_lax { path_segment } else { subdomain }, |row| row.2));
+        let name = known.map_or(if is_lax { path_segment } else { subdomain }, |row| row.2);
+        // A server makes up a name for a LimitRange.
+        let is_exempt = info.kind == "LimitRange" && !it.has("metadata.name");
+        if is_exempt {
+            metadata_but_name(it.at("metadata"), name)
+        } else {
+            metadata(it.at("metadata"), name)
+        }
         let has_strict_finalizers = is_stable && !is_old_event && !ANY_FINALIZER.contains(&group);
         it.at("metadata.finalizers").each(|one| one.when(has_strict_finalizers).is(known_finalizer));
     }

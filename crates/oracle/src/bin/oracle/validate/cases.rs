@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use k8s_types::KindInfo;
+use k8s_types::{AnyObject, KindInfo};
 use k8s_types_oracle::{Client, Generator, Schemas, read, seeds, text, type_name};
+use k8s_types_validate::validate;
 use serde_json::{Value, json};
 
 use super::has_rules;
@@ -17,6 +18,10 @@ const LARGEST_PARENT: usize = 8000;
 
 fn is_custom(object: &Value) -> bool {
     KindInfo::find(text(&object["apiVersion"]), text(&object["kind"])).is_none()
+}
+
+fn is_refused(object: &Value) -> bool {
+    k8s_types::json::from_str::<AnyObject>(&object.to_string()).is_ok_and(|it| !validate(it).is_valid())
 }
 
 fn is_definition(object: &Value) -> bool {
@@ -111,7 +116,11 @@ pub fn ask(client: &Client, options: &Options) -> Result<Vec<Value>> {
         Vec::from_iter(unreached.iter().map(|it| short(it)))
     );
     for (sent, is_ours) in cases {
-        let reply = client.dry_create(&sent)?;
+        let mut reply = client.dry_create(&sent)?;
+        // A dry run allocates nothing, and so takes any node port.
+        if reply.is_accepted() && sent["kind"] == "Service" && is_refused(&sent) {
+            reply = client.send("POST", &client.locate(&sent)?.1, "application/json", sent.to_string().as_bytes())?;
+        }
         let status = if reply.is_accepted() { Value::Null } else { reply.json()? };
         let causes = status["details"]["causes"].as_array().into_iter().flatten();
         let causes: Vec<String> =
