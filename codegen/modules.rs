@@ -12,7 +12,7 @@ use super::names;
 use super::output::Result;
 
 /// By group and then version. `runtime` and `version` have only the empty version.
-fn by_module<'a, T>(items: &'a [T], entry: fn(&T) -> &Entry) -> BTreeMap<&'a str, BTreeMap<&'a str, Vec<&'a T>>> {
+fn by_module<T>(items: &[T], entry: fn(&T) -> &Entry) -> BTreeMap<&str, BTreeMap<&str, Vec<&T>>> {
     let mut groups: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
     for item in items.iter().filter(|item| entry(item).is_mounted()) {
         groups.entry(&*entry(item).module).or_default().entry(&*entry(item).version).or_default().push(item);

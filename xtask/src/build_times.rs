@@ -10,8 +10,6 @@ use anyhow::Result;
 
 use crate::shell::{cargo, execute, root};
 
-const ROUNDS: usize = 3;
-
 const PROGRAM: &str = r#"
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = std::io::read_to_string(std::io::stdin())?;
@@ -27,7 +25,7 @@ struct Contestant {
     profile: &'static str,
 }
 
-pub fn run() -> Result<()> {
+pub fn run(rounds: usize) -> Result<()> {
     let peer = |profile| Contestant {
         imports: "use {k8s_openapi::api, serde_json as json};",
         dependencies: "k8s-openapi = { version = \"0.29\", features = [\"latest\"] }\nserde_json = \"1\"".into(),
@@ -41,7 +39,7 @@ pub fn run() -> Result<()> {
     let only_apps = r#", default-features = false, features = ["apps"]"#;
     let contestants = [peer("dev"), ours("dev", only_apps), ours("dev", ""), peer("release"), ours("release", "")];
     let mut best = [f64::INFINITY; 5];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         for (contestant, best) in contestants.iter().zip(&mut best) {
             *best = best.min(measure(contestant)?);
         }

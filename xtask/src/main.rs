@@ -23,7 +23,7 @@ usage: cargo xtask schema [--check]                 write proto/ from the pinned
        cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
                                                     measure against the peers
        cargo xtask bench-command [--corpus DIR]     measure the command: beside kubeconform, and on long lists
-       cargo xtask build-times                      time clean builds against k8s-openapi";
+       cargo xtask build-times [ROUNDS]             time clean builds against k8s-openapi";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -39,7 +39,8 @@ fn main() -> Result<()> {
         ["bench", ref options @ ..] => bench::run(options),
         ["bench-command"] => bench::command(None),
         ["bench-command", "--corpus", corpus] => bench::command(Some(corpus)),
-        ["build-times"] => build_times::run(),
+        ["build-times"] => build_times::run(3),
+        ["build-times", rounds] => build_times::run(rounds.parse::<std::num::NonZero<usize>>()?.get()),
         _ => bail!("{USAGE}"),
     }
 }

@@ -157,10 +157,11 @@ fn times(pods: &[Pod]) -> Result<()> {
         let (cache, names) = (writer.cache(), Vec::from_iter(old.iter().map(|pod| (pod.namespace(), pod.name()))));
         let get = || {
             names.iter().try_for_each(|(namespace, name)| {
-                Ok(drop(cache.get(namespace.as_deref(), name).context("no Pod")?.decode()?))
+                Ok(cache.get(namespace.as_deref(), name).context("no Pod")?.decode().map(drop)?)
             })
         };
-        let decode = || old.iter().try_for_each(|pod| Ok(drop(k8s_pb::api::core::v1::Pod::decode(pod.as_bytes())?)));
+        let decode =
+            || old.iter().try_for_each(|pod| Ok(k8s_pb::api::core::v1::Pod::decode(pod.as_bytes()).map(drop)?));
         race(
             format!("cache of {count}: get and decode"),
             SAMPLE,
@@ -178,7 +179,8 @@ fn times(pods: &[Pod]) -> Result<()> {
         let nodes = Vec::from_iter(numbers.iter().map(|number| format!("node-{}", number / 10)));
         let look_up = Contestant::new(US, || Ok(nodes.iter().map(|node| by_node.get(node).len()).sum::<usize>()));
         race(format!("cache of {count}: ten by index"), SAMPLE, vec![look_up])?.print(&[]);
-        let update = || new.iter().chain(&old).try_for_each(|pod| Ok(drop(writer.apply(&Event::Apply(pod.clone()))?)));
+        let update =
+            || new.iter().chain(&old).try_for_each(|pod| Ok(writer.apply(&Event::Apply(pod.clone())).map(drop)?));
         race(format!("cache of {count}: update"), 2 * SAMPLE, vec![Contestant::new(US, update)])?.print(&[]);
     }
     Ok(())

@@ -100,15 +100,6 @@ func (r *random) zeroElement(t reflect.Type) reflect.Value {
 }
 
 func (r *random) element(t reflect.Type, density float64) reflect.Value {
-	element := r.anyElement(t, density)
-	// Its value is no pointer here, so it cannot have neither of the two, which no server takes.
-	if t.Name() == "CounterRequirement" && element.IsZero() {
-		allocate(element.FieldByName("Value"))
-	}
-	return element
-}
-
-func (r *random) anyElement(t reflect.Type, density float64) reflect.Value {
 	if r.chance(0.1) || r.empties && t.Kind() == reflect.Slice && r.chance(0.4) {
 		return r.zeroElement(t)
 	}

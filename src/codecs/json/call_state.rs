@@ -6,7 +6,7 @@
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
-use std::mem::{ManuallyDrop, replace, take};
+use std::mem::{ManuallyDrop, take};
 use std::rc::Rc;
 use std::thread::LocalKey;
 
@@ -97,7 +97,7 @@ pub(crate) fn lend_writer<R>(writer: &mut Writer, work: impl FnOnce() -> R) -> R
 pub(crate) fn with_lent_writer(write: impl FnOnce(&mut Writer)) -> bool {
     let Some(mut writer) = LENT_WRITER.with_borrow_mut(|lent| lent.take()) else { return false };
     write(&mut writer);
-    LENT_WRITER.with_borrow_mut(|lent| replace(&mut **lent, Some(writer)));
+    LENT_WRITER.with_borrow_mut(|lent| lent.replace(writer));
     true
 }
 

@@ -37,8 +37,8 @@ containers!(Option: Sized, Vec: Sized, Map: Sized, Override: ApiMessage);
 
 /// The schema of `T` with a `description` on every field, for `kubectl explain`.
 ///
-/// It is a choice for each field, since descriptions make a CRD larger: a `PodTemplateSpec` goes from SIZE_A KB of JSON
-/// to SIZE_B KB. Client-side `kubectl apply` refuses a CRD of more than 262 KB; `--server-side` does not.
+/// It is a choice for each field, since descriptions make a CRD larger: a `PodTemplateSpec` goes from 77 KB of JSON
+/// to 193 KB. Client-side `kubectl apply` refuses a CRD of more than 262 KB; `--server-side` does not.
 /// schemars takes a field with `schema_with` as required unless it has `#[serde(default)]`.
 ///
 /// ```

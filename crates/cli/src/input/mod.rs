@@ -19,6 +19,7 @@ pub const NO_DOCUMENT: &str = "the input has no document";
 const LEFT_OUT: &str = "cannot cross to protobuf, and is left out";
 
 /// One thing in the input, not yet decoded.
+#[expect(clippy::large_enum_variant, reason = "one is held at a time")]
 pub enum Item {
     Protobuf(Vec<u8>),
     Text(Pieces),

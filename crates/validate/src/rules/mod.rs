@@ -31,8 +31,10 @@ use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::{Syntax, canonical_ip, dns_label, group_of, known_finalizer, path_segment, subdomain, version_of};
 
+type Rules = fn(At<'_>);
+
 /// Each kind with the syntax of its name and its rules. They hold for its stable versions.
-const KINDS: &[(&str, &str, Syntax, fn(At<'_>))] = &[
+const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     ("", "ConfigMap", subdomain, config::config_map),
     ("", "Endpoints", subdomain, services::endpoints),
     ("", "LimitRange", subdomain, quotas::limit_range),
