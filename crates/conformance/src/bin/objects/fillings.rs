@@ -15,6 +15,7 @@ const RANDOM_FILLINGS: usize = 100;
 /// The laws need no oracle, and take far longer than the comparison of bytes.
 const FILLINGS_FOR_LAWS: usize = 10;
 const VECTORS: &str = "tests/data/vectors.tsv";
+const DROPPED_VERSIONS: [&str; 2] = ["apidiscovery.k8s.io/v2beta1", "metrics.k8s.io/v1alpha1"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,9 +55,17 @@ pub fn run(write_vectors: bool) -> Result<()> {
             || info.api_version.starts_with("autoscaling/v2beta")
             || info.kind == "ApplyOptions"
     };
-    let missed = KindInfo::all()
-        .filter(|info| !is_outside_go(info) && !kinds.contains(&(info.api_version.into(), info.kind.into())));
-    let missed: Vec<_> = missed.collect();
+    let (earlier, mut missed) = (std::fs::read_to_string(root().join(VECTORS))?, Vec::new());
+    for info in KindInfo::all().filter(|info| !is_outside_go(info)) {
+        let (key, start) =
+            ((info.api_version.into(), info.kind.into()), format!("{}\t{}\t", info.api_version, info.kind));
+        match earlier.split_inclusive('\n').find(|line| line.starts_with(&start)) {
+            _ if kinds.contains(&key) => {}
+            // A version that upstream has dropped keeps the bytes that an earlier Go wrote.
+            Some(line) if DROPPED_VERSIONS.contains(&info.api_version) => _ = vectors.insert(key, line.into()),
+            _ => missed.push(info),
+        }
+    }
     println!("Go filled {} kinds", kinds.len());
     let outcome = bytes.finish("objects, in four directions", kinds.len() * (RANDOM_FILLINGS + 2) * 4);
     laws.finish("objects, through serde_json, tidy, YAML and clone", kinds.len() * (FILLINGS_FOR_LAWS + 2))
