@@ -19,8 +19,8 @@ use crate::syntax::{Limit, Location, wire::Records};
 /// A `T` that is kept as its protobuf bytes: half the memory of the struct, and a clone is a reference count.
 ///
 /// It takes the place of `T` in the functions and decoders of [`protobuf`](crate::protobuf). Only the kind and the
-/// outer framing are checked then, unless in strict mode; anything else wrong shows when that part is read. The options that skip
-/// managedFields and the last-applied annotation cut them out of the object's own metadata.
+/// outer framing are checked then, unless in strict mode; anything else wrong shows when that part is read.
+/// The options that skip managedFields and the last-applied annotation cut them out of the object's own metadata.
 ///
 /// ```
 /// use k8s_types::api::core::v1::Pod;

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use k8s_types::api::apiextensions::v1::{CustomResourceDefinition, JSONSchemaProps};
 use k8s_types::api::core::v1::{ConfigMap, Pod};
-use k8s_types::api::meta::v1::ObjectMeta;
+use k8s_types::api::meta::v1::{FieldsV1, ManagedFieldsEntry, ObjectMeta};
 use k8s_types::api::runtime::RawExtension;
 use k8s_types::{ByteString, Duration, IntOrString, Map, Quantity, Str, Time, json};
 use serde::de::DeserializeOwned;
@@ -163,4 +163,26 @@ fn a_fraction_is_read_as_serde_jsons_arbitrary_precision_presents_it() {
     let schema: JSONSchemaProps = serde_json::from_value(json!({"maximum": number})).unwrap();
     assert_eq!(schema.maximum, Some(0.25));
     assert!(serde_json::from_value::<JSONSchemaProps>(json!({"maximum": {"a": "1"}})).is_err());
+}
+
+/// `to_vec` copies our writer's text, and any other writer takes serde's way.
+#[test]
+fn serde_json_writes_the_same_bytes_to_any_writer() {
+    let raws: [&[u8]; 8] = [
+        br#"{"f:a":{"k:{\"b\":1}":{}}}"#,
+        br#" { "a\/\u0041\u0022\u005c\u0008\u001F" : ["\ud83d\ude00\ud800\\u0041<", true, null] } "#,
+        b"[1.0, 1e3, -0, 18446744073709551616]",
+        b"[1e999]",
+        b"\"\xff\"",
+        b"{",
+        b"",
+        &[[b'['; 200], [b']'; 200]].concat(),
+    ];
+    for (at, raw) in raws.into_iter().enumerate() {
+        let manager = "<a>&\u{2028}\\u003c\\\u{1}\u{7f}\"/é".into();
+        let entry = ManagedFieldsEntry { manager, fields_v1: Some(FieldsV1::from_bytes(raw)), ..Default::default() };
+        let mut long = std::io::Cursor::new(Vec::new());
+        let long = serde_json::to_writer(&mut long, &entry).ok().map(|()| long.into_inner());
+        assert_eq!(serde_json::to_vec(&entry).ok(), long, "{at}");
+    }
 }

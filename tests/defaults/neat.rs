@@ -41,7 +41,7 @@ fn a_manifest_gives_the_stored_object_and_needs_every_value() {
         let manifest = neat(&stored);
         let (mut expected, again) = (read(&stored), defaulted(&manifest));
         defaults::strip_server_fields(&mut expected);
-        assert_eq!(again, Some(expected), "{manifest}");
+        assert_eq!(again.as_ref().map(tidy), Some(tidy(&expected)), "{manifest}");
         for copy in shorter(&manifest) {
             assert!(defaulted(&copy) != again, "{manifest} can be {copy}");
         }

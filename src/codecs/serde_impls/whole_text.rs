@@ -14,13 +14,23 @@ use crate::syntax::json::scan;
 /// `None` if `S` is another serializer, or if the message needs the long way to be spelt or refused.
 #[inline]
 pub(super) fn under<S>(message: &dyn Reflect) -> Option<Box<RawValue>> {
-    (typeid::of::<S>() == typeid::of::<&mut serde_json::Serializer<&mut Vec<u8>>>()).then(|| text(message))?
+    is_serde_json::<S>().then(|| of_message(message))?
 }
 
-fn text(message: &dyn Reflect) -> Option<Box<RawValue>> {
+#[inline]
+fn is_serde_json<S>() -> bool {
+    typeid::of::<S>() == typeid::of::<&mut serde_json::Serializer<&mut Vec<u8>>>()
+}
+
+fn of_message(message: &dyn Reflect) -> Option<Box<RawValue>> {
+    text(|writer| writer.message(message, true))
+}
+
+/// `write` writes one value.
+fn text(write: impl FnOnce(&mut Writer)) -> Option<Box<RawValue>> {
     let mut writer = Writer::new(Vec::with_capacity(1024), Style::Go);
     writer.is_like_serde = Some(true);
-    writer.message(message, true);
+    write(&mut writer);
     writer.is_like_serde.filter(|is_alike| *is_alike)?;
     let text = String::from_utf8(with_serde_escapes(writer.finish(0).ok()?)?).ok()?;
     // SAFETY: the module's invariant. A change of escapes keeps a string valid.
@@ -53,31 +63,26 @@ fn with_serde_escapes(json: Vec<u8>) -> Option<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::messages::meta::v1::{FieldsV1, ManagedFieldsEntry};
+    use super::*;
 
     #[test]
-    fn the_bytes_are_those_of_the_long_way() {
-        let raws: [&[u8]; 8] = [
-            br#"{"f:a":{"k:{\"b\":1}":{}}}"#,
-            br#" { "a\/\u0041\u0022\u005c\u0008\u001F" : ["\ud83d\ude00\ud800\\u0041<", true, null] } "#,
-            b"[1.0, 1e3, -0, 18446744073709551616]",
-            b"[1e999]",
-            b"\"\xff\"",
-            b"{",
-            b"",
-            &[[b'['; 200], [b']'; 200]].concat(),
-        ];
-        for (at, raw) in raws.into_iter().enumerate() {
-            let manager = "<a>&\u{2028}\\u003c\\\u{1}\u{7f}\"/é".into();
-            let fields_v1 = Some(FieldsV1::from_bytes(raw));
-            let entry = ManagedFieldsEntry { manager, fields_v1, ..Default::default() };
-            let mut long = std::io::Cursor::new(Vec::new());
-            let long = serde_json::to_writer(&mut long, &entry).ok().map(|()| long.into_inner());
-            assert_eq!(serde_json::to_vec(&entry).ok(), long, "{at}");
-            assert_eq!(
-                super::under::<&mut serde_json::Serializer<&mut Vec<u8>>>(&entry).is_some(),
-                [0, 1, 6].contains(&at)
-            );
+    fn only_json_that_serde_json_would_write_is_passed_on() {
+        let passed = |raw: &[u8]| text(|writer| writer.raw(raw)).map(|text| text.get().to_owned());
+        assert_eq!(passed(br#" { "a\/\u0022\u001F" : ["<"] } "#).unwrap(), r#"{"a/\"\u001f":["<"]}"#);
+        for raw in [&b"[1.0]"[..], b"\"\xff\"", b"{", b"1 2"] {
+            assert_eq!(passed(raw), None, "{raw:?}");
         }
+    }
+
+    #[test]
+    fn serde_jsons_own_serializer_is_recognised() {
+        struct Probe;
+        impl serde::Serialize for Probe {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_bool(is_serde_json::<S>())
+            }
+        }
+        assert_eq!(serde_json::to_string(&Probe).unwrap(), "true");
+        assert_eq!(serde_json::to_string_pretty(&Probe).unwrap(), "false");
     }
 }

@@ -6,7 +6,15 @@ use super::walk::{RuleSet, set_schema_defaults};
 use crate::objects::{AnyObject, json};
 use crate::schema::Reflect;
 
-/// `tests/defaults` checks the answers. This shows that they leave no rule unproven.
+/// The first rule never reports a change. A server refuses every create that has one of the other types.
+const UNPROVEN: [&str; 4] = [
+    "StatefulSetSpec: any(&mut it.volume_claim_templates",
+    "EphemeralContainer:",
+    "ExemptPriorityLevelConfiguration:",
+    "ExemptPriorityLevelConfiguration:",
+];
+
+/// `tests/defaults` checks the answers. This shows that they leave no other rule unproven.
 #[test]
 fn every_rule_changes_an_object_that_the_server_has_answered_for() {
     let idle = RefCell::new(Vec::from_iter(rules::defaults()));
@@ -24,5 +32,9 @@ fn every_rule_changes_an_object_that_the_server_has_answered_for() {
         let mut object: AnyObject = json::from_str(&case["sent"].to_string()).unwrap();
         object.message_mut().map(|message| RuleSet::new(std::iter::empty()).apply(message, &run_rules));
     }
-    assert_eq!(idle.borrow().iter().map(|rule| rule.text).collect::<Vec<_>>(), [""; 0]);
+    let idle: Vec<_> = idle.borrow().iter().map(|rule| rule.text).collect();
+    assert!(
+        idle.len() == UNPROVEN.len() && idle.iter().zip(UNPROVEN).all(|(rule, start)| rule.starts_with(start)),
+        "{idle:?}"
+    );
 }

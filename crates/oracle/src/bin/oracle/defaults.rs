@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use k8s_types::defaults::{SetDefaults, strip_server_fields};
 use k8s_types::patch::{self, PatchType};
 use k8s_types::{AnyObject, EncodeOptions, json};
-use k8s_types_oracle::{Client, Generator, ISSUER, Schemas, seeds, text, type_name};
+use k8s_types_oracle::{Client, Generator, ISSUER, Schemas, read, seeds, text, type_name};
 use serde_json::{Value, json};
 
 use crate::{Options, vectors};
@@ -27,7 +27,11 @@ const GATED: &str = "\
 pub const NOT_REPEATED: [&str; 2] = ["SelfSubjectReview", "SelfSubjectRulesReview"];
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
-    let (schemas, cases) = accepted_cases(client, options.count.unwrap_or(10_000), options.seed)?;
+    let (schemas, mut cases) = accepted_cases(client, options.count.unwrap_or(10_000), options.seed)?;
+    let rare = read(include_str!("../../../data/rare_defaults.yaml"))?;
+    for object in &rare {
+        cases.push((object.clone(), client.dry_create(object)?.accepted()?));
+    }
     let (mut gated, mut failures, mut answers) = (0, BTreeMap::new(), Vec::new());
     for (sent, reply) in cases.iter().filter(|(sent, _)| !NOT_REPEATED.contains(&text(&sent["kind"]))) {
         let (sent, has_gated) = without_gated(&schemas, sent, reply);
@@ -53,7 +57,7 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
         let written = comparable(before)?;
         let stored = edits(&written, &theirs)?;
         let traits = stored.iter().map(|edit| class_of(&schemas, edit, &written, &theirs));
-        let traits = traits.chain([type_name(&sent)]).collect();
+        let traits = traits.chain([type_name(&sent)]).chain(rare.contains(&sent).then(|| sent.to_string())).collect();
         answers.push((json!({"sent": sent, "stored": stored}), traits));
     }
     report_coverage(&schemas, &cases)?;
