@@ -48,13 +48,19 @@ fn every_link_between_pages_leads_somewhere() {
     let pages = ["README.md", "CONTRIBUTING.md"].map(|name| root().join(name));
     for page in files(&root().join("docs"), "md").into_iter().chain(pages) {
         let text = fs::read_to_string(&page).unwrap();
-        for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            let is_file = target.ends_with(".md") || target.ends_with(".svg") || target.ends_with(".rs");
-            assert!(
-                !is_file || target.contains("://") || page.with_file_name(target).exists(),
-                "{}: {target}",
-                page.display()
-            );
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (name, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+            let is_file = [".md", ".svg", ".rs"].iter().any(|extension| name.ends_with(extension));
+            assert!(!is_file || target.exists(), "{}: {link}", page.display());
+            let has_heading = || fs::read_to_string(&target).unwrap().lines().any(|line| anchor_of(line) == anchor);
+            assert!(anchor.is_empty() || has_heading(), "{}: {link}", page.display());
         }
     }
+}
+
+fn anchor_of(line: &str) -> String {
+    let heading = line.strip_prefix('#').unwrap_or_default().trim_start_matches(['#', ' ']).to_lowercase();
+    heading.replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "")
 }

@@ -20,6 +20,10 @@ use crate::schema::Reflect;
 /// was written. With the feature `schemars` it has `T`'s schema, in which only the keys of list items are required, any
 /// other field may be `null`, and nothing has a default. `Debug` hides the content.
 ///
+/// To store an override that has a `null`, create or replace its resource, or name the `null` with
+/// [`claim_as`](super::apply::ApplyConfiguration::claim_as): an apply leaves the others out, and a merge patch cannot
+/// hold one.
+///
 /// ```
 /// use k8s_types::api::core::v1::{Container, PodTemplateSpec};
 /// use k8s_types::patch::Override;

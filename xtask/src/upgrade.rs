@@ -16,7 +16,8 @@ Still for a person:
 - Settle each `schema:` line above, if there is one, and run this again. CONTRIBUTING.md says how.
 - Read the diff of proto/ and Cargo.toml. Give a new kind's plural a row in reference/facts/resources.tsv.
 - Run `cargo xtask conformance --write-vectors --pin`, and review the changed counts.
-- Run `.ci/api --write`. No line may leave a listing.
+- Give each new field with a feature gate a `gated` rule in crates/validate.
+- Run `.ci/api --write`. It must report nothing as gone.
 - Name the release in README.md and docs/, then run `.ci/features --all` and `.ci/run`.";
 
 pub fn run(version: &str) -> Result<()> {

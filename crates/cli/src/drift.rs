@@ -125,6 +125,9 @@ fn find_nulls(value: &Value, path: &str, found: &mut Vec<String>) {
 fn read(path: &Path, report: &mut Report) -> Vec<(Object, Value)> {
     let Some(bytes) = File::bytes(path, report) else { return Vec::new() };
     let file = File::new(input::name(path), bytes, &EncodeOptions::new().tidy(true), report);
+    if !file.fits_as_trees(report) {
+        return Vec::new();
+    }
     // The value is as it is written, since a zero that is sent is claimed.
     let with_value = |object: Object| {
         let value = object.document.decode::<AnyObject>().and_then(|_| object.document.decode());

@@ -40,7 +40,10 @@ pub fn check_version(
     }
     let Some(problem) = outdated(info, &has_come) else { return };
     let is_served = successor(info).and_then(|it| it.introduced_in).is_none_or(has_come);
-    let level = if target.is_some() && removal(info).is_some_and(has_come) { Level::Error } else { Level::Warning };
+    // The oldest alpha versions have no dates. No release serves one by default beside its stable successor.
+    let is_old_alpha = info.api_version.contains("alpha") && successor(info).is_some() && is_served;
+    let is_gone = removal(info).map_or(is_old_alpha && !SENT_TO_WEBHOOKS.contains(&info.kind), has_come);
+    let level = if target.is_some() && is_gone { Level::Error } else { Level::Warning };
     report.add(Finding::new(level, file, locate().as_ref(), advise(problem, replacement(info).filter(|_| is_served))));
 }
 

@@ -53,14 +53,21 @@ impl File {
 
     /// For `patch` and `diff`, which need every document, at least one, and each as a tree.
     pub fn whole(name: String, bytes: Vec<u8>, report: &mut Report) -> Option<Self> {
-        let (errors_before, max) = (report.error_count(), bytes.len().saturating_mul(64).max(LEAST_LIMIT));
+        let errors_before = report.error_count();
         let file = Self::new(name, bytes, &EncodeOptions::new(), report);
         if report.error_count() == errors_before && file.documents.is_empty() {
             report.error(&file.name, None, input::NO_DOCUMENT);
-        } else if !is_within_limit(file.documents.iter().map(Document::as_json), file.bytes.len()) {
-            report.error(&file.name, None, format_args!("the decoded size is over the limit of {max} bytes"));
         }
-        (report.error_count() == errors_before).then_some(file)
+        (file.fits_as_trees(report) && report.error_count() == errors_before).then_some(file)
+    }
+
+    /// Reports it if they do not.
+    pub fn fits_as_trees(&self, report: &mut Report) -> bool {
+        let fits = is_within_limit(self.documents.iter().map(Document::as_json), self.bytes.len());
+        if !fits {
+            report.error(&self.name, None, too_large(self.bytes.len()));
+        }
+        fits
     }
 
     /// With the items of each list in the list's place.
@@ -143,6 +150,15 @@ impl std::fmt::Display for Identity {
 /// shared by both inputs, the result and its text.
 pub fn is_within_limit<'a>(texts: impl IntoIterator<Item = &'a [u8]>, input_len: usize) -> bool {
     texts.into_iter().map(tree_size).sum::<usize>() <= input_len.saturating_mul(64).max(LEAST_LIMIT / 4)
+}
+
+/// Whether one object may become a `Value`. A server stores none that comes near.
+pub fn fits_as_tree(object: &Document) -> bool {
+    tree_size(object.as_json()) <= LEAST_LIMIT
+}
+
+pub fn too_large(input_len: usize) -> String {
+    format!("the decoded size is over the limit of {} bytes", input_len.saturating_mul(64).max(LEAST_LIMIT))
 }
 
 /// About what JSON text takes as a `Value`, which the library's limit does not count.

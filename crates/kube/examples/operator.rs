@@ -116,8 +116,11 @@ impl Operator {
     ) -> anyhow::Result<T> {
         let api = self.api::<T>(database);
         let live = api.get_opt(&database.name_any()).await?;
+        let owner = Owner::new(database);
+        // Taking over someone else's object would get it deleted with the Database.
+        anyhow::ensure!(live.as_ref().is_none_or(|live| owner.controls(live)), "the {}'s name is taken", T::KIND);
         let mut wanted = build(live.as_ref())?;
-        Owner::new(database).control(&mut wanted)?;
+        owner.control(&mut wanted)?;
         let applied = api.apply_if_changed(&PatchParams::apply(MANAGER).force(), &wanted, live.as_ref()).await?;
         if applied.is_some() {
             let reason = format!("{}{}", if live.is_some() { "Updated" } else { "Created" }, T::KIND);
@@ -151,8 +154,8 @@ impl Operator {
     /// The garbage collector takes what the Database owns, but a StatefulSet leaves its claims behind.
     async fn clean_up(&self, database: &Database) -> anyhow::Result<()> {
         let params = DeleteParams::default();
-        self.api::<StatefulSet>(database).delete_opt(&database.name_any(), &params).await?;
         let its_own = ListParams::default().labels(&format!("{LABEL}={}", database.uid().context("no uid")?));
+        self.api::<StatefulSet>(database).delete_collection(&params, &its_own).await?;
         self.api::<PersistentVolumeClaim>(database).delete_collection(&params, &its_own).await?;
         Ok(())
     }

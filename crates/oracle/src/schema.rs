@@ -38,7 +38,7 @@ pub struct Place<'a> {
 
 impl Place<'_> {
     /// Whether it is the field's own value, and not an item or an entry.
-    pub(crate) fn is_field(&self) -> bool {
+    pub fn is_field(&self) -> bool {
         self.field.rsplit('.').next() == self.pointer.rsplit('/').next()
     }
 }

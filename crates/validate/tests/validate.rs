@@ -150,3 +150,24 @@ fn a_schema_and_its_defaults_have_limits() {
     let wide = json!({"items": {"anyOf": vec![json!({"type": "integer"}); 5000]}});
     assert!(custom(wide, (0..5000).collect()).findings().iter().any(|finding| finding.reason() == Reason::CannotRun));
 }
+
+#[test]
+fn fields_that_are_newer_than_the_server_get_their_gates_warning() {
+    let context = "{cgroupOptions: {}, seccompProfile: {type: RuntimeDefault, oci: {ref: a}}}";
+    let pod = format!("{{podNetwork: A, containers: [{{hostCgroupNamespace: true, securityContext: {context}}}]}}");
+    let gated = |kind: &str, spec: &str| {
+        let report = check(&format!("{kind}\nspec: {{{spec}, template: {{spec: {pod}}}}}"));
+        let gated = report.findings().iter().filter(|finding| finding.reason() == Reason::FeatureGate);
+        let mut names: Vec<_> = gated.filter_map(|finding| finding.path().rsplit('.').next()).collect();
+        names.sort_unstable();
+        names.join(" ")
+    };
+    assert_eq!(
+        gated("apiVersion: apps/v1\nkind: Deployment", "scheduling: {}"),
+        "cgroupOptions hostCgroupNamespace oci podNetwork scheduling"
+    );
+    assert_eq!(
+        gated("apiVersion: batch/v1\nkind: Job", "podFailurePolicy: {rules: [{name: a}]}"),
+        "cgroupOptions hostCgroupNamespace name oci podNetwork"
+    );
+}

@@ -29,7 +29,7 @@ func TestAdjustedJSONNamesOnlyTheRulesThatChangedIt(t *testing.T) {
 		{`{"kind":"Secret","apiVersion":"v1","data":{"a":null,"b":""}}`, `{"a":null,"b":""}`, `{"a":"","b":""}`, []string{nilAndEmpty}},
 		{`{"kind":"Table","apiVersion":"meta.k8s.io/v1","rows":[{"cells":[[],{}]}]}`, `"cells":[[],{}]`, "", nil},
 		{`{"kind":"APIVersions"}`, `{"kind":"APIVersions","versions":null`, "", nil},
-		{cutOffKey, `{"\ufffd\ufffd":"v"}`, "{\"\ufffd\ufffd\":\"v\"}", []string{invalidUTF8}},
+		{cutOffKey, "{\"\ufffd\ufffd\":\"v\"}", "", nil},
 		{
 			`{"kind":"Secret","apiVersion":"v1","metadata":{"labels":{},"deletionTimestamp":"0001-01-01T00:00:00.5Z"}}`,
 			`"0001-01-01T00:00:00Z"`, `"deletionTimestamp":null`, []string{timesAreCut},
@@ -41,6 +41,10 @@ func TestAdjustedJSONNamesOnlyTheRulesThatChangedIt(t *testing.T) {
 			!strings.Contains(string(adjusted.Bytes), c.adjusted) || !slices.Equal(adjusted.Differences, c.rules) {
 			t.Errorf("%q gave %s, adjusted to %s by %q", c.input, got.JSON.Bytes, adjusted.Bytes, adjusted.Differences)
 		}
+	}
+	got := answer(set, []byte(cutOffKey), "").(conversion).Adjusted["proto"]
+	if !strings.Contains(string(got.Bytes), "\ufffd\ufffd") || !slices.Equal(got.Differences, []string{invalidUTF8}) {
+		t.Errorf("protobuf was adjusted to %q by %q", got.Bytes, got.Differences)
 	}
 }
 

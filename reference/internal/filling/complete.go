@@ -97,7 +97,9 @@ func (c *complete) fillPlain(value reflect.Value, shape *shape) {
 			defer func() { c.nesting-- }()
 		}
 		for _, i := range shape.fields {
-			if field := value.Field(i); c.nesting < completeNesting || !c.shapes.of(field.Type()).recursive {
+			// A struct that is held by value cannot be what repeats without end.
+			field := value.Field(i)
+			if c.nesting < completeNesting || field.Kind() == reflect.Struct || !c.shapes.of(field.Type()).recursive {
 				c.fill(field)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"k8s-types/reference/facts"
 	"k8s-types/reference/schema/pkglist"
 	"k8s-types/reference/schema/protofile"
 )
@@ -21,6 +22,21 @@ var (
 	upstreamPackage = regexp.MustCompile(`(?m)^package (\S+);`)
 	upstreamMessage = regexp.MustCompile(`(?s)message (\w+) \{(.*?)\}`)
 	localType       = regexp.MustCompile(`^(optional |repeated |map<string, )([A-Z])`)
+)
+
+// currentName gives upstream's name for a type that it has moved, and that stays here as it was released.
+var currentName = strings.NewReplacer(
+	"apiextensions_apiserver.", "apiextensions_api.",
+	"scheduling.v1alpha3.WorkloadPodGroup", "scheduling.v1.WorkloadPodGroup",
+	"scheduling.v1alpha3.WorkloadCompositePodGroup", "scheduling.v1.WorkloadCompositePodGroup",
+).Replace
+
+// What upstream's own file does not show. Conformance compares the bytes of these with Go's.
+var (
+	isOursAlone = regexp.MustCompile(`^optional bytes Raw = 1$|CounterValueFrom valueFrom = 1002$`).MatchString
+	withCounter = strings.NewReplacer("map<string, CounterRequirement>", "map<string, Counter>").Replace
+	// Both messages have one field, the same.
+	withTopology = strings.NewReplacer("v1.WorkloadTopologyConstraint", "v1alpha3.TopologyConstraint").Replace
 )
 
 // The checked-in files are compared, so this also shows that printing loses nothing.
@@ -33,25 +49,29 @@ func TestWireFormIsUpstreams(t *testing.T) {
 	if err != nil || len(loaded) != len(entries) {
 		t.Fatalf("loaded %d of %d packages: %v", len(loaded), len(entries), err)
 	}
-	messages, fields := 0, 0
+	ours, upstream := map[string][]string{}, map[string][]string{}
 	for _, pkg := range loaded {
-		want := upstreamMessages(read(t, filepath.Join(pkg.Dir, "generated.proto")))
-		file, err := protofile.Parse(pkg.PkgPath, read(t, filepath.Join("../../../proto", pkg.PkgPath, "generated.proto")))
+		file, err := protofile.Parse(pkg.PkgPath, read(t, filepath.Join("../../../proto", facts.ReleasedPath(pkg.PkgPath), "generated.proto")))
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := ourMessages(file)
-		if len(want) == 0 || !slices.Equal(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want))) {
-			t.Errorf("%s: we have the messages\n%v\nand upstream has\n%v", pkg.PkgPath, slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
-		}
-		for name, lines := range want {
-			if !slices.Equal(got[name], lines) {
-				t.Errorf("%s: we have\n%q\nand upstream has\n%q", name, got[name], lines)
-			}
-			messages, fields = messages+1, fields+len(lines)
+		maps.Copy(ours, ourMessages(file))
+		// This one has only JSON.
+		if pkg.PkgPath != "k8s.io/apimachinery/pkg/version" {
+			maps.Copy(upstream, upstreamMessages(withCounter(read(t, filepath.Join(pkg.Dir, "generated.proto")))))
 		}
 	}
-	t.Logf("compared %d files, %d messages and %d fields", len(loaded), messages, fields)
+	missing := maps.Clone(upstream)
+	for name, lines := range ours {
+		want, ok := upstream[currentName(name)]
+		if !ok || withTopology(strings.Join(lines, ";")) != withTopology(strings.Join(want, ";")) {
+			t.Errorf("%s: we have\n%q\nand upstream has\n%q", name, lines, want)
+		}
+		delete(missing, currentName(name))
+	}
+	if len(missing) > 0 || len(upstream) < 1000 {
+		t.Errorf("of upstream's %d messages, we lack %v", len(upstream), slices.Sorted(maps.Keys(missing)))
+	}
 }
 
 func upstreamMessages(text string) map[string][]string {
@@ -79,10 +99,10 @@ func ourMessages(file *protofile.File) map[string][]string {
 		var lines []string
 		for _, field := range message.Fields {
 			if !field.Options.Has(protofile.Deprecated) {
-				lines = append(lines, fmt.Sprintf("%s %s = %d", field.FullType(), field.Name, field.Number))
+				lines = append(lines, fmt.Sprintf("%s %s = %d", currentName(field.FullType()), field.Name, field.Number))
 			}
 		}
-		messages[file.Package+"."+message.Name] = slices.Sorted(slices.Values(lines))
+		messages[file.Package+"."+message.Name] = slices.DeleteFunc(slices.Sorted(slices.Values(lines)), isOursAlone)
 	}
 	return messages
 }

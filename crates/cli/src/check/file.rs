@@ -11,6 +11,7 @@ use super::folders::Role;
 use super::strays;
 use crate::input::{self, Item, body};
 use crate::lifecycle::{self, Release};
+use crate::objects::{fits_as_tree, too_large};
 use crate::report::{Excerpt, Finding, Level, Report};
 use crate::strict;
 
@@ -87,6 +88,9 @@ impl Checked {
                 lifecycle::check_version(name, settings.target, &file, || document.location_of("apiVersion"), report);
                 if !settings.validates || is_patch {
                     return;
+                }
+                if !fits_as_tree(document) {
+                    return report.error(&file, Some(&document.location()), too_large(0));
                 }
                 has_custom_resources |= is_custom_resource(document);
                 let is_built_in = KindInfo::find(name.0, name.1).is_some();
@@ -181,9 +185,10 @@ fn is_custom_resource(document: &Document) -> bool {
 fn custom_resources(document: &Document, validator: &Validator, file: &str, report: &mut Report) {
     match document.items() {
         Some(items) => items.iter().for_each(|item| custom_resources(item, validator, file, report)),
-        // One that does not decode has had its error.
+        // One that does not decode, or is too large, has had its error.
         None => {
-            if let Some(Ok(object)) = is_custom_resource(document).then(|| document.decode::<AnyObject>()) {
+            let is_checked = is_custom_resource(document) && fits_as_tree(document);
+            if let Some(Ok(object)) = is_checked.then(|| document.decode::<AnyObject>()) {
                 add_findings(&validator.validate(object), Some(document), file, report);
             }
         }

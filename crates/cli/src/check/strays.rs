@@ -2,10 +2,15 @@
 
 use k8s_types::yaml::Document;
 
-/// A kustomization, a kubeconfig, or a file that SOPS has encrypted.
+/// Their kinds are the settings of a program, and no server has them.
+const SETTINGS_GROUPS: [&str; 5] = ["audit.k8s.io", "builtin", "kind.x-k8s.io", "kubeadm.k8s.io", "skaffold"];
+
+/// A kustomization, a kubeconfig, a component's settings, or a file that SOPS has encrypted.
 pub fn is_another_tools(document: &Document) -> bool {
     let name = document.type_name();
-    name.api_version().starts_with("kustomize.config.k8s.io/")
+    let group = name.api_version().split('/').next().unwrap_or_default();
+    group.ends_with(".config.k8s.io")
+        || SETTINGS_GROUPS.contains(&group)
         || (name.api_version(), name.kind()) == ("v1", "Config")
         || document.field("sops").is_some_and(|sops| sops.field("mac").is_some())
 }
@@ -13,7 +18,7 @@ pub fn is_another_tools(document: &Document) -> bool {
 /// Whether it is meant as a manifest, though it may have forgotten a field. A JSON patch or a tool's settings are not.
 pub fn looks_like_manifest(document: &Document) -> bool {
     let is_named = || document.field("metadata").is_some_and(|metadata| metadata.field("name").is_some());
-    document.field("kind").is_some() || document.field("apiVersion").is_some() || is_named()
+    document.field("kind").is_some() || !document.type_name().api_version().is_empty() || is_named()
 }
 
 /// Whether a finding's path leads through a directive of a strategic merge patch, such as `$patch`.

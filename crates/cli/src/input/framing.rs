@@ -16,6 +16,8 @@ use super::{Entry, Item, etcd, refusal};
 /// Enough to tell any format.
 const START: usize = 32;
 const MAX_KEY: u64 = 4096;
+/// A server's one key outside its prefix. Its value is a number.
+const COMPACTION_KEY: &[u8] = b"compact_rev_key\n";
 
 enum State {
     Start,
@@ -75,6 +77,10 @@ impl Framing {
             self.state = State::Ended;
             return Ok(None);
         }
+        if source.peek(COMPACTION_KEY.len())?.starts_with(COMPACTION_KEY) {
+            source.consume(COMPACTION_KEY.len());
+            return Ok(source.take(MAX_KEY).skip_until(b'\n').map(|_| None)?);
+        }
         self.count += 1;
         if source.peek(1)?.starts_with(b"/") {
             let mut key = Vec::new();
@@ -132,7 +138,10 @@ fn envelope(source: &mut Source) -> Result<Vec<u8>, Error> {
         let whole = length.saturating_add(1 + prost::length_delimiter_len(length));
         source.take(whole as u64).read_to_end(&mut body)?;
     }
-    if !matches!(source.peek(2)?, [] | [b'\n'] | [b'\n', b'\n' | b'/' | b'{' | b'k' | 0xd9, ..] | [b'k', b'8', ..]) {
+    if !matches!(
+        source.peek(2)?,
+        [] | [b'\n'] | [b'\n', b'\n' | b'/' | b'{' | b'c' | b'k' | 0xd9, ..] | [b'k', b'8', ..]
+    ) {
         source.read_to_end(&mut body)?;
     }
     Ok(body)
@@ -162,7 +171,8 @@ impl Iterator for Framing {
                     // With the framing lost, nothing after it can be trusted.
                     Err(error) => {
                         self.state = State::Ended;
-                        break Err(error);
+                        let way_out = "no later key was read; `etcdctl get -w json` keeps the values apart";
+                        break Err(if self.key.is_some() { refusal(format!("{error}; {way_out}")) } else { error });
                     }
                 },
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::{DecodeOptions, Location, json};
@@ -41,9 +41,13 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
     if arguments.in_place && input::is_stdin(&arguments.file) {
         crate::bad_usage("standard input cannot be edited in place");
     }
-    let inputs = read_objects(&arguments.file, report).zip(read_patches(&arguments.patch, arguments, report));
-    let Some(edited) = inputs.and_then(|(file, patches)| apply(file, &patches, &input::name(&arguments.patch), report))
-    else {
+    let file = read_objects(&arguments.file, report);
+    let patches = File::bytes(&arguments.patch, report).and_then(|bytes| match &file {
+        // That is what `diff` prints for equal bundles.
+        Some(file) if bytes.is_empty() && file.documents.len() > 1 => Some(Vec::new()),
+        _ => read_patches(bytes, arguments, report),
+    });
+    let Some(edited) = file.zip(patches).and_then(|(file, patches)| apply(file, &patches, arguments, report)) else {
         return Ok(());
     };
     if arguments.in_place {
@@ -53,7 +57,14 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
     edited.encode(arguments.to, report).map_or(Ok(()), |bytes| out.write_all(&bytes))
 }
 
-fn apply(file: File, patches: &[(Patch, Option<Location>)], patch_file: &str, report: &mut Report) -> Option<Edited> {
+fn apply(
+    file: File,
+    patches: &[(Patch, Option<Location>)],
+    arguments: &Arguments,
+    report: &mut Report,
+) -> Option<Edited> {
+    let patch_file = &input::name(&arguments.patch);
+    let is_for_file = arguments.in_place || arguments.to == Target::Yaml;
     let is_for_item = |patch: &Patch| {
         let (named, list) = (Identity::of_patch(patch.as_value()), &file.documents[0]);
         !named.kind.is_empty() && named.kind != list.type_name().kind() && list.items().is_some()
@@ -68,9 +79,19 @@ fn apply(file: File, patches: &[(Patch, Option<Location>)], patch_file: &str, re
     let mut changes: BTreeMap<usize, Vec<u8>> = BTreeMap::new();
     for (patch, location) in patches {
         let location = location.as_ref().filter(|_| is_bundle);
-        let at = if is_bundle { target(&Identity::of_patch(patch.as_value()), &objects, &namesakes) } else { Ok(0) };
+        let named = Identity::of_patch(patch.as_value());
+        let names_another = [&*named.kind, &named.name].iter().all(|part| !part.is_empty())
+            && !namesakes.contains_key(&[&*named.kind, &named.name]);
+        let at = if is_bundle || is_for_file && names_another { target(&named, &objects, &namesakes) } else { Ok(0) };
         let Ok(at) = at.map_err(|problem| report.error(patch_file, location, problem)) else { continue };
         match patch.apply_to_slice(changes.get(&at).map_or(objects[at].document.as_json(), Vec::as_slice)) {
+            Ok(text) if text == b"{}" && (is_bundle || is_for_file) => {
+                report.error(
+                    patch_file,
+                    location,
+                    "the patch leaves nothing of its object; remove the document instead",
+                );
+            }
             Ok(text) => _ = changes.insert(at, text),
             Err(error) => explain(
                 error,
@@ -104,8 +125,8 @@ fn target(named: &Identity, objects: &[Object], namesakes: &HashMap<[&str; 2], V
     }
 }
 
-fn read_patches(path: &Path, arguments: &Arguments, report: &mut Report) -> Option<Vec<(Patch, Option<Location>)>> {
-    let (name, bytes, patch_type) = (input::name(path), File::bytes(path, report)?, arguments.format.patch_type());
+fn read_patches(bytes: Vec<u8>, arguments: &Arguments, report: &mut Report) -> Option<Vec<(Patch, Option<Location>)>> {
+    let (name, patch_type) = (input::name(&arguments.patch), arguments.format.patch_type());
     let bodies: Vec<(Value, Option<Location>)> = match json_patches(&bytes) {
         Some(lists) => lists.into_iter().map(|operations| (operations.into(), None)).collect(),
         None => {

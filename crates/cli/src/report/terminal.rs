@@ -4,7 +4,8 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use k8s_types::yaml::Document;
-use k8s_types::{LAST_APPLIED_ANNOTATION, Location};
+use k8s_types::{Error, KindInfo, LAST_APPLIED_ANNOTATION, Location};
+use serde::de::IgnoredAny;
 
 use super::{Finding, Level, printable};
 
@@ -47,10 +48,20 @@ impl Excerpt {
     }
 }
 
+/// A Secret may be inside another object, have a misspelled kind, or have run into the next document for want of a `---`.
 /// An alias can bring one item's text into another, so a list counts as a whole.
 fn may_be_secret(document: &Document) -> bool {
-    let kind = document.type_name().kind().to_lowercase();
-    kind.is_empty() || kind.contains("secret") || document.items().iter().flatten().any(may_be_secret)
+    let (name, json) = (document.type_name(), document.as_json());
+    let has_two_kinds = || match document.decode_with::<IgnoredAny>(&document.options().strict(true)) {
+        Err(Error::Strict(findings)) => findings.iter().any(|finding| finding.location.path().ends_with("kind")),
+        _ => false,
+    };
+    name.kind().is_empty()
+        || name.kind().to_lowercase().contains("secret")
+        || [r#""Secret""#, r#""stringData""#].iter().any(|word| memchr::memmem::find(json, word.as_bytes()).is_some())
+        || document.field("data").is_some() && KindInfo::find(name.api_version(), name.kind()).is_none()
+        || has_two_kinds()
+        || document.items().iter().flatten().any(may_be_secret)
 }
 
 pub fn print_with_source(finding: &Finding) {

@@ -106,3 +106,20 @@ fn in_place_keeps_permissions_and_links() {
     assert!(folder.0.join("link.yaml").is_symlink() && read(&folder, "app.yaml") != BUNDLE.as_bytes());
     assert_eq!(folder.0.join("app.yaml").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_file_keeps_its_objects() {
+    let folder = Folder::with(&[("app.yaml", BUNDLE), ("one.yaml", &format!("apiVersion: v1\n{FAST}"))]);
+    for (file, patch, words) in [
+        ("one.yaml", "kind: Service\nmetadata: {name: app}", "no object matches Service app"),
+        ("one.yaml", &FAST.replace("name: app", "name: other"), "no object matches ConfigMap a/other"),
+        ("one.yaml", "$patch: delete", "leaves nothing of its object"),
+        ("app.yaml", &format!("{FAST}$patch: delete"), "leaves nothing of its object"),
+    ] {
+        let before = read(&folder, file);
+        folder.run(&format!("patch {file} - --in-place"), patch).assert_refused(words);
+        assert_eq!(read(&folder, file), before);
+    }
+    let no_change = folder.run("diff app.yaml app.yaml", "").bytes();
+    assert_eq!(folder.run("patch app.yaml - --to yaml", no_change).text(), BUNDLE);
+}

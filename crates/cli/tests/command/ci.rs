@@ -16,13 +16,17 @@ fn a_folder_skips_and_counts_what_is_no_manifest() {
         ("r/p/no-kind.yaml", "spec: {replicas: 1}"),
         ("r/ops.json", r#"[{"op": "remove", "path": "/a"}]"#),
         ("r/config.yaml", "apiVersion: v1\nkind: Config\nclusters: []"),
+        ("r/kind.yaml", "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster"),
+        ("r/kubelet.yaml", "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration"),
+        ("r/labels.yaml", "apiVersion: builtin\nkind: LabelTransformer\nmetadata: {name: a}"),
+        ("r/dashboards.yaml", "apiVersion: 1\nproviders: []"),
         ("r/chart/Chart.yaml", "apiVersion: v2"),
         ("r/chart/values-small.yaml", "kind: DaemonSet"),
         ("r/chart/templates/a.yaml", "{{ if }}"),
         ("r/chart/crds/a.yaml", GOOD),
     ]);
     for command in ["check", "validate"] {
-        assert_eq!(folder.run(&format!("{command} r"), "").warnings(), "skipped 7 files that are no manifest\n");
+        assert_eq!(folder.run(&format!("{command} r"), "").warnings(), "skipped 11 files that are no manifest\n");
         assert_eq!(folder.run(&format!("{command} r/p/less.yaml"), "").text(), "");
     }
     for name in ["r/config.yaml", "r/ops.json", "r/chart/Chart.yaml", "r/kustomization.yaml"] {
@@ -130,6 +134,10 @@ fn a_terminal_gets_no_line_that_may_be_secret() {
         "apiVersion: v1\nkind: secret\nmetadata: {name: a, x: hunter2}\n---\nkind: Pod",
         "apiVersion: v1\nstringData: {a: hunter2}",
         "stringData: {a: hunter2",
+        "apiVersion: v1\nkind: Secret\ndata: {a: hunter2}\napiVersion: v1\nkind: Pod",
+        "apiVersion: v1\nkind: Secret\ndata: {a: [hunter2]}\napiVersion: v1\nkind: ConfigMap",
+        "apiVersion: v1\nkind: Secert\ndata: {a: hunter2, a: b}",
+        "apiVersion: a.b/v1\nkind: Template\nobjects: [{kind: Secret, data: {a: hunter2, a: b}}]",
         r#"{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"v1","kind":"Pod"},{"apiVersion":"v1","kind":"Secret","stringData":{"a":"hunter2"}}]}"#,
         &format!("apiVersion: v1\nkind: Pod\nmetadata: {{annotations: {{{copy}:\n  hunter2}}, name: A}}"),
     ] {
@@ -141,4 +149,11 @@ fn a_terminal_gets_no_line_that_may_be_secret() {
 #[test]
 fn completions_name_the_commands() {
     assert!(run("completions bash", "").text().contains("validate"));
+}
+
+#[test]
+fn an_alpha_version_without_dates_ends_with_its_successor() {
+    let old = "apiVersion: rbac.authorization.k8s.io/v1alpha1\nkind: Role";
+    assert!(run("check", old).warnings().contains("superseded"));
+    run("check --kube-version 1.34", old).assert_refused("use rbac.authorization.k8s.io/v1 Role");
 }

@@ -111,13 +111,15 @@ fn input_far_over_a_limit_is_refused_within_a_gibibyte() {
     let levels = (1..6).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(10)));
     let small_mappings = format!("{POD}a0: &a0 {{a: {{b: {{c: 1}}}}}}\n{}", levels.collect::<String>());
     let long_text = format!("{POD}a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(100_000));
-    for arguments in EVERY_WAY_IN {
+    for arguments in EVERY_WAY_IN.into_iter().chain(["drift - pod.yaml", "drift pod.yaml -", "validate"]) {
         for input in [&laughs, &long_text, &aliases(30_000)] {
             capped(arguments, input.as_bytes()).assert_refused(TOO_LARGE);
         }
-        // Small mappings cost far more as a tree than as text, so only `patch` and `diff` need to refuse them.
-        if arguments.contains("pod.yaml") {
+        // Small mappings cost far more as a tree than as text, so only the commands with trees refuse them.
+        if arguments.contains("pod.yaml") || arguments == "validate" {
+            let custom = small_mappings.replace(POD, "apiVersion: example.com/v1\nkind: Gadget\n");
             capped(arguments, small_mappings.as_bytes()).assert_refused(TOO_LARGE);
+            capped(arguments, custom.as_bytes()).assert_refused(TOO_LARGE);
         }
         for input in nested_text(100_000) {
             capped(arguments, input.as_bytes()).assert_refused(TOO_DEEP);

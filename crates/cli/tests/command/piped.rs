@@ -33,7 +33,10 @@ fn a_bad_value_is_named_by_its_key_or_number() {
         let outcome = run("convert --to json", [&map, rest].concat());
         assert_eq!((outcome.code, outcome.stdout), (Some(1), capture("configmap.json")));
         assert!(outcome.stderr.starts_with(words), "{}", outcome.stderr);
+        assert_eq!(outcome.stderr.contains("no later key was read"), words.contains("/registry"));
     }
+    let whole_dump = [b"/registry/a\n", &map[..], b"\ncompact_rev_key\n812\n"].concat();
+    assert_eq!(run("convert --to json", whole_dump).bytes(), capture("configmap.json"));
 }
 
 #[test]

@@ -126,6 +126,11 @@ impl Compressor {
         compressed
     }
 
+    #[cfg(test)]
+    pub(super) fn bases(&self) -> Vec<Weak<[u8]>> {
+        self.offers.iter().filter_map(|(_, offer)| Some(Arc::downgrade(&offer.upgrade()?.base))).collect()
+    }
+
     fn offer(&mut self, bytes: &[u8], sketch: Sketch) -> Arc<Offer> {
         let least_used = (0..self.offers.len()).min_by_key(|at| self.offers[*at].1.strong_count());
         if let Some(at) = least_used.filter(|_| self.offers.len() == MOST_BASES) {

@@ -147,7 +147,10 @@ impl<T: ApiObject> CacheWriter<T> {
                 Event::Init
             }
             Event::InitApply(object) => {
-                let entry = self.entry(object)?;
+                let entry = self.entry(object).inspect_err(|_| {
+                    let last_good = self.cache.contents().get(&key_of(object)).cloned();
+                    last_good.iter().for_each(|entry| self.next.insert(entry));
+                })?;
                 self.next.insert(&entry);
                 Event::InitApply(Cached::new(&entry))
             }
@@ -233,5 +236,44 @@ impl<T: ApiObject> Default for CacheWriter<T> {
 impl<T> fmt::Debug for CacheWriter<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CacheWriter").field("cache", &self.cache).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use k8s_types::api::core::v1::{ConfigMap, Secret};
+    use k8s_types::prost::Message;
+
+    use super::*;
+
+    fn object<T: KubeResource>(name: &str) -> Kube<T> {
+        Kube::new(json::from_str(&format!(r#"{{"metadata":{{"name":"{name}"}},"data":{{"a":"c2VjcmV0"}}}}"#)).unwrap())
+    }
+
+    fn bases_while_held<T: KubeResource>() -> usize {
+        let mut writer = CacheWriter::<T>::new();
+        ["a", "b"].iter().for_each(|name| _ = writer.apply(&Event::Apply(object::<T>(name))).unwrap());
+        let bases = writer.compressor.bases();
+        ["a", "b"].iter().for_each(|name| _ = writer.apply(&Event::Delete(object::<T>(name))).unwrap());
+        assert!(bases.iter().all(|base| base.strong_count() == 0));
+        bases.len()
+    }
+
+    #[test]
+    fn a_base_goes_with_its_objects_and_a_secret_is_never_one() {
+        assert_eq!([bases_while_held::<ConfigMap>(), bases_while_held::<Secret>()], [1, 0]);
+    }
+
+    #[test]
+    fn a_new_list_shares_what_is_unchanged_and_keeps_what_it_cannot_replace() {
+        let mut writer = CacheWriter::<ConfigMap>::new();
+        ["a", "b"].iter().for_each(|name| _ = writer.apply(&Event::Apply(object::<ConfigMap>(name))).unwrap());
+        let entries = |writer: &CacheWriter<_>| Vec::from_iter(writer.cache.contents().with_prefix("").cloned());
+        let before = entries(&writer);
+        let mut mixed: ConfigMap = json::from_str(r#"{"metadata":{"name":"b"},"future":1}"#).unwrap();
+        mixed.merge(&b"\xf8\x07\x01"[..]).unwrap();
+        let list = [Event::Init, Event::InitApply(object("a")), Event::InitApply(Kube::new(mixed)), Event::InitDone];
+        assert_eq!(list.map(|event| writer.apply(&event).is_ok()), [true, true, false, true]);
+        assert!(entries(&writer).iter().map(Arc::as_ptr).eq(before.iter().map(Arc::as_ptr)));
     }
 }

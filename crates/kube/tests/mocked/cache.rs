@@ -9,6 +9,7 @@ use kube::runtime::controller::Action;
 use kube::runtime::watcher::Event;
 use kube::runtime::{Controller, WatchStreamExt, reflector};
 
+use crate::custom::{Queue, queue};
 use crate::objects::{list, pod, watch};
 use crate::server::Server;
 
@@ -105,6 +106,15 @@ fn nothing_is_lost_in_either_encoding() {
     assert_eq!([cached[0].decode().unwrap(), cached[1].decode().unwrap()], [from_json, from_protobuf.clone()]);
     assert_eq!(cached[1].packed().unwrap(), Packed::new(&from_protobuf));
     assert_eq!(names(writer.cache().select(None, &"a".parse().unwrap())), "a");
+}
+
+#[test]
+fn a_custom_resource_is_cached_too() {
+    let queue: Queue = serde_json::from_value(queue("a", "1", 7)).unwrap();
+    let mut writer = CacheWriter::<Queue>::new();
+    let by_depth = writer.add_index(|queue| [queue.spec.depth.to_string()]);
+    writer.apply(&Event::Apply(Kube::new(queue))).unwrap();
+    assert_eq!(by_depth.get("7")[0].decode().unwrap().metadata.uid.as_deref(), Some("7"));
 }
 
 #[test]

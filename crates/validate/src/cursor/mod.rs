@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use crate::finding::{Finding, Reason};
 
+/// Unlike the library's steps, these tell a field from a map's key.
 #[derive(Clone, Copy)]
 enum Step<'a> {
     Field(&'a str),

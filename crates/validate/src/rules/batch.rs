@@ -94,6 +94,7 @@ fn indexed(it: At<'_>) {
 }
 
 fn failure_rule<'a>(it: At<'a>, spec: At<'a>, containers: &HashSet<&'a str>) {
+    it.at("name").gated("PodFailurePolicyName");
     let action =
         it.exactly_one("onExitCodes onPodConditions").at("action").required().one_of("FailJob FailIndex Ignore Count");
     action

@@ -75,6 +75,7 @@ fn probes_and_hooks<'a>(it: At<'a>, pod: &Pod<'a>) {
         hook.with(|it| handler(it, "exec httpGet tcpSocket sleep", pod))
     });
     it.at("lifecycle.stopSignal").gated("ContainerStopSignals");
+    it.at("hostCgroupNamespace").gated("CgroupNamespacesSupport");
     for probe in it.all("livenessProbe readinessProbe startupProbe").filter(|probe| probe.exists()) {
         handler(probe, "exec httpGet tcpSocket grpc", pod);
         probe.not_below_zero("initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold");

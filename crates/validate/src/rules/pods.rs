@@ -58,6 +58,7 @@ fn whole<'a>(it: At<'a>, annotations: At<'a>, claims: Option<At<'a>>) {
     it.at("readinessGates").each(|gate| gate.at("conditionType").or_empty().is(label_key));
     it.at("evictionResponders").gated("EvictionRequestAPI");
     it.at("schedulingGroup").gated("GenericWorkload");
+    it.at("podNetwork").gated("NetworkIsolatedPods");
     network(it);
     placement::placement(it);
     resources::pod(it);

@@ -1,4 +1,4 @@
-//! Places in an object, and copies that lack them.
+//! Places in an object, and copies that lack them. They go by the positions of fields, as reflection does, not by names.
 
 use crate::schema::{Mut, Ref, Reflect, reflect};
 use crate::values::Str;

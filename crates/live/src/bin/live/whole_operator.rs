@@ -43,7 +43,8 @@ pub async fn the_operator_converges(cluster: &mut Cluster) -> Result<()> {
         cluster.restart().await?;
         scene.stays_quiet().await.context("after a killed server")?;
         scene.outside_edits().await.context("outside edits after a killed server")?;
-        scene.delete().await.context("delete")
+        scene.delete().await.context("delete")?;
+        scene.taken_names().await.context("taken names")
     };
     while_running(operator, test).await
 }
@@ -161,6 +162,18 @@ impl Scene {
         ensure!(self.sets.get_opt(NAME).await?.is_none());
         // No controller is here to lift a claim's own finalizer.
         ensure!(claims.get("data-orders-0").await?.is_being_deleted() && !claims.get("seed").await?.is_being_deleted());
+        Ok(())
+    }
+
+    /// No garbage collector is here, so the Secret of the first Database is left, and is not the second's.
+    async fn taken_names(&self) -> Result<()> {
+        let secret = self.api::<Secret>().get(NAME).await?;
+        let set = self.sets.create(&PostParams::default(), &sample(NAME)?).await?;
+        self.apply("17", json!({})).await?;
+        self.wait_for_reason("Failed").await?;
+        self.databases.delete(NAME, &DeleteParams::default()).await?;
+        self.databases.wait_until(NAME, PATIENCE, |database| database.is_none()).await?;
+        ensure!(self.api::<Secret>().get(NAME).await? == secret && self.sets.get(NAME).await? == set);
         Ok(())
     }
 }

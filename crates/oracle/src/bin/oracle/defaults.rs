@@ -23,6 +23,8 @@ const GATED: &str = "\
     ProjectedVolumeSource.defaultUser ResourceSliceSpec.partitionTypeAttribute ResourceSliceSpec.skipNodeOperations \
     SecretVolumeSource.defaultUser ServiceAccountTokenProjection.user TypedObjectReference.namespace \
     VolumeMount.bindMountOptions";
+/// All that `strip_server_fields` may take. Both sides of a comparison go through it, which would hide anything more.
+const STRIPPED: &str = "";
 /// These are questions. Nothing is stored, and the answer does not repeat them.
 pub const NOT_REPEATED: [&str; 2] = ["SelfSubjectReview", "SelfSubjectRulesReview"];
 
@@ -54,7 +56,15 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
             let class = format!("{}: the server would {}", type_name(&sent), class_of(&schemas, &edit, &ours, &theirs));
             failures.entry(class).or_insert_with(|| format!("{edit} in {sent}"));
         }
-        let written = comparable(before)?;
+        let (whole, written) = (tidy(&decode(&reply)?)?, comparable(before)?);
+        let places = schemas.places(&whole);
+        for edit in edits(&whole, &theirs)?.iter().filter(|edit| edit["path"] != "/status") {
+            let place = places.iter().find(|place| edit["path"] == place.pointer);
+            let field = place.map_or("", |place| short(&place.field));
+            if !STRIPPED.split(' ').any(|allowed| allowed == field && !field.is_empty()) {
+                failures.entry(format!("{field} is stripped")).or_insert_with(|| format!("{edit} in {reply}"));
+            }
+        }
         let stored = edits(&written, &theirs)?;
         let traits = stored.iter().map(|edit| class_of(&schemas, edit, &written, &theirs));
         let traits = traits.chain([type_name(&sent)]).chain(rare.contains(&sent).then(|| sent.to_string())).collect();

@@ -79,6 +79,10 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
         .for_each(|((verdict, effect), count)| println!("{count:6} {verdict}; the apply changed: {effect:?}"));
     println!("{} pairs, {} with a conflict", tally.answers.len(), tally.conflicts);
     ensure!(tally.missed.is_empty(), "{} missed changes", tally.missed.len());
+    let is_false_alarm = |(verdict, effect): (&str, Effect)| verdict != "in sync" && effect == Effect::Nothing;
+    let false_alarms: usize =
+        tally.counts.iter().filter(|(key, _)| is_false_alarm(**key)).map(|(_, count)| count).sum();
+    ensure!(false_alarms * 10 <= tally.answers.len(), "{false_alarms} false alarms are over a tenth of the pairs");
     if options.write_vectors { vectors::write("tests/data/server/drift.jsonl", tally.answers) } else { Ok(()) }
 }
 

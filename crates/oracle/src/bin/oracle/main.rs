@@ -1,10 +1,11 @@
-//! Holds defaults, neat, drift and validation to a real API server.
+//! Holds defaults, neat, drift, validation and the fields' sentences to a real API server.
 
 mod bench;
 mod defaults;
 mod drift;
 mod edits;
 mod neat;
+mod sentences;
 #[cfg(feature = "default")]
 mod validate;
 mod vectors;
@@ -14,8 +15,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use k8s_types_oracle::Server;
 
-const USAGE: &str = "usage: cargo xtask oracle defaults|neat|drift|validate|edits|bench [--count N] [--seed N] [--write-vectors] \
-    [--manifests DIR]... [--answers FILE]";
+const USAGE: &str = "usage: cargo xtask oracle defaults|neat|drift|validate|sentences|edits|bench [--count N] [--seed N] \
+    [--write-vectors] [--manifests DIR]... [--answers FILE]";
 
 pub struct Options {
     /// How many cases, if not the suite's usual number.
@@ -62,6 +63,7 @@ fn main() -> Result<()> {
         "defaults" => defaults::run,
         "neat" => neat::run,
         "drift" => drift::run,
+        "sentences" => sentences::run,
         "edits" => return edits::run(&options),
         "bench" => bench::run,
         #[cfg(feature = "default")]
