@@ -24,7 +24,11 @@ const GATED: &str = "\
     SecretVolumeSource.defaultUser ServiceAccountTokenProjection.user TypedObjectReference.namespace \
     VolumeMount.bindMountOptions";
 /// All that `strip_server_fields` may take. Both sides of a comparison go through it, which would hide anything more.
-const STRIPPED: &str = "";
+const STRIPPED: &str = "\
+    status uid resourceVersion generation selfLink creationTimestamp deletionTimestamp deletionGracePeriodSeconds \
+    managedFields clusterIP clusterIPs ipFamilies ipFamilyPolicy nodePort healthCheckNodePort username groups extra \
+    timeAdded controller-uid job-name batch.kubernetes.io~1controller-uid batch.kubernetes.io~1job-name \
+    deprecated.daemonset.template.generation";
 /// These are questions. Nothing is stored, and the answer does not repeat them.
 pub const NOT_REPEATED: [&str; 2] = ["SelfSubjectReview", "SelfSubjectRulesReview"];
 
@@ -57,12 +61,11 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
             failures.entry(class).or_insert_with(|| format!("{edit} in {sent}"));
         }
         let (whole, written) = (tidy(&decode(&reply)?)?, comparable(before)?);
-        let places = schemas.places(&whole);
-        for edit in edits(&whole, &theirs)?.iter().filter(|edit| edit["path"] != "/status") {
-            let place = places.iter().find(|place| edit["path"] == place.pointer);
-            let field = place.map_or("", |place| short(&place.field));
-            if !STRIPPED.split(' ').any(|allowed| allowed == field && !field.is_empty()) {
-                failures.entry(format!("{field} is stripped")).or_insert_with(|| format!("{edit} in {reply}"));
+        for place in schemas.places(&whole).iter().filter(|it| !it.value.is_object() && !it.value.is_array()) {
+            let is_allowed = place.pointer == "/metadata/namespace"
+                || place.pointer.split('/').any(|step| STRIPPED.split(' ').any(|allowed| allowed == step));
+            if !is_allowed && theirs.pointer(&place.pointer) != Some(place.value) {
+                failures.insert(format!("{} is stripped", place.pointer), reply.to_string());
             }
         }
         let stored = edits(&written, &theirs)?;

@@ -9,10 +9,10 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::Options;
-use crate::defaults::{accepted_cases, short};
+use crate::defaults::{accepted_cases, comparable, decode, short};
 
 /// How many objects that have a field are tried, since some defaults and bounds depend on its neighbours.
-const TRIES: usize = 12;
+const TRIES: usize = 200;
 
 #[derive(Debug)]
 enum Claim {
@@ -33,13 +33,15 @@ enum Verdict {
 }
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
-    let (schemas, mut cases) = accepted_cases(client, options.count.unwrap_or(10_000), options.seed)?;
-    cases.sort_by_cached_key(|(sent, _)| sent.to_string().len());
+    let (schemas, cases) = accepted_cases(client, options.count.unwrap_or(10_000), options.seed)?;
+    let mut stored: Vec<Value> = cases.iter().map(|(_, reply)| comparable(decode(reply)?)).collect::<Result<_>>()?;
+    // The seeds name their Fibre Channel disks by `wwids`, and then `lun` is not looked at.
+    stored.insert(0, json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": {
+        "containers": [{"name": "a", "image": "a"}], "volumes": [{"name": "a", "fc": {"targetWWNs": ["a"], "lun": 1}}]}}));
     let mut holders: BTreeMap<String, Vec<(&Value, String)>> = BTreeMap::new();
-    for (sent, reply) in &cases {
-        for place in schemas.places(sent).into_iter().filter(|it| it.is_field() && reply.pointer(&it.pointer).is_some())
-        {
-            holders.entry(place.field).or_default().push((sent, place.pointer));
+    for object in &stored {
+        for place in schemas.places(object).into_iter().filter(|place| place.is_field()) {
+            holders.entry(place.field).or_default().push((object, place.pointer));
         }
     }
     let (mut verdicts, mut sentences) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
@@ -48,7 +50,9 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
         let holders = holders.get(field).map_or(&[][..], Vec::as_slice);
         let mut verdict = Verdict::NotReached;
         for (object, pointer) in holders.iter().step_by(1 + holders.len() / TRIES) {
-            verdict = verdict.max(judge(client, object, pointer, &claim)?);
+            if verdict != Verdict::Confirmed {
+                verdict = verdict.max(judge(client, object, pointer, &claim)?);
+            }
         }
         verdicts.entry(verdict).or_default().push(format!("{} {claim:?}", short(field)));
     }
@@ -82,7 +86,7 @@ fn read_sentences(path: &Path, sentences: &mut Vec<(String, String)>) -> Result<
 }
 
 fn claims(sentences: &[(String, String)]) -> Result<Vec<(&str, Claim)>> {
-    let default = Regex::new(r"\b(?:unset|empty|0) means (?:`(.+?)`|(true|false|\d+%?)|octal \d+ \((\d+)\))[.,;]")?;
+    let default = Regex::new(r"\b(?:unset|empty|0) means (?:`([^`]+)`|(true|false|\d+%?)|octal \d+ \((\d+)\))[.,;]")?;
     let least = Regex::new(r"\b(?:[Ff]rom (\d+) to \d|at least (\d+)[.,;])")?;
     let most = Regex::new(r"\b(?:[Ff]rom \d+ to|[Uu]p to|at most) (\d+)\b( [KM]iB)?")?;
     let first = |pattern: &Regex, sentence| -> Option<String> {
