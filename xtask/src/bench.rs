@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::live::require_server;
+use crate::live::path_with_current_etcd;
 use crate::shell::{cargo, execute, go, root};
 
 const KUBECONFORM: &str = "github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0";
@@ -11,17 +11,21 @@ pub fn run(options: &[&str]) -> Result<()> {
     let flags = options.iter().filter(|option| option.starts_with("--")).count();
     let runs_every_part = options.len() == 2 * flags;
     let mut options = options.to_vec();
-    if options.contains(&"reflector") {
-        require_server()?;
-    } else if let (true, Err(missing)) = (runs_every_part, require_server()) {
-        println!("The part `reflector` is NOT RUN: {missing}");
-        options.extend(["pods", "shapes", "scaling", "manifests", "patches", "cache", "cluster"]);
+    let mut bench = cargo();
+    match (runs_every_part || options.contains(&"reflector")).then(path_with_current_etcd) {
+        Some(Ok(path)) => _ = bench.env("PATH", path),
+        Some(Err(missing)) if runs_every_part => {
+            println!("The part `reflector` is NOT RUN: {missing}");
+            options.extend(["pods", "shapes", "scaling", "manifests", "patches", "cache", "cluster"]);
+        }
+        Some(Err(missing)) => return Err(missing),
+        None => {}
     }
     let (workloads, timer) = (root().join("target/bench/workloads"), root().join("target/bench/timer"));
     execute(go()?.args(["build", "-o"]).arg(&timer).arg("./cmd/timer"))?;
     execute(go()?.args(["run", "./cmd/workloads"]).arg(&workloads))?;
     execute(
-        cargo()
+        bench
             .args(["run", "--quiet", "--release", "--package=k8s-types-bench", "--"])
             .args([workloads, timer])
             .args(options),

@@ -8,8 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell::{built_like_the_tests, execute, go, require, root};
 
-const HINT: &str =
-    "run `micromamba create -p DIR -c conda-forge kubernetes-server etcd openssl`, and put DIR/bin on PATH";
+const HINT: &str = "run `micromamba create -p DIR -c conda-forge kubernetes-server openssl`, and put DIR/bin on PATH";
 
 pub fn run(options: &[&str]) -> Result<()> {
     let (flags, filter): (Vec<&str>, Vec<&str>) = options.iter().partition(|option| option.starts_with('-'));
@@ -30,16 +29,10 @@ pub fn path_with_current_servers() -> Result<OsString> {
 }
 
 /// The packaged etcd is too old for streaming lists.
-fn path_with_current_etcd() -> Result<OsString> {
+pub fn path_with_current_etcd() -> Result<OsString> {
     require("kube-apiserver", "--version", HINT)?;
     require("openssl", "version", HINT)?;
     first_on_path([build_etcd()?])
-}
-
-pub fn require_server() -> Result<()> {
-    require("etcd", "--version", HINT)?;
-    require("kube-apiserver", "--version", HINT)?;
-    require("openssl", "version", HINT)
 }
 
 fn build_etcd() -> Result<PathBuf> {
