@@ -56,8 +56,8 @@ func writeSchemas(swagger, folder string) {
 	check(os.Mkdir(folder, 0o700))
 	for name, definition := range api.Definitions {
 		kinds, _ := definition["x-kubernetes-group-version-kind"].([]any)
-		// A definition's schema refers to itself.
-		if len(kinds) != 1 || strings.Contains(name, "CustomResourceDefinition") {
+		// These schemas refer to themselves.
+		if len(kinds) != 1 || strings.Contains(name, "CustomResourceDefinition") || strings.Contains(name, ".Workload") {
 			continue
 		}
 		kind := kinds[0].(object)

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::change::{Action, Found};
 use super::pairs::{self, Pair, is_same, present, to_value};
-use super::place::{Form, Place};
+use super::place::{Form, Place, Turn, path};
 use crate::patch::layout::Layout;
-use crate::syntax::{FieldPath, Node};
+use crate::syntax::{Node, Step};
 
 pub(super) fn changes(root: &Place<'_>, before: Node<'_>, after: Node<'_>, is_secret: bool) -> Vec<Found> {
-    let mut comparison = Comparison { path: FieldPath::default(), found: Vec::new(), is_secret };
+    let mut comparison = Comparison { path: Vec::new(), found: Vec::new(), is_secret };
     comparison.value(root, Some(before), Some(after));
     // The URL decides the namespace: an empty one is filled in, and a kind that has none ignores it.
     comparison.found.retain(|it| it.change.action == Action::Change || it.change.path != "metadata.namespace");
@@ -17,7 +17,7 @@ pub(super) fn changes(root: &Place<'_>, before: Node<'_>, after: Node<'_>, is_se
 }
 
 struct Comparison<'t> {
-    path: FieldPath<'t>,
+    path: Vec<Turn<'t>>,
     found: Vec<Found>,
     is_secret: bool,
 }
@@ -48,9 +48,9 @@ impl<'t> Comparison<'t> {
             _ if is_alike && sample.is_list() && is_as_long() => {
                 let inner = place.part(&Form::UnknownList, "");
                 for (at, (before, after)) in pairs::items(before).zip(pairs::items(after)).enumerate() {
-                    self.path.enter_index(at);
+                    self.path.push(Turn::Step(Step::Index(at)));
                     self.value(&inner, Some(before), Some(after));
-                    self.path.leave();
+                    self.path.pop();
                 }
             }
             _ if is_same(before, after) => {}
@@ -64,9 +64,9 @@ impl<'t> Comparison<'t> {
 
     fn parts(&mut self, place: &Place<'_>, form: &Form<'_>, pairs: &[Pair<'t>]) {
         for pair in pairs {
-            self.path.enter(form.step(&pair.id));
+            self.path.push(form.step(pair.id.clone()));
             self.value(&place.part(form, &pair.id), pair.live, pair.wanted);
-            self.path.leave();
+            self.path.pop();
         }
     }
 
@@ -81,7 +81,7 @@ impl<'t> Comparison<'t> {
     }
 
     fn note(&mut self, action: Action, live: Option<Value>, wanted: Option<Value>) {
-        let mut found = Found::new(&self.path, action);
+        let mut found = Found::new(&path(&self.path), action);
         if !self.is_secret {
             (found.change.live, found.change.wanted) = (live, wanted);
         }

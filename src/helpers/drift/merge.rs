@@ -5,14 +5,14 @@ use std::collections::HashSet;
 
 use super::change::{Action, Found};
 use super::pairs::{self, Pair, is_same};
-use super::place::{Form, Place};
+use super::place::{Form, Place, Turn, path};
 use crate::codecs::json::writer::Writer;
 use crate::patch::managed_fields::set::FieldSet;
-use crate::syntax::{FieldPath, Node, Step};
+use crate::syntax::{Node, Step};
 
 pub(super) struct Merge<'t> {
     merged: Writer,
-    path: FieldPath<'t>,
+    path: Vec<Turn<'t>>,
     ownership: Vec<Found>,
     follows_owners: bool,
 }
@@ -25,8 +25,7 @@ impl<'t> Merge<'t> {
         live: Node<'t>,
         follows_owners: bool,
     ) -> (Vec<u8>, Vec<Found>) {
-        let mut merge =
-            Self { merged: Writer::default(), path: FieldPath::default(), ownership: Vec::new(), follows_owners };
+        let mut merge = Self { merged: Writer::default(), path: Vec::new(), ownership: Vec::new(), follows_owners };
         merge.merged.out.reserve(live.text.len() + 1);
         merge.parts(root, &Form::Members, Some(live), Some(wanted));
         merge.merged.out.pop();
@@ -63,18 +62,18 @@ impl<'t> Merge<'t> {
         let owners = place.others.iter().filter(|(_, set)| is_changed && set.is_member);
         let conflicts: Vec<_> = owners.map(|(manager, _)| (*manager).clone()).collect();
         if (is_owned && !was_owned) || !conflicts.is_empty() {
-            let mut found = Found::new(&self.path, Action::Claim);
+            let mut found = Found::new(&path(&self.path), Action::Claim);
             found.change.conflicts = conflicts;
             self.ownership.push(found);
         } else if !is_owned && was_owned && place.ours.is_some_and(|set| set.is_leaf()) {
-            self.ownership.push(Found::new(&self.path, Action::Release));
+            self.ownership.push(Found::new(&path(&self.path), Action::Release));
         }
     }
 
     fn is_never_owned(&self) -> bool {
-        match &self.path.steps[..] {
-            [Step::Key(key)] => matches!(&**key, "apiVersion" | "kind" | "metadata"),
-            [Step::Key(outer), Step::Key(key)] => {
+        match &self.path[..] {
+            [Turn::Step(Step::Key(key))] => matches!(&**key, "apiVersion" | "kind" | "metadata"),
+            [Turn::Step(Step::Key(outer)), Turn::Step(Step::Key(key))] => {
                 outer == "metadata" && matches!(&**key, "name" | "namespace" | "uid" | "resourceVersion")
             }
             _ => false,
@@ -97,13 +96,13 @@ impl<'t> Merge<'t> {
             if !is_list {
                 self.merged.key(&pair.id);
             }
-            self.path.enter(form.step(&pair.id));
+            self.path.push(form.step(pair.id.clone()));
             match (pair.live, pair.wanted) {
                 (live, Some(wanted)) => self.sent(&inner, live, wanted),
                 (Some(live), None) => self.unsent(&inner, live),
                 (None, None) => {}
             }
-            self.path.leave();
+            self.path.pop();
             sent_again += usize::from(pair.wanted.is_some() && inner.ours.is_some());
         }
         self.merged.close(if is_list { b']' } else { b'}' });
@@ -115,9 +114,9 @@ impl<'t> Merge<'t> {
     fn note_releases(&mut self, place: &Place<'_>, form: &Form<'_>, pairs: &[Pair<'_>]) {
         let sent: HashSet<_> = pairs.iter().filter(|pair| pair.wanted.is_some()).map(|pair| &*pair.id).collect();
         for id in place.ours.into_iter().flat_map(ids).filter(|id| !sent.contains(id)) {
-            self.path.enter(form.step(&Cow::Owned(id.into())));
-            self.ownership.push(Found::new(&self.path, Action::Release));
-            self.path.leave();
+            self.path.push(form.step(Cow::Owned(id.into())));
+            self.ownership.push(Found::new(&path(&self.path), Action::Release));
+            self.path.pop();
         }
     }
 
@@ -159,6 +158,9 @@ fn is_pruned(place: &Place<'_>) -> bool {
 
 /// The items that both sides have take the wanted order, and a wanted item stands for every live one with its id.
 fn arrange(pairs: &mut Vec<Pair<'_>>) {
+    if pairs.iter().all(Pair::is_shared) {
+        return pairs.sort_by_key(|pair| pair.rank);
+    }
     let sent: HashSet<_> = pairs.iter().filter(|pair| pair.wanted.is_some()).map(|pair| pair.id.clone()).collect();
     pairs.retain(|pair| pair.wanted.is_some() || !sent.contains(&pair.id));
     let slots: Vec<_> = (0..pairs.len()).filter(|at| pairs[*at].is_shared()).collect();

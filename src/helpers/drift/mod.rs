@@ -122,7 +122,7 @@ fn verdict(
     }
 
     let entries = live.first("metadata").and_then(|metadata| metadata.first("managedFields"));
-    let (managers, sets) = managed_fields::read_entries(entries.map_or(b"null", |entries| entries.text))?;
+    let (managers, sets) = managed_fields::read_entries(entries.unwrap_or(Node::of(b"null")))?;
     let subresource = if configuration.is_status { "status" } else { "" };
     let ours = managers.iter().position(|it| manager.is_some_and(|name| it.is_apply_of(name, subresource)));
     let layout = Layout::of_kind(&api_version, &kind);
@@ -153,7 +153,7 @@ fn verdict(
 
 /// The text is not the caller's, so a position in it would mean nothing.
 fn tree(text: &[u8]) -> Result<Tree<'_>, Error> {
-    Tree::parse(text, DecodeOptions::new().max_depth).map_err(|fault| Error::from(fault).without_position())
+    Tree::of_checked(text, DecodeOptions::new().max_depth).map_err(|fault| Error::from(fault).without_position())
 }
 
 fn text<'a>(object: Node<'a>, key: &str) -> std::borrow::Cow<'a, str> {

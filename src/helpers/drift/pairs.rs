@@ -29,7 +29,7 @@ pub(super) fn pair<'a>(live: impl Iterator<Item = Part<'a>>, wanted: impl Iterat
     let mut open: Vec<_> =
         wanted.enumerate().map(|(rank, (id, node))| Pair { id, live: None, wanted: Some(node), rank }).collect();
     open.sort_by(|left, right| left.id.cmp(&right.id));
-    let mut pairs = Vec::new();
+    let mut pairs = Vec::with_capacity(open.len().max(8));
     for (id, node) in live {
         let at = open.partition_point(|it| it.id < id || (it.wanted.is_none() && it.id == id));
         let (wanted, rank) =

@@ -8,9 +8,9 @@ use serde_json::{Map, Value};
 use super::pairs::{self, Pair, to_value};
 use crate::patch::layout::Layout;
 use crate::patch::managed_fields::Manager;
-use crate::patch::managed_fields::set::{FieldSet, canonical};
+use crate::patch::managed_fields::set::{FieldSet, canonical, plain_id};
 use crate::schema::FieldInfo;
-use crate::syntax::{Node, Step};
+use crate::syntax::{FieldPath, Node, Step};
 
 pub(super) struct Place<'a> {
     pub(super) layout: Layout,
@@ -78,7 +78,7 @@ impl<'a> Place<'a> {
     }
 
     fn keys(&self) -> Vec<Key<'a>> {
-        let named = self.sets().flat_map(|set| &set.key_names).map(String::as_str);
+        let named = self.sets().flat_map(|set| set.key_names.keys()).map(|name| &**name);
         let names: BTreeSet<_> = named.chain(self.layout.list_keys().iter().copied()).collect();
         let default = |name| match self.layout {
             Layout::List(_) => self.layout.item().default_of(name),
@@ -109,13 +109,29 @@ impl Form<'_> {
         pairs::pair(identified(live), identified(wanted))
     }
 
-    pub(super) fn step<'t>(&self, id: &Cow<'t, str>) -> Step<'t> {
-        let Self::Items(keys) = self else { return Step::Key(id.clone()) };
-        match to_value(id.as_bytes()) {
-            Value::Object(members) if !keys.is_empty() => Step::ItemWith(members.into_iter().collect()),
-            value => Step::Item(value),
+    pub(super) fn step<'t>(&self, id: Cow<'t, str>) -> Turn<'t> {
+        match self {
+            Self::Items(keys) => Turn::Item { id, is_keyed: !keys.is_empty() },
+            _ => Turn::Step(Step::Key(id)),
         }
     }
+}
+
+/// A step of a walk. An item's id is parsed only for a path that is reported.
+pub(super) enum Turn<'t> {
+    Step(Step<'t>),
+    Item { id: Cow<'t, str>, is_keyed: bool },
+}
+
+pub(super) fn path<'t>(turns: &[Turn<'t>]) -> FieldPath<'t> {
+    let step = |turn: &Turn<'t>| match turn {
+        Turn::Step(step) => step.clone(),
+        Turn::Item { id, is_keyed } => match to_value(id.as_bytes()) {
+            Value::Object(members) if *is_keyed => Step::ItemWith(members.into_iter().collect()),
+            value => Step::Item(value),
+        },
+    };
+    FieldPath { steps: turns.iter().map(step).collect() }
 }
 
 /// The text that FieldsV1 has after `k:` or `v:`.
@@ -123,7 +139,9 @@ fn id_of(item: Node<'_>, keys: &[Key<'_>]) -> String {
     if keys.is_empty() || !item.is_object() {
         return canonical(to_value(item.text));
     }
-    let value_of =
-        |key: &Key<'_>| pairs::present(item.first(key.name)).map(|it| to_value(it.text)).or(key.default.clone());
-    canonical(Map::from_iter(keys.iter().filter_map(|key| Some((key.name.into(), value_of(key)?)))).into())
+    let given = |key: &Key<'_>| pairs::present(item.first(key.name));
+    plain_id(keys.iter().map(|key| (key.name.into(), given(key)))).unwrap_or_else(|| {
+        let value_of = |key: &Key<'_>| given(key).map(|it| to_value(it.text)).or(key.default.clone());
+        canonical(Map::from_iter(keys.iter().filter_map(|key| Some((key.name.into(), value_of(key)?)))).into())
+    })
 }

@@ -14,7 +14,7 @@ use super::layout::Layout;
 use crate::messages::meta::v1::ManagedFieldsEntry;
 use crate::objects::{Error, json};
 use crate::schema::{DecodeOptions, FieldInfo};
-use crate::syntax::{Tree, path::FieldPath, path::Step, path::join};
+use crate::syntax::{Node, Tree, path::FieldPath, path::Step, path::join};
 use crate::values::{Str, Time};
 
 /// The owners of an object's fields. It holds a copy of the object, which `Debug` does not show.
@@ -150,7 +150,8 @@ impl ManagedFields {
     fn from_json(text: &[u8]) -> Result<Self, Error> {
         let mut object: Value = json::from_slice(text).map_err(|error| locate(error, ""))?;
         let entries = object.pointer_mut("/metadata/managedFields").map(Value::take).unwrap_or_default();
-        let (managers, sets) = read_entries(&json::to_vec(&entries)?)?;
+        let text = json::to_vec(&entries)?;
+        let (managers, sets) = read_entries(Tree::of_checked(&text, DecodeOptions::new().max_depth)?.root())?;
         Ok(Self { object, managers, sets })
     }
 
@@ -222,11 +223,11 @@ impl Manager {
 }
 
 /// Each manager with its fields, from the JSON of `metadata.managedFields`.
-pub(crate) fn read_entries(text: &[u8]) -> Result<(Vec<Manager>, Vec<FieldSet>), Error> {
+pub(crate) fn read_entries(list: Node<'_>) -> Result<(Vec<Manager>, Vec<FieldSet>), Error> {
     let entries: Option<Vec<ManagedFieldsEntry>> =
-        json::from_slice(text).map_err(|error| locate(error, "metadata.managedFields"))?;
+        json::from_slice(list.text).map_err(|error| locate(error, "metadata.managedFields"))?;
     let (mut managers, mut sets) = (Vec::new(), Vec::new());
-    for (index, entry) in entries.into_iter().flatten().enumerate() {
+    for (index, (entry, node)) in entries.into_iter().flatten().zip(list.items()).enumerate() {
         let at = |field: &'static str| FieldPath {
             steps: vec![
                 Step::Key("metadata".into()),
@@ -238,11 +239,8 @@ pub(crate) fn read_entries(text: &[u8]) -> Result<(Vec<Manager>, Vec<FieldSet>),
         if !["", "FieldsV1"].contains(&entry.fields_type.as_str()) {
             return Err(invalid(&at("fieldsType"), "expected `FieldsV1`"));
         }
-        let mut set = match &entry.fields_v1 {
-            Some(fields) => {
-                let tree = Tree::parse(fields.0.as_json(), DecodeOptions::new().max_depth)?;
-                FieldSet::parse(tree.root(), &mut at("fieldsV1"))?
-            }
+        let mut set = match entry.fields_v1.as_ref().and(node.get("fieldsV1")) {
+            Some(fields) => FieldSet::parse(fields, &mut at("fieldsV1"))?,
             None => FieldSet::default(),
         };
         // `{}` at the top is the empty set, not the whole object.

@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 
 use super::scan::{self, Depth};
-use super::tokens::Tokens;
 use crate::syntax::Fault;
 
 /// Checked text with an index of its objects and lists, so that a walk to any depth stays linear.
@@ -22,16 +21,26 @@ struct Container {
 
 impl<'a> Tree<'a> {
     pub(crate) fn parse(input: &'a [u8], max_depth: usize) -> Result<Self, Fault> {
-        let text = scan::check(input, max_depth)?;
-        let (mut tokens, mut containers, mut open) = (Tokens::new(text), Vec::new(), Vec::new());
-        while let Some(token) = tokens.next() {
-            if let b"{" | b"[" = token {
-                open.push((containers.len(), tokens.offset() - 1));
+        Self::of_checked(scan::check(input, max_depth)?, max_depth)
+    }
+
+    /// For one value that is known to be JSON, as a writer's output is.
+    pub(crate) fn of_checked(text: &'a [u8], max_depth: usize) -> Result<Self, Fault> {
+        let (mut at, mut containers, mut open) = (0, Vec::new(), Vec::with_capacity(16));
+        while let Some(&byte) = text.get(at) {
+            at += 1;
+            if byte == b'"' {
+                at = scan::skip_string(text, at)?;
+            } else if let b'{' | b'[' = byte {
+                if open.len() == max_depth {
+                    scan::check(text, max_depth)?;
+                }
+                open.push((containers.len(), at - 1));
                 containers.push(Container::default());
-            } else if let b"}" | b"]" = token
-                && let Some((at, start)) = open.pop()
+            } else if let b'}' | b']' = byte
+                && let Some((index, start)) = open.pop()
             {
-                containers[at] = Container { len: tokens.offset() - start, inner: containers.len() - at - 1 };
+                containers[index] = Container { len: at - start, inner: containers.len() - index - 1 };
             }
         }
         Ok(Self { text, containers })
@@ -126,8 +135,9 @@ pub(crate) struct Children<'a> {
 impl<'a> Iterator for Children<'a> {
     type Item = Child<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Child<'a>> {
-        let text = std::mem::take(&mut self.rest);
+        let text = Some(std::mem::take(&mut self.rest)).filter(|text| !matches!(text, [] | [b'}']))?;
         let after = |sign: u8, at: usize| {
             let at = scan::whitespace(text, at);
             (text.get(at) == Some(&sign)).then_some(at + 1)
@@ -145,6 +155,7 @@ impl<'a> Iterator for Children<'a> {
                 (inner, self.containers) = later.split_at(container.inner);
                 (start + container.len, inner)
             }
+            (b'"', _) => (scan::skip_string(text, start + 1).ok()?, &[][..]),
             _ => (scan::skip_value(text, start, Depth::UNLIMITED).ok()?.end, &[][..]),
         };
         self.rest = after(b',', end).map_or(&[], |next| &text[next..]);
