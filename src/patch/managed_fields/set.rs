@@ -2,27 +2,27 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::objects::{Error, json};
 use crate::patch::layout::Layout;
 use crate::syntax::{FieldPath, Location, json::tree::Child, json::tree::Node};
-use crate::values;
+use crate::values::Map;
 
 #[derive(Clone, Default)]
 pub(crate) struct FieldSet {
     /// The place itself is owned, and not only things under it.
     pub(crate) is_member: bool,
     /// `f:`
-    pub(crate) fields: values::Map<FieldSet>,
+    pub(crate) fields: Map<FieldSet>,
     /// `k:`, by the canonical text of the keys.
-    pub(crate) keyed: values::Map<FieldSet>,
+    pub(crate) keyed: Map<FieldSet>,
     /// The names in those keys. An item can lack a key, so they may differ from item to item.
-    pub(crate) key_names: values::Map<()>,
+    pub(crate) key_names: Map<()>,
     /// `v:`, by the canonical text of the value.
-    pub(crate) valued: values::Map<FieldSet>,
+    pub(crate) valued: Map<FieldSet>,
     /// `i:`, by the position in decimal.
-    indexed: values::Map<FieldSet>,
+    indexed: Map<FieldSet>,
 }
 
 impl FieldSet {
@@ -68,7 +68,7 @@ impl FieldSet {
                 self.keyed.insert(text, Self::parse(value, at)?)
             }
             "k:" => {
-                let keys: Map<String, Value> =
+                let keys: serde_json::Map<String, Value> =
                     json::from_str(text).map_err(|_| invalid(at, "expected a JSON object after `k:`"))?;
                 self.key_names.extend(keys.keys().map(|name| (name, ())));
                 self.keyed.insert(canonical(keys.into()), Self::parse(value, at)?)
@@ -96,15 +96,15 @@ impl FieldSet {
         let by_keys = || {
             let is_key = |name: &str| self.key_names.contains_key(name) || list.list_keys().contains(&name);
             let given = item.as_object()?.iter().filter(|(name, _)| is_key(name));
-            let mut keys = Map::from_iter(given.map(|(name, value)| (name.clone(), value.clone())));
+            let mut keys = serde_json::Map::from_iter(given.map(|(name, value)| (name.clone(), value.clone())));
             for name in list.list_keys() {
                 if let Some(default) = list.item().default_of(name) {
                     keys.entry(*name).or_insert(default);
                 }
             }
-            self.keyed.get(&*canonical(keys.into()))
+            self.keyed.get(&canonical(keys.into()))
         };
-        let by_value = || if self.valued.is_empty() { None } else { self.valued.get(&*canonical(item.clone())) };
+        let by_value = || if self.valued.is_empty() { None } else { self.valued.get(&canonical(item.clone())) };
         by_keys().or_else(by_value).or_else(|| self.indexed.get(&index.to_string()))
     }
 }
