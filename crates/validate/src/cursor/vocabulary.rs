@@ -92,8 +92,8 @@ impl<'a> At<'a> {
 
     /// The feature gate of this field is off by default, so a server does not look at it.
     pub(crate) fn gated(self, gate: &str) -> Self {
-        let message = format_args!("a server drops this field unless its feature gate {gate} is turned on");
-        self.fails(self.is_set(), Reason::FeatureGate, message)
+        let drops = "a server drops this field unless its feature gate";
+        self.fails(self.is_set(), Reason::FeatureGate, format_args!("{drops} {gate} is turned on"))
     }
 
     pub(crate) fn depends_on_cluster(self, what: &str) -> Self {
