@@ -7,6 +7,8 @@ use crate::syntax::Fault;
 pub const UTF16_WITHOUT_MARK: &str = "the input looks like UTF-16 without a byte order mark; save it as UTF-8";
 pub const TEXT_AFTER_SEPARATOR: &str =
     "a line that starts with `---` separates documents, and only a comment may follow; move the rest to its own line";
+pub const LONE_RETURN: &str =
+    "a `---` next to a lone carriage return separates nothing, so save the file with LF or CRLF";
 pub const SEPARATOR_IN_JSON: &str =
     "`---` cannot follow a stream of JSON values; put it between all of the documents or none of them";
 pub const TEXT_AFTER_END: &str =

@@ -1,9 +1,10 @@
 //! Causes of syntax errors that come with copying text, and that the parser's message does not name.
 
+use super::advice::LONE_RETURN;
+
 const FENCE: &str = "a Markdown code fence is not YAML; remove this line";
 const COMMENT: &str = "neither JSON nor YAML has `//` or `/* */` comments; remove the comment";
 const NO_BREAK_SPACE: &str = "a no-break space (U+00A0) on this line or the one above does not count as a space";
-const LONE_RETURN: &str = "a `---` after a lone carriage return separates nothing, so save the file with LF or CRLF";
 
 /// Improves the `message` of an error in `text`, at the line with this index. Returns another line to blame.
 pub fn explain(text: &str, line: usize, message: &mut String) -> Option<usize> {

@@ -213,14 +213,25 @@ impl<R: BufRead> Splitter<R> {
     fn separator_line(&mut self) -> io::Result<Option<Item>> {
         self.document += usize::from(std::mem::take(&mut self.begun));
         self.input.consume(SEPARATOR.len());
-        let next = self.input.skip_until(|c| c == '\n' || !c.is_whitespace())?;
+        // A lone carriage return ends a comment too, so a whole document can follow on what is one line here.
+        let mut message = advice::TEXT_AFTER_SEPARATOR;
+        let next = loop {
+            match self.input.skip_until(|c| matches!(c, '\n' | '\r') || !c.is_whitespace())? {
+                Some('#') => _ = self.input.skip_until(|c| matches!(c, '\n' | '\r'))?,
+                Some('\r') => {
+                    self.input.consume(1);
+                    message = advice::LONE_RETURN;
+                }
+                next => break next,
+            }
+        };
         let place = self.input.place;
         self.input.skip_line()?;
-        if matches!(next, None | Some('\n' | '#')) {
+        if matches!(next, None | Some('\n')) {
             return Ok(None);
         }
         self.begun = next != Some('-');
-        Ok(Some(Err(self.fault(Cause::Syntax(advice::TEXT_AFTER_SEPARATOR.into()), place))))
+        Ok(Some(Err(self.fault(Cause::Syntax(message.into()), place))))
     }
 
     fn take_source(&mut self, length: usize, is_json: bool) -> Source {

@@ -98,6 +98,15 @@ fn a_bad_document_or_separator_hides_no_other() {
 }
 
 #[test]
+fn a_separator_line_hides_no_document_behind_a_carriage_return() {
+    let refused = |place: &str| format!("{place} Syntax: a `---` next to a lone carriage return");
+    assert_splits("---\ra: 1\r", &[&refused("1@1:5")]);
+    assert_splits("--- # note\ra: 1\r", &[&refused("1@1:12")]);
+    assert_splits("a: 1\n---\r# note\rb: 2\r", &[r#"1@1:1 {"a":1}"#, &refused("2@2:12")]);
+    assert_splits("--- # note\r\r# more\r\na: 1\n---\r", &[r#"1@2:1 {"a":1}"#]);
+}
+
+#[test]
 fn json_values_follow_one_another() {
     assert_splits(
         "\n {\"é\": \"\\/}\\\"\"}{}\n[1.0] null 7 \"s\"",
