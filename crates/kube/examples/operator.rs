@@ -16,7 +16,9 @@ use k8s_types::api::meta::v1::{Condition, LabelSelector, ObjectMeta};
 use k8s_types::conditions::{HasConditions, StatusCondition};
 use k8s_types::patch::Override;
 use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed};
-use k8s_types_kube::{Api, ApiObject, Kube, KubeResource, Owner, custom_resource, metadata_watcher, watcher};
+use k8s_types_kube::{
+    Api, ApiObject, Kube, KubeResource, NoBackoff, Owner, custom_resource, metadata_watcher, watcher,
+};
 use kube::api::{DeleteParams, ListParams, PatchParams};
 use kube::runtime::controller::{self, Action, Controller};
 use kube::runtime::events::{Event, EventType, Recorder};
@@ -181,6 +183,7 @@ pub async fn run(client: Client) {
         .owns_stream(metadata_watcher(Api::<Secret>::all(client.clone()), labelled()).touched_objects())
         .owns_stream(metadata_watcher(Api::<Service>::all(client.clone()), labelled()).touched_objects())
         .owns_stream(metadata_watcher(Api::<StatefulSet>::all(client), labelled()).touched_objects())
+        .trigger_backoff(NoBackoff)
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(operator))
         .for_each(|outcome| async move {
             match outcome {

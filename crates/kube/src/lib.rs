@@ -20,7 +20,7 @@ pub use custom::CustomList;
 pub use object::{ApiObject, KubeResource, ListableObject};
 pub use owner::{Dependent, Owner, object_reference, object_reference_with};
 pub use packed::KubePacked;
-pub use watcher::{metadata_watcher, packed_watcher, watcher};
+pub use watcher::{NoBackoff, metadata_watcher, packed_watcher, watcher};
 pub use wrapper::{Kube, KubeScope};
 
 /// What [`custom_resource!`] expands to.

@@ -1,11 +1,13 @@
 //! Streams of kube's watcher events, over protobuf.
 
 pub(crate) mod machine;
+mod no_backoff;
 
 use futures::stream::{self, BoxStream, StreamExt};
 use kube::core::{PartialObjectMeta, PartialObjectMetaExt};
 use kube::runtime::watcher::{Config, Event, Result};
 use machine::Machine;
+pub use no_backoff::NoBackoff;
 
 use crate::api::forms::{STREAMED_METADATA, Streamed};
 use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
@@ -19,7 +21,7 @@ use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
 /// | The connection ended, broke, or was silent for the timeout and five seconds | Resumes from the last version |
 /// | The server answers a watch with an error, such as an expired version | Lists again; after a 429, resumes |
 /// | A list's version expires between its pages | Lists again, in one piece |
-/// | A request failed | Waits with kube's `DefaultBackoff`, until a watch gets ahead again; add no backoff of your own |
+/// | A request failed | Waits with kube's `DefaultBackoff`, until a watch gets ahead again; add no backoff, and give a `Controller` [`NoBackoff`] |
 /// | `Config::streaming_lists` is on, and the server refuses one | Lists in pages |
 /// | One object cannot be decoded | Yields an error that names it, and goes on; a store still learns of its deletion |
 ///

@@ -1,10 +1,16 @@
 //! Listing, watching and recovering.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
 use k8s_types::Format;
 use k8s_types::WatchEvent::{Added, Deleted, Modified};
 use k8s_types::api::core::v1::Pod;
-use k8s_types_kube::{Kube, packed_watcher, watcher};
+use k8s_types_kube::{Kube, NoBackoff, packed_watcher, watcher};
 use kube::core::PartialObjectMeta;
+use kube::runtime::WatchStreamExt;
+use kube::runtime::controller::{Action, Controller};
 use kube::runtime::reflector::{ObjectRef, reflector, store};
 use kube::runtime::watcher::Config;
 
@@ -151,6 +157,29 @@ async fn the_backoff_grows_until_a_watch_gets_ahead() {
     let mut gaps = server.gaps();
     assert!(gaps.remove(2) < 0.01, "the watch follows the list at once");
     assert!(gaps.len() == 5 && gaps.iter().zip([0, 1, 2, 3, 0]).all(|(gap, step)| is_backoff(*gap, step)), "{gaps:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn without_its_own_backoff_a_controller_is_not_held_up_by_other_streams() {
+    /// How far the paused clock moves until the first reconcile, while three other watchers fail.
+    async fn first_reconcile(configure: fn(Controller<Kube<Pod>>) -> Controller<Kube<Pod>>) -> Duration {
+        let healthy = Server::new([list("5", &[pod("a", "1")]).after(5), watch(&[]).then_hang()]);
+        let (store, writer) = store();
+        let pods = watcher(healthy.pods(), Config::default()).reflect(writer);
+        let mut controller = configure(Controller::for_stream(pods.applied_objects(), store));
+        for _ in 0..3 {
+            let busy = Server::new((0..20).map(|_| refusal(429, "TooManyRequests")));
+            controller = controller.owns_stream(watcher(busy.pods(), Config::default()).touched_objects());
+        }
+        let start = tokio::time::Instant::now();
+        let reconcile = async |_, _| kube::Result::<_>::Ok(Action::await_change());
+        let outcomes = controller.run(reconcile, |_, _, _| Action::await_change(), Arc::new(()));
+        assert!(Box::pin(outcomes).any(async |outcome| outcome.is_ok()).await);
+        start.elapsed()
+    }
+    assert!(first_reconcile(|controller| controller.trigger_backoff(NoBackoff)).await.as_millis() < 5100);
+    // kube's first three pauses come to at least 5.6 seconds.
+    assert!(first_reconcile(|controller| controller).await.as_millis() >= 5600);
 }
 
 #[tokio::test(start_paused = true)]
