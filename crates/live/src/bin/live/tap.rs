@@ -15,6 +15,8 @@ use tower::BoxError;
 pub struct Switches {
     /// The method, and the content types of the request and the reply.
     pub exchanges: Vec<(String, String, String)>,
+    /// The method and path of all but reads, noted before they are sent: a watch can show a write before its reply comes.
+    pub writes: Vec<String>,
     pub paths: Vec<String>,
     pub queries: Vec<String>,
     /// Passes on half of the next chunk of a watch, and then fails. It turns itself off.
@@ -42,6 +44,9 @@ impl Tap {
                 let is_watch = request.uri().query().is_some_and(|query| query.contains("watch=true"));
                 if is_watch && tap.switches().refuse_watches {
                     return Err(BoxError::from("the tap refuses watches"));
+                }
+                if request.method() != http::Method::GET {
+                    tap.switches().writes.push(format!("{} {}", request.method(), request.uri().path()));
                 }
                 tap.switches().paths.push(request.uri().path().into());
                 tap.switches().queries.extend(request.uri().query().map(String::from));

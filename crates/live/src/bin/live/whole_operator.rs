@@ -104,17 +104,20 @@ impl Scene {
 
     /// Someone else's annotation makes the operator look, and is no drift.
     async fn stays_quiet(&self) -> Result<()> {
-        self.tap.switches().exchanges.clear();
-        let poke = |set: &mut StatefulSet| _ = set.set_annotation("poked", set.metadata.resource_version.clone());
+        self.tap.switches().writes.clear();
+        let poke = |set: &mut StatefulSet| {
+            // Here, since the pass may be over before the edit's reply comes.
+            self.tap.switches().paths.clear();
+            set.set_annotation("poked", set.metadata.resource_version.clone());
+        };
         eventually("the server", async || Ok(Some(self.sets.edit(NAME, &PatchParams::default(), poke).await?))).await?;
         // A whole pass ends with a read of the Database itself.
-        self.tap.switches().paths.clear();
         let has_passed =
             async || Ok(self.tap.switches().paths.iter().any(|path| path.ends_with("/databases/orders")).then_some(()));
         eventually("a pass", has_passed).await?;
         tokio::time::sleep(Duration::from_secs(1)).await;
-        let exchanges = &self.tap.switches().exchanges;
-        ensure!(exchanges.iter().all(|(method, ..)| method == "GET"), "it wrote: {exchanges:?}");
+        let writes = &self.tap.switches().writes;
+        ensure!(writes.is_empty(), "it wrote: {writes:?}");
         Ok(())
     }
 
