@@ -19,18 +19,17 @@ pub fn absent_fields(schema: &Schema, message: &Message) -> Option<TokenStream> 
     let is_absent = |field: &Field| {
         let name = &field.ident;
         match (field.shape, &field.ty) {
-            _ if !field.omits_empty(schema) => field.unless_replaced().map(|is_written| quote!(!(#is_written))),
+            _ if !field.omits_empty(schema) => None,
             (Shape::Pointer, _) => Some(quote!(self.#name.is_none())),
             (Shape::List | Shape::Map, _) | (_, Type::Str) => Some(quote!(self.#name.is_empty())),
             _ => None,
         }
     };
-    assert!(message.fields.len() <= 64, "{} has more fields than the emitter has bits", message.full_name);
+    assert!(message.fields.len() <= 62, "{} has more fields than there are marks", message.full_name);
     let positions = (0..u64::BITS).map(Literal::u32_unsuffixed).zip(&message.fields);
     let bits: Vec<_> =
         positions.filter_map(|(at, field)| is_absent(field).map(|it| quote!(((#it) as u64) << #at))).collect();
-    let is_needed = message.fields.iter().any(|field| field.unless_replaced().is_some());
-    (is_needed || bits.len() >= FEWEST).then(|| quote!(fn absent_in_json(&self) -> u64 { #(#bits)|* }))
+    (bits.len() >= FEWEST).then(|| quote!(fn absent_in_json(&self) -> u64 { #(#bits)|* }))
 }
 
 /// The `PaddedKey` of a field, and the statement that goes before it if the name is too long for one.
@@ -42,7 +41,7 @@ fn padded_key(json_name: &str) -> (Option<TokenStream>, Literal) {
     ((!start.is_empty()).then(|| quote!(w.key_start(#start);)), Literal::byte_string(&padded))
 }
 
-/// The method of `src/codecs/json/omit_empty.rs` for a field's type, if there is one.
+/// The method of `src/codecs/json/writer/omit_empty.rs` for a field's type, if there is one.
 fn omitting_method(field: &Field) -> Option<TokenStream> {
     Some(match (field.shape, &field.ty) {
         (Shape::Value, Type::Str) => quote!(string_if_any),
@@ -67,16 +66,14 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
             quote!(w.member(#key, #value);)
         }
     };
+    let whole = reflection::whole(field, &quote!(Ref), &quote!(&));
     let is_set = match (field.shape, &field.ty) {
         (Shape::Pointer, _) => quote!(let Some(value) = &self.#name),
         (_, Type::Str) => quote!(!self.#name.is_empty()),
         _ if field.is_nil_when_empty(schema) => quote!(!self.#name.is_empty()),
         (_, Type::Bool) => quote!(self.#name),
         (_, Type::Int32 | Type::Int64) => quote!(self.#name != 0),
-        _ => {
-            let value = reflection::whole(field, &quote!(Ref), &quote!(&));
-            quote!(!#value.is_zero())
-        }
+        _ => quote!(w.has(#whole)),
     };
     let write = match field.shape {
         Shape::Value => write(quote!(self.#name)),
@@ -84,13 +81,22 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
         Shape::List => quote!(w.member(#key, Ref::List(&self.#name));),
         Shape::Map => quote!(w.map_member(#key, &self.#name);),
     };
-    if let Some(is_written) = field.unless_replaced() {
-        quote!(if #is_written { #key_start #write })
-    } else if field.omits_empty(schema) {
-        quote!(if #is_set { #key_start #write })
-    } else if (field.shape == Shape::Pointer || field.is_nil_when_empty(schema)) && !message.is_list_items(field) {
-        quote!(#key_start if #is_set { #write } else { w.null_member(#key); })
-    } else {
-        quote!(#key_start #write)
+    if message.always_sends(field) {
+        return quote!(#key_start #write);
+    }
+    if field.omits_empty(schema) {
+        return quote!(if #is_set { #key_start #write });
+    }
+    if message.is_list_items(field) {
+        return quote!(if w.wants(#whole) { #write });
+    }
+    let may_be_null = field.shape == Shape::Pointer || field.is_nil_when_empty(schema);
+    let write = if may_be_null { quote!(if #is_set { #write } else { w.null_member(#key); }) } else { write };
+    match (&key_start, &field.ty) {
+        (Some(_), _) => quote!(if w.wants(#whole) { #key_start #write }),
+        _ if may_be_null => write,
+        (None, Type::Str) => quote!(w.string_if_wanted(#key, &self.#name);),
+        (None, Type::Message(_)) => quote!(w.message_if_wanted(#key, &self.#name);),
+        (None, _) => quote!(w.member_if_wanted(#key, #whole);),
     }
 }

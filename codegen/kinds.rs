@@ -18,10 +18,20 @@ pub fn traits(schema: &Schema, file: &File, message: &Message) -> TokenStream {
     let (name, kind) = (schema.path_of(message), &message.name);
     let mut items = TokenStream::new();
     if has_metadata(message, "ObjectMeta") {
+        let is_namespaced = message.options.flag("namespaced");
+        let scope = is_namespaced.then(|| {
+            quote!(
+                #[inline]
+                fn is_known_to_be_namespaced(&self) -> bool {
+                    true
+                }
+            )
+        });
         items.extend(quote! {
             impl HasMetadata for #name {
                 #[inline] fn metadata(&self) -> &ObjectMeta { &self.metadata }
                 #[inline] fn metadata_mut(&mut self) -> &mut ObjectMeta { &mut self.metadata }
+                #scope
             }
         });
     }

@@ -171,7 +171,7 @@ impl Message {
         for (position, descriptor) in message.field.iter().enumerate() {
             let options =
                 descriptor.options.as_ref().map(|it| Options::new(&it.uninterpreted_option)).unwrap_or_default();
-            let number = options.text("shares_number").map_or(Ok(descriptor.number()), str::parse)?.try_into()?;
+            let number = descriptor.number().try_into()?;
             if options.flag("inline") {
                 self.inline.push(Inline { number, parent: holder });
                 self.add_fields(descriptor.type_name().trim_start_matches('.'), self.inline.len().try_into()?, all)?;
@@ -211,9 +211,12 @@ impl Message {
         self.is_kind() && field.json_name == "items"
     }
 
-    /// What such a field means on the wire depends on the message around this one.
-    pub fn shares_number(&self, field: &Field) -> bool {
-        self.fields.iter().filter(|other| (other.holder, other.number) == (field.holder, field.number)).count() > 1
+    /// Whether plain serde writes the field even if it is not set. Zero is a usual value for these, those who read
+    /// them require it, and their structs are only ever sent whole.
+    pub fn always_sends(&self, field: &Field) -> bool {
+        const FIELDS: [(&str, &str); 4] =
+            [("AdmissionResponse", "allowed"), ("Condition", "message"), ("HTTPHeader", "value"), ("Sysctl", "value")];
+        FIELDS.contains(&(&self.name, &field.json_name))
     }
 
     pub fn is_kind(&self) -> bool {
@@ -246,12 +249,6 @@ impl Field {
         let is_array = schema.target(self).is_some_and(|message| message.is_array);
         matches!(self.shape, Shape::List | Shape::Map)
             || (self.shape == Shape::Value && (self.ty == Type::Bytes || is_array))
-    }
-
-    /// When it is written, if another field can take its place.
-    pub fn unless_replaced(&self) -> Option<proc_macro2::TokenStream> {
-        let (name, other) = (&self.ident, names::field(self.options.text("omitted_with")?));
-        Some(quote::quote!(self.#other.is_none() || !self.#name.is_default()))
     }
 
     /// Whether JSON leaves it out at its zero value. `omitempty` never drops a struct.

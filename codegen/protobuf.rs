@@ -32,11 +32,10 @@ fn members(message: &Message, holder: u8) -> Vec<(u32, Member<'_>)> {
 
 pub fn decoder(message: &Message) -> TokenStream {
     let body = read_holder(message, 0);
-    let mut body = quote!(let mut f = Fields { reader, rest }; #body);
-    if message.options.flag("reads_shared_numbers") {
-        body = quote!(reader.with_shared_numbers(|reader| { #body }));
-    }
-    quote!(fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) { #body })
+    quote!(fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) {
+        let mut f = Fields { reader, rest };
+        #body
+    })
 }
 
 /// `finish` takes every record that no call before it did.
@@ -44,7 +43,6 @@ fn read_holder(message: &Message, holder: u8) -> TokenStream {
     const FIRST_WITH_A_LONG_KEY: u32 = 1 << 11;
     let members = members(message, holder).into_iter().filter(|(number, _)| *number < FIRST_WITH_A_LONG_KEY);
     let reads = members.map(|(number, member)| match member {
-        Member::Field(field) if message.shares_number(field) => TokenStream::new(),
         Member::Field(field) => read_field(message, field),
         Member::Inline(inner) => {
             let (key, body) = (key(number, 2), read_holder(message, inner));
@@ -125,9 +123,7 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
             quote!(w.value(#key, #value);)
         }
     };
-    if let Some(is_written) = field.unless_replaced() {
-        quote!(if #is_written { #write })
-    } else if field.shape == Shape::Value && field.is_nil_when_empty(schema) {
+    if field.shape == Shape::Value && field.is_nil_when_empty(schema) {
         quote!(if !self.#name.is_empty() { #write })
     } else if field.shape == Shape::Value && field.options.flag("deprecated") {
         // Go no longer has the field, so its bytes have it only when it was set here.

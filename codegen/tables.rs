@@ -82,6 +82,7 @@ fn rules(message: &Message, field: &Field) -> TokenStream {
         ("retain_keys", strategies.contains("retainKeys")),
         ("replace", strategies.contains("replace")),
         ("secret", SECRET_FIELDS.contains(&(&message.name, &field.json_name))),
+        ("always_sent", message.always_sends(field)),
     ] {
         let rule = format_ident!("{rule}");
         rules.extend(is_on.then(|| quote!(#rule: true)));

@@ -21,7 +21,7 @@ pub fn emit(schema: &Schema, message: &Message) -> TokenStream {
         message.name,
         names::text(&name)
     );
-    let fields = message.fields.iter().enumerate().filter(|(_, field)| !message.shares_number(field));
+    let fields = message.fields.iter().enumerate();
     let methods = fields.map(|(position, field)| method(schema, message, position, field));
     quote!(view_of!(#[doc = #doc] #[cfg(feature = "views")] #view, #name); impl<'a> #view<'a> { #(#methods)* })
 }

@@ -10,11 +10,11 @@ use k8s_types::api::core::v1::{
     VolumeMount,
 };
 use k8s_types::api::meta::v1::{LabelSelector, ObjectMeta};
-use k8s_types::{EncodeOptions, boxed, yaml};
+use k8s_types::{EncodeOptions, boxed, new, yaml};
 
 fn database(name: &str) -> Result<StatefulSet, Box<dyn Error>> {
     let labels = [("app", "postgres"), ("instance", name)];
-    let postgres = Container {
+    let postgres = new!(Container {
         env: vec![EnvVar::new("PGDATA", "/data/pg"), EnvVar::from_secret("POSTGRES_PASSWORD", name, "password")],
         ports: vec![ContainerPort::named("sql", 5432)],
         readiness_probe: boxed(Probe::command(["pg_isready"])),
@@ -23,24 +23,20 @@ fn database(name: &str) -> Result<StatefulSet, Box<dyn Error>> {
             .with_limit("memory", "2Gi".parse()?),
         volume_mounts: vec![VolumeMount::new("data", "/data")],
         ..Container::new("postgres", "postgres:17")
-    };
-    let template = PodTemplateSpec {
-        metadata: ObjectMeta::default().with_labels(labels),
-        spec: PodSpec { containers: vec![postgres], ..Default::default() },
-        ..Default::default()
-    };
-    Ok(StatefulSet {
+    });
+    Ok(new!(StatefulSet {
         metadata: ObjectMeta::named(name).in_namespace("shop").with_labels(labels),
         spec: StatefulSetSpec {
             replicas: Some(1),
             service_name: name.into(),
             selector: boxed(LabelSelector::matching(labels)),
-            template,
+            template: PodTemplateSpec {
+                metadata: ObjectMeta { labels: labels.into() },
+                spec: PodSpec { containers: vec![postgres] },
+            },
             volume_claim_templates: vec![PersistentVolumeClaim::requesting("data", "ReadWriteOnce", "10Gi".parse()?)],
-            ..Default::default()
         },
-        ..Default::default()
-    })
+    }))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -4,37 +4,42 @@
 
 use std::error::Error;
 
-use k8s_types::api::apps::v1::Deployment;
-use k8s_types::api::core::v1::{Container, ContainerPort, EnvVar, Service, ServicePort};
-use k8s_types::api::meta::v1::LabelSelector;
-use k8s_types::{AnyObject, EncodeOptions, IntOrString, yaml};
+use k8s_types::api::apps::v1::{Deployment, DeploymentSpec};
+use k8s_types::api::core::v1::{
+    Container, ContainerPort, EnvVar, PodSpec, PodTemplateSpec, ResourceRequirements, Service, ServicePort, ServiceSpec,
+};
+use k8s_types::api::meta::v1::{LabelSelector, ObjectMeta};
+use k8s_types::{AnyObject, EncodeOptions, Quantity, boxed, new, yaml};
 
 fn deployment(name: &str, image: &str) -> Result<Deployment, Box<dyn Error>> {
-    let mut container = Container {
+    let container = new!(Container {
         name: name.into(),
         image: image.into(),
-        ports: vec![ContainerPort { name: "http".into(), container_port: 8080, ..Default::default() }],
-        env: vec![EnvVar { name: "CACHE".into(), value: "on".into(), ..Default::default() }],
-        ..Default::default()
-    };
-    container.resources.limits.insert("memory", "256Mi".parse()?);
-
-    let mut deployment = Deployment::default();
-    deployment.metadata.name = name.into();
-    deployment.spec.replicas = Some(2);
-    deployment.spec.selector =
-        Some(Box::new(LabelSelector { match_labels: [("app", name)].into(), ..Default::default() }));
-    deployment.spec.template.metadata.labels = [("app", name)].into();
-    deployment.spec.template.spec.containers = vec![container];
-    Ok(deployment)
+        ports: vec![ContainerPort { name: "http".into(), container_port: 8080 }],
+        env: vec![EnvVar { name: "CACHE".into(), value: "on".into() }],
+        resources: ResourceRequirements { limits: [("memory", "256Mi".parse::<Quantity>()?)].into() },
+    });
+    Ok(new!(Deployment {
+        metadata: ObjectMeta::named(name),
+        spec: DeploymentSpec {
+            replicas: Some(2),
+            selector: boxed(LabelSelector { match_labels: [("app", name)].into() }),
+            template: PodTemplateSpec {
+                metadata: ObjectMeta { labels: [("app", name)].into() },
+                spec: PodSpec { containers: vec![container] },
+            },
+        },
+    }))
 }
 
 fn service(name: &str) -> Service {
-    let mut service = Service::default();
-    service.metadata.name = name.into();
-    service.spec.selector = [("app", name)].into();
-    service.spec.ports = vec![ServicePort { port: 80, target_port: IntOrString::from("http"), ..Default::default() }];
-    service
+    new!(Service {
+        metadata: ObjectMeta::named(name),
+        spec: ServiceSpec {
+            selector: [("app", name)].into(),
+            ports: vec![ServicePort { port: 80, target_port: "http".into() }],
+        },
+    })
 }
 
 fn bundle() -> Result<String, Box<dyn Error>> {

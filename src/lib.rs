@@ -22,6 +22,7 @@ mod helpers;
 
 // The rest gives things their public paths. No code of the library goes through those.
 pub mod api;
+mod literal;
 pub mod prelude;
 
 #[cfg(feature = "admission")]
@@ -48,7 +49,9 @@ pub use objects::view;
 #[cfg(feature = "yaml")]
 pub use objects::yaml;
 pub use prost;
-pub use schema::options::{DecodeOptions, EncodeOptions, Format, LAST_APPLIED_ANNOTATION};
+pub use schema::options::{DecodeOptions, EncodeOptions, Format};
+#[doc(hidden)]
+pub use schema::reflect::set::mark_named as __mark_named;
 pub use schema::reflect::unknown::UnknownField;
 pub use schema::tables::KindInfo;
 pub use schema::type_name::TypeName;
@@ -57,6 +60,7 @@ pub use syntax::fault::Limit;
 pub use syntax::location::{Finding, Location, Problem};
 pub use values::byte_string::ByteString;
 pub use values::int_or_string::{IntOrString, PercentError};
+pub use values::last_applied::LAST_APPLIED_ANNOTATION;
 pub use values::map::{self, Map};
 pub use values::quantity::{self, Quantity};
 pub use values::string::Str;

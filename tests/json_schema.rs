@@ -123,7 +123,7 @@ fn conditions_are_a_map_keyed_on_type() {
     assert_eq!(conditions[LIST_TYPE], "map");
     assert_eq!(conditions[LIST_KEYS], json!(["type"]));
     assert_eq!(conditions["items"], schema::<Condition>());
-    assert_eq!(conditions["items"]["required"], json!(["type", "status", "lastTransitionTime", "reason", "message"]));
+    assert_eq!(conditions["items"]["required"], json!(["type", "status", "reason"]));
     assert_eq!(field::<Condition>("status"), json!({"type": "string"}), "constants are not an enum");
 }
 
@@ -146,7 +146,7 @@ mod workloads {
         assert_eq!(schema::<PodTemplateSpec>().get("required"), None);
         assert_eq!(schema::<PodSpec>()["required"], json!(["containers"]));
         assert_eq!(schema::<Container>()["required"], json!(["name"]));
-        assert_eq!(schema::<DeploymentSpec>()["required"], json!(["selector", "template"]));
+        assert_eq!(schema::<DeploymentSpec>()["required"], json!(["selector"]), "an empty template is not written");
     }
 
     #[test]

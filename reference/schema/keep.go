@@ -9,7 +9,7 @@ import (
 	"k8s-types/reference/schema/protofile"
 )
 
-// keepDropped adds to fresh whatever only the released file has, because released names are kept for good.
+// keepDropped adds to fresh whatever only the released file has, because older clusters still send it.
 // It fails on each change that would break a user of the released file.
 func keepDropped(released, fresh *protofile.File) error {
 	var problems []error
@@ -68,11 +68,6 @@ func keepFields(old, message *protofile.Message) (problems []error) {
 			next = slices.Index(message.Fields, current) + 1
 			if renumber {
 				field.Number = current.Number
-			}
-			// CRDs that embed the type are installed with its released schema, and what we write has to fit them.
-			if isRequired := field.Options.Has("required"); isRequired != current.Options.Has("required") {
-				current.Options.Remove("required")
-				current.Options.Flag("required", isRequired)
 			}
 			problems = append(problems, compareFields(where, field, current)...)
 			continue

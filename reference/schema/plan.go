@@ -115,13 +115,6 @@ func addReleased(current Tree, placements map[string]placement, byFile map[strin
 		}
 		files = append(files, released)
 	}
-	var fresh []*protofile.File
-	for _, u := range byFile {
-		if !isFrozen(u.Path) {
-			fresh = append(fresh, u.File)
-		}
-	}
-	keepTypes(files, fresh)
 	for _, released := range files {
 		breaks = append(breaks, keepDropped(released, byFile[released.Path].File))
 		keepSentences(released, byFile[released.Path].File)

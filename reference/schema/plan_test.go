@@ -83,9 +83,7 @@ func TestDroppedFieldStaysInPlaceUntilItReturns(t *testing.T) {
 	first := toy("optional bool a = 1;", `optional int32 b = 2 [@required) = true, @default_json) = "1"];`, "optional bool c = 3;")
 	tree := upgrade(t, emptyTree(), first, toy("optional bool a = 1;", "optional bool c = 3;"))
 	wantText(t, tree, toysFile, "a = 1;\n  optional int32 b = 2 [@omitempty) = true, deprecated = true];\n  optional bool c")
-	// CRDs were installed meanwhile that do not require it.
-	optional := toy("optional bool a = 1;", `optional int32 b = 2 [@default_json) = "1"];`, "optional bool c = 3;")
-	if !maps.Equal(upgrade(t, tree, first), upgrade(t, emptyTree(), optional)) {
+	if !maps.Equal(upgrade(t, tree, first), upgrade(t, emptyTree(), first)) {
 		t.Error("a field that came back is still marked")
 	}
 }

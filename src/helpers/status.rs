@@ -14,9 +14,9 @@ macro_rules! reasons {
         /// ```
         /// use k8s_types::api::meta::v1::Status;
         ///
-        /// let status = Status { reason: "AlreadyExists".into(), code: 409, ..Default::default() };
+        /// let status = k8s_types::new!(Status { reason: "AlreadyExists".into(), code: 409 });
         /// assert!(status.is_already_exists() && !status.is_conflict());
-        /// assert!(Status { code: 404, ..Default::default() }.is_not_found());
+        /// assert!(k8s_types::new!(Status { code: 404 }).is_not_found());
         /// ```
         impl Status {$(
             $(#[$doc])*

@@ -62,6 +62,11 @@ pub trait HasMetadata {
     fn metadata(&self) -> &ObjectMeta;
     /// The metadata, for editing.
     fn metadata_mut(&mut self) -> &mut ObjectMeta;
+    /// False also where the type does not tell.
+    #[doc(hidden)]
+    fn is_known_to_be_namespaced(&self) -> bool {
+        false
+    }
 }
 
 /// A kind with a URL of its own.

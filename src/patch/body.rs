@@ -53,20 +53,17 @@ impl PatchType {
 pub struct Patch {
     patch_type: PatchType,
     body: Value,
-    pub(super) is_lenient: bool,
+    pub(super) is_strict: bool,
 }
 
 impl Patch {
     /// Wraps a patch that you wrote. It is checked when it is applied.
-    ///
-    /// **A struct's plain `Serialize`, as in `json!(role)`, is never a patch.** It has Go's `null`s and zeros for all
-    /// that is unset, and in a patch those delete data. Use [`Self::merge`], [`Self::strategic`] or [`Partial`](super::Partial).
     pub fn new(patch_type: PatchType, body: Value) -> Self {
-        Self { patch_type, body, is_lenient: false }
+        Self { patch_type, body, is_strict: false }
     }
 
-    /// Applies a JSON patch here as a server does, where RFC 6902 has an error: a negative position counts from the end
-    /// of its list, and `replace` adds a member that is absent. It changes nothing in what is sent.
+    /// Holds a JSON patch to RFC 6902 when it is applied here. A server forgives two mistakes, and so do we without
+    /// this: a negative position counts from the end of its list, and `replace` adds a member that is absent.
     ///
     /// ```
     /// use k8s_types::patch::{Patch, PatchType};
@@ -74,14 +71,14 @@ impl Patch {
     ///
     /// let operations = json!([{"op": "remove", "path": "/a/-1"}, {"op": "replace", "path": "/b", "value": 3}]);
     /// let (patch, mut document) = (Patch::new(PatchType::Json, operations), json!({"a": [1, 2]}));
-    /// assert!(patch.apply_to_value(&mut document).is_err());
-    /// patch.lenient().apply_to_value(&mut document)?;
+    /// assert!(patch.clone().strict().apply_to_value(&mut document).is_err());
+    /// patch.apply_to_value(&mut document)?;
     /// assert_eq!(document, json!({"a": [1], "b": 3}));
     /// # Ok::<(), k8s_types::patch::PatchError>(())
     /// ```
     #[must_use]
-    pub fn lenient(self) -> Self {
-        Self { is_lenient: true, ..self }
+    pub fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
     }
 
     /// The type of the patch.
@@ -108,8 +105,7 @@ impl Patch {
     pub fn to_vec(&self) -> Vec<u8> {
         let mut writer = Writer::new(Vec::with_capacity(256), Style::Go);
         draft::write_value(&self.body, &mut writer);
-        writer.out.pop();
-        writer.out
+        writer.into_text()
     }
 
     /// Whether the patch asks for nothing, so that the request can be skipped. A precondition counts as something.

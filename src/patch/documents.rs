@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::body::{Patch, PatchType};
-use super::draft::{Change, Draft, Trail};
+use super::draft::{Absent, Change, Draft, Trail};
 use super::error::PatchError;
 use super::{json_patch, merge, strategic};
 
@@ -13,7 +13,7 @@ impl Patch {
     /// # Errors
     /// If the patch is malformed. The target is then as it was.
     pub fn apply_to_value(&self, target: &mut Value) -> Result<bool, PatchError> {
-        let change = Change::between(target, &self.apply_to_draft(Draft::from_value(target)?)?)?;
+        let change = Change::between(target, &self.apply_to_draft(Draft::from_value(target)?, Absent::Missing)?)?;
         Ok(Change::commit(change, target))
     }
 
@@ -21,17 +21,18 @@ impl Patch {
     ///
     /// Objects that the patch enters come out compact, with sorted keys. All other text is copied as it is.
     pub fn apply_to_slice(&self, target: &[u8]) -> Result<Vec<u8>, PatchError> {
-        Ok(self.apply_to_draft(Draft::from_text(target)?)?.to_text(target.len() + 256))
+        Ok(self.apply_to_draft(Draft::from_text(target)?, Absent::Missing)?.to_text(target.len() + 256))
     }
 
-    pub(super) fn apply_to_draft<'a>(&'a self, target: Draft<'a>) -> Result<Draft<'a>, PatchError> {
+    pub(super) fn apply_to_draft<'a>(&'a self, target: Draft<'a>, absent: Absent) -> Result<Draft<'a>, PatchError> {
         self.check_depth()?;
         match self.patch_type() {
             PatchType::Strategic => {
-                strategic::apply_to_draft(strategic::kind_of(std::slice::from_ref(&target))?, target, self.as_value())
+                let kind = strategic::kind_of(std::slice::from_ref(&target))?;
+                strategic::apply_to_message(kind.message, target, self.as_value(), absent)
             }
             PatchType::Merge => Ok(merge::apply(Some(target), self.as_value())),
-            PatchType::Json => json_patch::apply(target, self.as_value(), self.is_lenient),
+            PatchType::Json => json_patch::apply(target, self, absent),
             PatchType::Apply => Err(PatchError::ServerSideOnly),
         }
     }

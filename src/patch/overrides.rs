@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::body::PatchType;
-use super::draft::Draft;
+use super::draft::{Absent, Draft};
 use super::encoding::checked;
 use super::error::PatchError;
 use super::{strategic, typed};
@@ -16,13 +16,11 @@ use crate::schema::Reflect;
 
 /// A field of a custom resource in which its users override parts of a `T`, such as a Pod template.
 ///
-/// A `T` cannot do that: it loses `hostNetwork: false`, and its schema requires `containers`. This keeps the JSON as it
+/// A `T` cannot do that: it has no `null` to remove a field with, and its schema requires `containers`. This keeps the JSON as it
 /// was written. With the feature `schemars` it has `T`'s schema, in which only the keys of list items are required, any
 /// other field may be `null`, and nothing has a default. `Debug` hides the content.
 ///
-/// To store an override that has a `null`, create or replace its resource, or name the `null` with
-/// [`claim_as`](super::apply::ApplyConfiguration::claim_as): an apply leaves the others out, and a merge patch cannot
-/// hold one.
+/// To store an override that has a `null`, create, replace or apply its resource: a merge patch cannot hold one.
 ///
 /// ```
 /// use k8s_types::api::core::v1::{Container, PodTemplateSpec};
@@ -62,7 +60,7 @@ impl<T: ApiMessage> Override<T> {
     ///
     /// | In the override | In the target |
     /// |---|---|
-    /// | A value, also `false`, `0` or `""` | Is set |
+    /// | A value, also `false`, `0` or `""` | Is [set](crate::new), so an apply sends it |
     /// | `null` | Is removed |
     /// | An item of a list that merges, such as `containers` or `env` | Is merged into the item with its key, or added. New items come first |
     /// | Such an item with `$patch: delete` | Is removed |
@@ -75,7 +73,8 @@ impl<T: ApiMessage> Override<T> {
         Draft::from_value(&self.body)?;
         let message = <dyn Reflect>::message_info(target);
         typed::patch_through_json(target, PatchType::Strategic, |old| {
-            Ok(strategic::apply_to_message(message, checked(old)?, &self.body)?.to_text(old.len() + 256))
+            Ok(strategic::apply_to_message(message, checked(old)?, &self.body, Absent::MayBeZero)?
+                .to_text(old.len() + 256))
         })
     }
 }

@@ -9,13 +9,13 @@ use super::body::{Patch, PatchType};
 use crate::codecs::json::Style;
 use crate::objects::{Error, json};
 
-/// Serializes only what is set in a value, under any serializer: for a part inside `json!`, or a field of your own
-/// struct. It dereferences to the value.
+/// Serializes only what is set in a struct of your own, under any serializer: for a part inside `json!`, or a field of
+/// another struct. It dereferences to the value. This crate's structs need no wrapper.
 ///
 /// | In the value | In the output |
 /// |---|---|
 /// | `None`, and any other member that would be `null` | Left out, so nothing is ever deleted |
-/// | A struct's field at `false`, `0`, `""`, or empty | Left out |
+/// | A struct's field at `false`, `0`, `""`, or empty | Left out, unless the struct is this crate's and the zero [was written](crate::new) |
 /// | `Some`, a map's entry, a list's item | Kept, whatever it holds |
 /// | A field of your own struct inside a list | Kept even at zero, since a merge patch replaces the list |
 ///
@@ -23,13 +23,18 @@ use crate::objects::{Error, json};
 /// of a map under `#[serde(flatten)]` count as fields.
 ///
 /// ```
-/// use k8s_types::api::apps::v1::DeploymentSpec;
 /// use k8s_types::patch::Partial;
 /// use serde_json::json;
 ///
-/// let spec = DeploymentSpec { replicas: Some(0), ..Default::default() };
-/// assert_eq!(json!({"spec": Partial(&spec)}), json!({"spec": {"replicas": 0}}));
-/// assert_eq!(json!({"spec": spec})["spec"]["selector"], json!(null)); // would delete the selector
+/// #[derive(Default, serde::Serialize)]
+/// struct QueueSpec {
+///     depth: u32,
+///     owner: Option<String>,
+///     paused: bool,
+/// }
+///
+/// let spec = QueueSpec { depth: 3, ..Default::default() };
+/// assert_eq!(json!({"spec": Partial(&spec)}), json!({"spec": {"depth": 3}}));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Partial<T>(pub T);
@@ -37,8 +42,8 @@ pub struct Partial<T>(pub T);
 impl Patch {
     /// A merge patch of only what is set in `partial`: one of this crate's structs, or your own type.
     ///
-    /// [`Partial`] says what counts as set. A list that is set replaces the live one. To delete something, or to set a
-    /// field that is no `Option` to zero, use [`diff`](super::diff).
+    /// [`Partial`] says what counts as set. A list that is set replaces the live one. To delete something,
+    /// use [`diff`](super::diff).
     ///
     /// ```
     /// use k8s_types::api::apps::v1::Deployment;

@@ -2,9 +2,6 @@
 
 use crate::syntax::json::without_bom;
 
-/// The annotation in which `kubectl apply` keeps a copy of the object.
-pub const LAST_APPLIED_ANNOTATION: &str = "kubectl.kubernetes.io/last-applied-configuration";
-
 /// What a protobuf body starts with.
 pub(crate) const MAGIC: &[u8] = b"k8s\0";
 
@@ -121,7 +118,7 @@ impl DecodeOptions {
         self
     }
 
-    /// Passes over the [`LAST_APPLIED_ANNOTATION`] of an object, or of a list's items, without allocating it.
+    /// Passes over the [`LAST_APPLIED_ANNOTATION`](crate::LAST_APPLIED_ANNOTATION) of an object, or of a list's items, without allocating it.
     ///
     /// Patch such an object; do not replace it. A replace would delete the annotation, and the next `kubectl apply`
     /// would no longer remove fields.

@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::mem::ManuallyDrop;
 
+use super::bits_or_box::BitsOrBox;
+use super::marks::Marks;
 use crate::syntax::wire::Records;
 use crate::values::{RawJson, Str};
 
@@ -11,23 +12,10 @@ use crate::values::{RawJson, Str};
 ///
 /// They go back out in the format that they came in, and cannot cross between protobuf and JSON.
 /// [`ApiMessage`](crate::ApiMessage) lists and drops them for a whole object.
+///
+/// This is also where a struct remembers which of its zeros [were written](crate::new).
 #[derive(Clone, Default)]
-pub struct UnknownFields(ManuallyDrop<Option<Box<Extras>>>);
-
-/// Every message has one and nearly all are empty, so only the check is inlined.
-impl Drop for UnknownFields {
-    #[inline]
-    fn drop(&mut self) {
-        #[cold]
-        #[inline(never)]
-        fn release(extras: &mut Option<Box<Extras>>) {
-            *extras = None;
-        }
-        if self.0.is_some() {
-            release(&mut self.0);
-        }
-    }
-}
+pub struct UnknownFields(BitsOrBox<Extras>);
 
 /// What a message holds besides its fields.
 #[derive(Clone, Default)]
@@ -38,6 +26,7 @@ pub(crate) struct Extras {
     /// What the JSON of a nested kind said of itself. These two are written back, but are not unknown fields.
     pub(crate) kind: Str,
     pub(crate) api_version: Str,
+    marks: Marks,
 }
 
 impl UnknownFields {
@@ -48,7 +37,8 @@ impl UnknownFields {
 
     /// Drops the message's own unknown fields.
     pub fn clear(&mut self) {
-        if let Some(extras) = &mut *self.0 {
+        if self.extras().is_some() {
+            let extras = self.extras_mut();
             extras.protobuf = Vec::new();
             extras.json = Vec::new();
         }
@@ -56,11 +46,24 @@ impl UnknownFields {
 
     #[inline]
     pub(crate) fn extras(&self) -> Option<&Extras> {
-        self.0.as_deref()
+        self.0.get()
     }
 
     pub(crate) fn extras_mut(&mut self) -> &mut Extras {
-        self.0.get_or_insert_default()
+        self.0.get_or_box(|bits| Extras { marks: Marks(bits), ..Extras::default() })
+    }
+
+    #[inline]
+    pub(crate) fn marks(&self) -> Marks {
+        self.extras().map_or(Marks(self.0.bits()), |extras| extras.marks)
+    }
+
+    pub(crate) fn mark(&mut self, marks: Marks) {
+        let all = self.marks().0 | marks.0;
+        match BitsOrBox::from_bits(all) {
+            Some(word) if self.extras().is_none() => self.0 = word,
+            _ => self.extras_mut().marks = Marks(all),
+        }
     }
 
     pub(crate) fn members(&self) -> &[(Str, RawJson)] {
@@ -90,7 +93,7 @@ impl UnknownFields {
 impl PartialEq for UnknownFields {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        (self.0.is_none() && other.0.is_none())
+        (self.extras().is_none() && other.extras().is_none())
             || (self.records() == other.records() && self.sorted_members() == other.sorted_members())
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod byte_string;
 pub(crate) mod int_or_string;
+pub(crate) mod last_applied;
 pub mod map;
 pub mod quantity;
 pub(crate) mod raw_json;

@@ -130,8 +130,8 @@ fn indented_json_has_two_spaces_and_no_final_newline() {
     let expected = "{\n  \"a\": [],\n  \"b\": {},\n  \"c\": [\n    1,\n    {\n      \"d\": \"[{,:\\\"\"\n    }\n  ]\n}";
     assert_eq!(json::to_string_pretty(&raw).unwrap(), expected);
     assert_eq!(
-        json::to_string_pretty(&pod()).unwrap(),
-        serde_json::to_string_pretty(&pod()).unwrap().replace('<', r"\u003c")
+        json::to_string_pretty(&serde_json::to_value(pod()).unwrap()).unwrap(),
+        format!("{:#}", serde_json::to_value(pod()).unwrap()).replace('<', r"\u003c")
     );
 }
 

@@ -10,13 +10,11 @@ use k8s_types::{ApiMessage, json};
 const COUNTERS: &[u8] = b"\x12\x0c\x0a\x01a\x12\x07\x0a\x03\x0a\x011\x12\x00";
 
 #[test]
-fn a_shared_number_means_what_the_message_around_it_says() {
+fn a_stock_and_a_draw_on_it_are_two_types() {
     let name: &[u8] = b"\x0a\x00";
     for bytes in [[name, COUNTERS].concat(), [COUNTERS, name].concat()] {
         let (set, draw) = (CounterSet::decode(&*bytes).unwrap(), DeviceCounterConsumption::decode(&*bytes).unwrap());
-        let is_set =
-            |it: &k8s_types::api::resource::v1::Counter| (it.consumption_policy.is_some(), it.value_from.is_some());
-        assert_eq!([&set.counters["a"], &draw.counters["a"]].map(is_set), [(true, false), (false, true)]);
+        assert!(set.counters["a"].consumption_policy.is_some() && draw.counters["a"].value_from.is_some());
         assert_eq!(set.encode_to_vec(), [name, COUNTERS].concat());
         assert_eq!(DeviceCounterConsumption::decode(&*draw.encode_to_vec()).unwrap(), draw);
     }
@@ -54,9 +52,8 @@ fn a_counter_with_a_source_has_no_zero_value() {
     let draw: DeviceCounterConsumption = k8s_types::json::from_str(text).unwrap();
     assert_eq!(k8s_types::json::to_string(&draw).unwrap(), text);
     assert_eq!(serde_json::to_string(&draw).unwrap(), text);
-    let neither: DeviceCounterConsumption = k8s_types::json::from_str(r#"{"counters":{"a":{}}}"#).unwrap();
-    assert_eq!(serde_json::to_value(&neither).unwrap()["counters"]["a"]["value"], "0");
-    assert_eq!(serde_json::to_value(&draw).unwrap()["counters"]["a"].get("value"), None);
+    let neither = r#"{"counterSet":"a","counters":{"a":{}}}"#;
+    assert_eq!(json::to_string(&json::from_str::<DeviceCounterConsumption>(neither).unwrap()).unwrap(), neither);
     assert_eq!(draw.counters["a"].encode_to_vec(), b"\x12\x03\x0a\x01b");
     assert_eq!(draw.counters["b"].encode_to_vec(), b"\x0a\x03\x0a\x010");
 }

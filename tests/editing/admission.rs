@@ -52,7 +52,7 @@ fn a_denial_carries_its_status_and_warnings() {
     assert_eq!(
         sent(request.deny("no").warn("w").audit_annotation("k", "v")),
         json!({"uid": "u1", "allowed": false, "warnings": ["w"], "auditAnnotations": {"k": "v"},
-               "status": {"metadata": {}, "status": "Failure", "reason": "Forbidden", "message": "no", "code": 403}})
+               "status": {"status": "Failure", "reason": "Forbidden", "message": "no", "code": 403}})
     );
     assert_eq!(sent(request.deny_with(Status { code: 422, ..Default::default() }))["status"]["code"], 422);
 }

@@ -49,7 +49,8 @@ fn only_what_was_applied_is_extracted() {
     assert_eq!(*read(&text).extract("setup").as_value(), bare);
 
     let managed = read(&text.replace(r#""Update""#, r#""Apply""#));
-    let deployment: Deployment = json::from_str(&text).unwrap();
+    let mut deployment: Deployment = json::from_str(&text).unwrap();
+    (deployment.metadata.uid, deployment.metadata.resource_version) = Default::default();
     let (whole, status) = (ApplyConfiguration::new(&deployment), ApplyConfiguration::status(&deployment));
     assert_eq!(managed.extract("setup").as_value(), whole.unwrap().as_value());
     assert_eq!(managed.extract_subresource("setup", "status").as_value(), status.unwrap().as_value());

@@ -94,13 +94,13 @@ fn ports_resolve_by_name_and_protocol_among_what_keeps_running() {
 }
 
 #[test]
-fn a_limit_that_only_some_containers_have_is_totalled_unless_asked_otherwise() {
+fn a_limit_that_only_some_containers_have_has_no_total_unless_asked_for() {
     let containers =
         json!([{"resources": {"limits": {"cpu": "1", "memory": "1Mi"}}}, {"resources": {"limits": {"cpu": "2"}}}]);
     let pod: Pod = serde_json::from_value(json!({"spec": {"containers": containers}})).unwrap();
-    assert_eq!(json!(pod.limits()), json!({"cpu": "3", "memory": "1Mi"}));
-    let as_in_go = k8s_types::pods::ResourceOptions::default().partial_limits(false);
-    assert_eq!(json!(pod.limits_with(&as_in_go)), json!({"cpu": "3"}));
+    assert_eq!(json!(pod.limits()), json!({"cpu": "3"}));
+    let older = k8s_types::pods::ResourceOptions::default().partial_limits(true);
+    assert_eq!(json!(pod.limits_with(&older)), json!({"cpu": "3", "memory": "1Mi"}));
 }
 
 #[test]

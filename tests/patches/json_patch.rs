@@ -8,7 +8,7 @@ use crate::{applied, invalid_at};
 fn run(operation: Value) -> Result<Value, PatchError> {
     let operations =
         json!([{"op": "add", "path": "/first", "value": 0}, operation, {"op": "remove", "path": "/first"}]);
-    applied(&Patch::new(PatchType::Json, operations), &json!({"l": [1, 2], "o": {"a/~": null}}))
+    applied(&Patch::new(PatchType::Json, operations).strict(), &json!({"l": [1, 2], "o": {"a/~": null}}))
 }
 
 #[test]
@@ -99,4 +99,10 @@ fn an_absent_member_passes_the_test_for_null() {
     let patch = Patch::new(PatchType::Json, steps);
     assert_eq!(applied(&patch, &json!({})).unwrap(), json!({"a": [1]}));
     assert!(matches!(applied(&patch, &json!({"a": [2]})), Err(PatchError::TestFailed { .. })));
+}
+
+#[test]
+fn what_a_server_forgives_is_forgiven() {
+    let steps = json!([{"op": "replace", "path": "/a", "value": 1}, {"op": "remove", "path": "/l/-2"}]);
+    assert_eq!(applied(&Patch::new(PatchType::Json, steps), &json!({"l": [1, 2]})).unwrap(), json!({"a": 1, "l": [2]}));
 }

@@ -12,6 +12,7 @@ mod strategic;
 mod three_way;
 mod typed;
 mod unknown_fields;
+mod written_zeros;
 
 use k8s_types::KindInfo;
 use k8s_types::patch::{Patch, PatchError, PatchType};

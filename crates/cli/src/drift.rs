@@ -85,7 +85,12 @@ fn changes(wanted: &Value, live: &Value, manager: Option<&str>) -> Result<Vec<Ch
     if version != live_version {
         return Err(format!("the live object is in {live_version}; get it in {version}"));
     }
-    let mut configuration = ApplyConfiguration::new(wanted).map_err(|error| error.to_string())?;
+    // An exported manifest still says what is wanted after its preconditions have gone stale.
+    let mut bare = wanted.clone();
+    if let Some(metadata) = bare["metadata"].as_object_mut() {
+        metadata.retain(|key, _| key != "resourceVersion" && key != "uid");
+    }
+    let mut configuration = ApplyConfiguration::new(&bare).map_err(|error| error.to_string())?;
     let Some(manager) = manager else {
         return configuration.changed_values(live).map_err(|error| error.to_string());
     };

@@ -7,23 +7,20 @@ use std::time::Duration;
 
 use anyhow::Context as _;
 use futures::StreamExt;
-use k8s_types::api::apps::v1::StatefulSet;
+use k8s_types::api::apps::v1::{StatefulSet, StatefulSetSpec};
 use k8s_types::api::core::v1::{
-    Container, ContainerPort, EnvVar, PersistentVolumeClaim, PodTemplateSpec, Probe, Secret, Service, ServicePort,
-    VolumeMount,
+    Container, ContainerPort, EnvVar, PersistentVolumeClaim, PodSpec, PodTemplateSpec, Probe, Secret, Service,
+    ServicePort, ServiceSpec, VolumeMount,
 };
 use k8s_types::api::meta::v1::{Condition, LabelSelector, ObjectMeta};
 use k8s_types::conditions::{HasConditions, StatusCondition};
 use k8s_types::patch::Override;
-use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed};
-use k8s_types_kube::{
-    Api, ApiObject, Kube, KubeResource, NoBackoff, Owner, custom_resource, metadata_watcher, watcher,
-};
+use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed, new};
+use k8s_types_kube::{Action, Api, ApiObject, Controller, Kube, KubeResource, Owner, custom_resource};
 use kube::api::{DeleteParams, ListParams, PatchParams};
-use kube::runtime::controller::{self, Action, Controller};
 use kube::runtime::events::{Event, EventType, Recorder};
 use kube::runtime::watcher::Config;
-use kube::runtime::{WatchStreamExt, finalizer, reflector};
+use kube::runtime::{controller, finalizer};
 use kube::{Client, CustomResource, CustomResourceExt, Resource, ResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,8 +63,7 @@ struct Operator {
 
 /// The Secret, the Service and the StatefulSet all have the Database's name.
 fn metadata(database: &Database) -> ObjectMeta {
-    let (namespace, uid) = (database.namespace().unwrap_or_default(), database.uid().unwrap_or_default());
-    ObjectMeta::named(database.name_any()).in_namespace(namespace).with_labels([(LABEL, uid)])
+    ObjectMeta::named(database.name_any()).with_labels([(LABEL, database.uid().unwrap_or_default())])
 }
 
 fn secret(database: &Database, live: Option<&Secret>) -> anyhow::Result<Secret> {
@@ -75,34 +71,33 @@ fn secret(database: &Database, live: Option<&Secret>) -> anyhow::Result<Secret> 
         Some(password) => password.clone(),
         None => format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?).into(),
     };
-    Ok(Secret { metadata: metadata(database), data: [("password", password)].into(), ..Default::default() })
+    Ok(new!(Secret { metadata: metadata(database), data: [("password", password)].into() }))
 }
 
 fn service(database: &Database) -> Service {
-    let mut service = Service { metadata: metadata(database), ..Default::default() };
-    service.spec.selector = service.metadata.labels.clone();
-    service.spec.ports.push(ServicePort::named("sql", 5432));
-    service
+    let spec = new!(ServiceSpec { selector: metadata(database).labels, ports: vec![ServicePort::named("sql", 5432)] });
+    new!(Service { metadata: metadata(database), spec })
 }
 
 fn stateful_set(database: &Database) -> anyhow::Result<StatefulSet> {
-    let mut set = StatefulSet { metadata: metadata(database), ..Default::default() };
-    let (name, labels, spec) = (&set.metadata.name, &set.metadata.labels, &mut set.spec);
-    spec.replicas = Some(1);
-    spec.service_name = name.clone();
-    spec.selector = boxed(LabelSelector::matching(labels));
-    let storage = database.spec.storage.clone();
-    spec.volume_claim_templates.push(PersistentVolumeClaim::requesting("data", "ReadWriteOnce", storage));
-    spec.template.metadata.labels = labels.clone();
-    spec.template.spec.containers.push(Container {
-        env: vec![EnvVar::new("PGDATA", "/data/pg"), EnvVar::from_secret("POSTGRES_PASSWORD", name, "password")],
+    let ObjectMeta { name, labels, .. } = metadata(database);
+    let postgres = new!(Container {
+        env: vec![EnvVar::new("PGDATA", "/data/pg"), EnvVar::from_secret("POSTGRES_PASSWORD", &name, "password")],
         ports: vec![ContainerPort::named("sql", 5432)],
         readiness_probe: boxed(Probe::command(["pg_isready"])),
         volume_mounts: vec![VolumeMount::new("data", "/data")],
         ..Container::new("postgres", format!("postgres:{}", database.spec.version))
     });
+    let claim = PersistentVolumeClaim::requesting("data", "ReadWriteOnce", database.spec.storage.clone());
+    let mut spec = new!(StatefulSetSpec {
+        replicas: Some(1),
+        service_name: name,
+        selector: boxed(LabelSelector::matching(&labels)),
+        template: PodTemplateSpec { metadata: ObjectMeta { labels }, spec: PodSpec { containers: vec![postgres] } },
+        volume_claim_templates: vec![claim],
+    });
     database.spec.template.apply_to(&mut spec.template).context("spec.template")?;
-    Ok(set)
+    Ok(new!(StatefulSet { metadata: metadata(database), spec }))
 }
 
 impl Operator {
@@ -129,7 +124,7 @@ impl Operator {
             let event = Event { type_: EventType::Normal, reason, note: None, action: "Apply".into(), secondary: None };
             self.recorder.publish(&event, &database.object_ref(&())).await?;
         }
-        applied.or(live).context("it was neither there nor applied")
+        applied.map(|applied| applied.object).or(live).context("it was neither there nor applied")
     }
 
     async fn ensure_all(&self, database: &Database) -> anyhow::Result<RolloutStatus> {
@@ -175,15 +170,12 @@ async fn reconcile(database: Arc<Kube<Database>>, operator: Arc<Operator>) -> Re
 }
 
 pub async fn run(client: Client) {
-    let (store, writer) = reflector::store();
-    let databases = watcher(Api::<Database>::all(client.clone()), Config::default()).reflect(writer);
     let labelled = || Config::default().labels(LABEL);
     let operator = Operator { client: client.clone(), recorder: Recorder::new(client.clone(), MANAGER.into()) };
-    Controller::for_stream(databases.applied_objects(), store)
-        .owns_stream(metadata_watcher(Api::<Secret>::all(client.clone()), labelled()).touched_objects())
-        .owns_stream(metadata_watcher(Api::<Service>::all(client.clone()), labelled()).touched_objects())
-        .owns_stream(metadata_watcher(Api::<StatefulSet>::all(client), labelled()).touched_objects())
-        .trigger_backoff(NoBackoff)
+    Controller::new(Api::<Database>::all(client.clone()), Config::default())
+        .owns(Api::<Secret>::all(client.clone()), labelled())
+        .owns(Api::<Service>::all(client.clone()), labelled())
+        .owns(Api::<StatefulSet>::all(client), labelled())
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(operator))
         .for_each(|outcome| async move {
             match outcome {

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 /// use k8s_types::api::core::v1::Container;
 /// use k8s_types_kube::{from_openapi, to_openapi};
 ///
-/// let ours = Container { name: "web".into(), ..Default::default() };
+/// let ours = k8s_types::new!(Container { name: "web".into() });
 /// let twin: theirs::Container = to_openapi(&ours)?;
 /// assert_eq!((twin.name.as_str(), twin.image.as_ref()), ("web", None));
 /// assert_eq!(from_openapi::<Container>(&twin)?, ours);

@@ -50,12 +50,6 @@ macro_rules! custom_resource {
                 }
             }
 
-            impl __adapter::WrappedForm for $kind {
-                fn wrapped_form(object: &Self) -> impl __adapter::Serialize {
-                    object
-                }
-            }
-
             impl $crate::ApiObject for $kind {
                 const HANDLING: __adapter::Handling<Self> = __adapter::Handling::CUSTOM;
             }
@@ -64,12 +58,16 @@ macro_rules! custom_resource {
                 type List = $crate::CustomList<Self>;
 
                 const LIST: __adapter::Single<Self::List> = __adapter::Single::CUSTOM_LIST;
+
+                fn undecodable(list: &mut Self::List) -> ::std::vec::Vec<__adapter::Error> {
+                    ::std::mem::take(&mut list.undecodable)
+                }
             }
         };
     )+};
 }
 
-/// A list of custom resources. An object that cannot be decoded does not fail it.
+/// A list of custom resources.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct CustomList<T> {
@@ -77,9 +75,8 @@ pub struct CustomList<T> {
     pub metadata: ListMeta,
     /// The objects that could be decoded.
     pub items: Vec<T>,
-    /// An error with the name and the field of each other object. They are also logged with `tracing`.
-    ///
-    /// Check that it is empty before you conclude from `items` that an object does not exist.
+    /// An error with the name and the field of each other object. Only [`Api::list_lenient`](crate::Api::list_lenient)
+    /// and `delete_collection` leave any out.
     pub undecodable: Vec<kube::Error>,
 }
 
@@ -107,6 +104,7 @@ impl<T: kube::Resource + DeserializeOwned + 'static> Handling<T> {
     pub const CUSTOM: Self = Self {
         single: Single { accept: JSON, decode: decode_object },
         namespace: |object| object.meta().namespace.as_deref().unwrap_or_default(),
+        uid: |object| object.meta().uid.as_deref().unwrap_or_default(),
         streamed: Streamed {
             accept: JSON,
             accept_list: JSON,
@@ -116,7 +114,7 @@ impl<T: kube::Resource + DeserializeOwned + 'static> Handling<T> {
             version: |object| object.meta().resource_version.as_deref().unwrap_or_default().into(),
             hollow: |_| None,
         },
-        outgoing: |_| Outgoing { protobuf: None, lost_in_json: None },
+        outgoing: |_| Outgoing { protobuf: None, lost_in_json: None, is_built_in: false },
     };
 }
 
@@ -140,11 +138,7 @@ fn decode_list<T: DeserializeOwned + 'static>(body: &[u8], options: &DecodeOptio
         match outcome {
             Ok(item) => items.push(item),
             Err(error) if decoder.has_failed() => return Err(error),
-            Err(error) => {
-                let error = Setback::object(error, decoder.failed_object(), false).into_error();
-                tracing::warn!("{error}");
-                undecodable.push(error);
-            }
+            Err(error) => undecodable.push(Setback::object(error, decoder.failed_object(), false).into_error()),
         }
     }
     decoder.finish()?;

@@ -4,6 +4,7 @@
 
 mod api;
 mod cache;
+mod controller;
 mod convert;
 mod custom;
 mod metadata;
@@ -13,10 +14,13 @@ mod packed;
 mod watcher;
 mod wrapper;
 
-pub use api::{Api, WaitError};
+pub use api::{Api, Applicable, Applied, WaitError};
 pub use cache::{Cache, CacheWriter, Cacheable, Cached, Index, NeverFilled};
+pub use controller::Controller;
 pub use convert::{from_openapi, to_openapi};
 pub use custom::CustomList;
+#[doc(no_inline)]
+pub use kube::runtime::controller::Action;
 pub use object::{ApiObject, KubeResource, ListableObject};
 pub use owner::{Dependent, Owner, object_reference, object_reference_with};
 pub use packed::KubePacked;
@@ -26,14 +30,13 @@ pub use wrapper::{Kube, KubeScope};
 /// What [`custom_resource!`] expands to.
 #[doc(hidden)]
 pub mod __private {
-    pub use kube::Resource;
     pub use kube::core::ObjectMeta;
-    pub use serde::Serialize;
+    pub use kube::{Error, Resource};
 
     pub use crate::api::forms::Single;
     pub use crate::custom::{CustomScope, custom_names};
     pub use crate::object::Handling;
-    pub use crate::wrapper::{Names, WrappedForm, WrappedResource};
+    pub use crate::wrapper::{Names, WrappedResource};
 }
 
 #[cfg(doctest)]

@@ -5,9 +5,34 @@ use std::collections::BTreeMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as theirs;
 use k8s_openapi::jiff::Timestamp;
 use k8s_types::api::meta::v1::{FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference};
-use k8s_types::{Map, Str, Time};
+use k8s_types::{LAST_APPLIED_ANNOTATION, Map, Str, Time};
 
-pub(crate) fn copy(ours: &ObjectMeta, with_managed_fields: bool) -> theirs::ObjectMeta {
+use crate::wrapper::WrappedResource;
+
+/// How much of the metadata a copy has.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    managed_fields: bool,
+    last_applied: bool,
+}
+
+impl Part {
+    /// All of it, but for the copy of a Secret's data, which k8s-openapi's `Debug` would print.
+    pub(crate) fn of<T: WrappedResource>() -> Self {
+        let names = T::wrapped_names();
+        Self { managed_fields: true, last_applied: (&*names.group, &*names.kind) != ("", "Secret") }
+    }
+
+    pub(crate) fn without_managed_fields(self) -> Self {
+        Self { managed_fields: false, ..self }
+    }
+}
+
+pub(crate) fn copy(ours: &ObjectMeta, part: Part) -> theirs::ObjectMeta {
+    let mut annotations = map(&ours.annotations);
+    if let Some(annotations) = annotations.as_mut().filter(|_| !part.last_applied) {
+        annotations.remove(LAST_APPLIED_ANNOTATION);
+    }
     theirs::ObjectMeta {
         name: text(&ours.name),
         generate_name: text(&ours.generate_name),
@@ -20,16 +45,17 @@ pub(crate) fn copy(ours: &ObjectMeta, with_managed_fields: bool) -> theirs::Obje
         deletion_timestamp: ours.deletion_timestamp.and_then(time),
         deletion_grace_period_seconds: ours.deletion_grace_period_seconds,
         labels: map(&ours.labels),
-        annotations: map(&ours.annotations),
+        annotations,
         owner_references: owners(ours),
         finalizers: list(&ours.finalizers, |finalizer| finalizer.into()),
-        managed_fields: list(if with_managed_fields { &ours.managed_fields } else { &[] }, managed),
+        managed_fields: list(if part.managed_fields { &ours.managed_fields } else { &[] }, managed),
     }
 }
 
 /// Only what was edited is converted back, so what k8s-openapi cannot hold, such as unknown fields, stays.
-pub(crate) fn merge_edits(ours: &mut ObjectMeta, edited: &theirs::ObjectMeta) {
-    let before = copy(ours, false);
+pub(crate) fn merge_edits(ours: &mut ObjectMeta, edited: &theirs::ObjectMeta, part: Part) {
+    let before = copy(ours, part.without_managed_fields());
+    let hidden = ours.annotations.get(LAST_APPLIED_ANNOTATION).filter(|_| !part.last_applied).cloned();
     macro_rules! take_if_edited {
         ($($field:ident),* => $convert:expr) => {$(
             if before.$field != edited.$field {
@@ -39,6 +65,9 @@ pub(crate) fn merge_edits(ours: &mut ObjectMeta, edited: &theirs::ObjectMeta) {
     }
     take_if_edited!(name, generate_name, namespace, self_link, uid, resource_version => our_text);
     take_if_edited!(labels, annotations => |map: &Option<BTreeMap<String, String>>| map.iter().flatten().collect());
+    if let Some(text) = hidden {
+        ours.annotations.entry(LAST_APPLIED_ANNOTATION).or_insert(text);
+    }
     take_if_edited!(finalizers => |all: &Option<Vec<String>>| all.iter().flatten().map(Str::from).collect());
     take_if_edited!(generation => |generation: &Option<i64>| generation.unwrap_or(0));
     take_if_edited!(deletion_grace_period_seconds => Option::clone);

@@ -37,6 +37,11 @@ pub trait ListableObject: ApiObject {
 
     #[doc(hidden)]
     const LIST: Single<Self::List>;
+
+    #[doc(hidden)]
+    fn undecodable(_: &mut Self::List) -> Vec<kube::Error> {
+        Vec::new()
+    }
 }
 
 /// All that differs between our kinds and custom resources on the wire.
@@ -46,6 +51,7 @@ pub struct Handling<T> {
     pub(crate) streamed: Streamed<T>,
     pub(crate) outgoing: fn(&T) -> Outgoing,
     pub(crate) namespace: fn(&T) -> &str,
+    pub(crate) uid: fn(&T) -> &str,
 }
 
 impl<T: KubeResource> ApiObject for T {
@@ -54,6 +60,7 @@ impl<T: KubeResource> ApiObject for T {
         streamed: Streamed::OURS,
         outgoing: Outgoing::of,
         namespace: |object| &object.metadata().namespace,
+        uid: |object| &object.metadata().uid,
     };
 }
 

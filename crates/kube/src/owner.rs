@@ -11,7 +11,8 @@ use crate::metadata;
 
 /// Any `kube::Resource` as the owner of other objects, by the rules of [`MetadataExt::set_controller`].
 ///
-/// The methods that edit say whether they changed anything. Set the dependent's namespace first.
+/// The methods that edit say whether they changed anything. A dependent of a namespaced kind that has no namespace
+/// yet gets its owner's.
 ///
 /// ```
 /// use k8s_types::api::core::v1::Service;
@@ -22,11 +23,11 @@ use crate::metadata;
 ///
 /// let queue: Queue = k8s_types::json::from_str(r#"{"metadata":{"name":"a","namespace":"shop","uid":"7"},"spec":{}}"#)?;
 /// let mut service = Service::default();
-/// service.metadata.namespace = "shop".into();
 ///
 /// let owner = Owner::new(&queue);
 /// assert!(owner.control(&mut service)?);
 /// assert!(owner.controls(&service) && owner.owns(&service));
+/// assert_eq!(service.metadata.namespace, "shop");
 /// assert!(owner.release(&mut service));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -90,7 +91,16 @@ impl Owner {
             block_owner_deletion: controller,
             ..Default::default()
         };
-        dependent.edit_ownership(|metadata| metadata.add_owner_reference(reference, self.metadata.namespace()))
+        let takes_namespace = dependent.is_namespaced_kind() && dependent.ownership().namespace.is_empty();
+        let namespace = self.metadata.namespace();
+        dependent.edit_ownership(|metadata| {
+            if !takes_namespace {
+                return metadata.add_owner_reference(reference, namespace);
+            }
+            let is_changed = metadata.add_owner_reference(reference, None)?;
+            metadata.namespace = self.metadata.namespace.clone();
+            Ok(is_changed || namespace.is_some())
+        })
     }
 }
 
@@ -113,6 +123,8 @@ pub trait Dependent<Side> {
     fn ownership(&self) -> Cow<'_, ObjectMeta>;
     #[doc(hidden)]
     fn edit_ownership<R>(&mut self, edit: impl FnOnce(&mut ObjectMeta) -> R) -> R;
+    #[doc(hidden)]
+    fn is_namespaced_kind(&self) -> bool;
 }
 
 impl<T: HasMetadata> Dependent<ObjectMeta> for T {
@@ -122,6 +134,10 @@ impl<T: HasMetadata> Dependent<ObjectMeta> for T {
 
     fn edit_ownership<R>(&mut self, edit: impl FnOnce(&mut ObjectMeta) -> R) -> R {
         edit(self.metadata_mut())
+    }
+
+    fn is_namespaced_kind(&self) -> bool {
+        self.is_known_to_be_namespaced()
     }
 }
 
@@ -134,6 +150,13 @@ impl<K: kube::Resource> Dependent<kube::core::ObjectMeta> for K {
         let mut ours = metadata::identity_and_owners(self.meta());
         let outcome = edit(&mut ours);
         self.meta_mut().owner_references = metadata::owners(&ours);
+        if !ours.namespace.is_empty() {
+            self.meta_mut().namespace = Some(ours.namespace.into());
+        }
         outcome
+    }
+
+    fn is_namespaced_kind(&self) -> bool {
+        typeid::of::<K::Scope>() == typeid::of::<kube::core::NamespaceResourceScope>()
     }
 }

@@ -6,13 +6,12 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use k8s_types::patch::apply::Sparse;
-use k8s_types::{ApiMessage, ClusterScope, HasMetadata, NamespaceScope, Resource};
+use k8s_types::{ClusterScope, NamespaceScope, Resource};
 use kube::Client;
 use kube::core::ObjectMeta;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::metadata;
+use crate::metadata::{self, Part};
 
 /// One of our objects, for everything in kube that takes a `kube::Resource`. It derefs to the object.
 ///
@@ -20,10 +19,8 @@ use crate::metadata;
 /// times the memory of the rest in that form; read them from `metadata.managed_fields`. `meta_mut()` does have them,
 /// and clearing them there works; after it, `meta()` is that fuller copy. An edit on either side shows on the other.
 ///
-/// The wrapper's `Debug` hides a Secret's data. That of `meta()` is k8s-openapi's, and prints the last-applied
-/// annotation, in which `kubectl apply` keeps a copy of the data.
-///
-/// It serializes without nulls and zero value fields, so a partial object is a safe `Patch::Merge` or `Patch::Apply`.
+/// The copy also lacks a Secret's last-applied annotation, in which `kubectl apply` keeps the data, since its `Debug`
+/// would print that. The annotation stays in `metadata.annotations`, and is written back with the object.
 ///
 /// Around a [custom resource](crate::custom_resource), it only passes everything on.
 ///
@@ -50,6 +47,7 @@ pub struct Kube<T> {
 struct Waiting<T> {
     object: T,
     metadata: fn(&mut T) -> &mut k8s_types::api::meta::v1::ObjectMeta,
+    part: Part,
 }
 
 impl<T> Kube<T> {
@@ -67,7 +65,7 @@ impl<T> Kube<T> {
         let waiting = self.awaiting_edits.lock().unwrap_or_else(PoisonError::into_inner).take();
         let mut waiting = waiting.unwrap_or_else(|| unreachable!("the object is in one of its two places"));
         if let Some(edited) = self.copy.get() {
-            metadata::merge_edits((waiting.metadata)(&mut waiting.object), edited);
+            metadata::merge_edits((waiting.metadata)(&mut waiting.object), edited, waiting.part);
         }
         waiting.object
     }
@@ -162,15 +160,18 @@ impl<T: Resource<Scope: KubeScope> + Default> WrappedResource for T {
     }
 
     fn wrapped_meta(wrapper: &Kube<Self>) -> &ObjectMeta {
-        wrapper.copy.get_or_init(|| Box::new(metadata::copy(wrapper.metadata(), false)))
+        wrapper
+            .copy
+            .get_or_init(|| Box::new(metadata::copy(wrapper.metadata(), Part::of::<T>().without_managed_fields())))
     }
 
     fn wrapped_meta_mut(wrapper: &mut Kube<Self>) -> &mut ObjectMeta {
         if let Some(object) = wrapper.object.take() {
             if !std::mem::replace(&mut wrapper.copy_is_whole, true) {
-                wrapper.copy = Box::new(metadata::copy(object.metadata(), true)).into();
+                wrapper.copy = Box::new(metadata::copy(object.metadata(), Part::of::<T>())).into();
             }
-            wrapper.awaiting_edits = Mutex::new(Some(Box::new(Waiting { object, metadata: T::metadata_mut })));
+            wrapper.awaiting_edits =
+                Mutex::new(Some(Box::new(Waiting { object, metadata: T::metadata_mut, part: Part::of::<T>() })));
         }
         filled(&mut wrapper.copy).as_mut()
     }
@@ -243,21 +244,9 @@ impl<T: fmt::Debug> fmt::Debug for Kube<T> {
     }
 }
 
-/// What a `Kube<Self>` serializes as.
-#[doc(hidden)]
-pub trait WrappedForm {
-    fn wrapped_form(object: &Self) -> impl Serialize;
-}
-
-impl<T: HasMetadata + ApiMessage> WrappedForm for T {
-    fn wrapped_form(object: &Self) -> impl Serialize {
-        Sparse(object)
-    }
-}
-
-impl<T: WrappedForm> Serialize for Kube<T> {
+impl<T: Serialize> Serialize for Kube<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        T::wrapped_form(self).serialize(serializer)
+        T::serialize(self, serializer)
     }
 }
 

@@ -82,7 +82,7 @@ impl Cluster {
             listeners.into_iter().map(|listener| Ok(listener?.local_addr()?.port())).collect::<Result<Vec<_>>>()?;
         let (clients, peers) = (format!("http://127.0.0.1:{}", ports[0]), format!("http://127.0.0.1:{}", ports[1]));
         let token: String = std::iter::repeat_with(fastrand::alphanumeric).take(32).collect();
-        std::fs::write(folder.path().join("tokens"), format!("{token},admin,1,system:masters\n"))?;
+        std::fs::write(folder.path().join("tokens"), format!("{token},admin,1,system:masters\n{token}-user,user,2\n"))?;
         ensure!(spawn(&folder, "openssl", "genrsa -out key 2048")?.0.wait()?.success(), "openssl made no key");
         let etcd = format!(
             "--data-dir etcd --listen-client-urls {clients} --advertise-client-urls {clients} --listen-peer-urls {peers} \
@@ -101,9 +101,19 @@ impl Cluster {
         client(self.port, &self.token)
     }
 
+    /// A client for the user named `user`, who may do only what a role allows.
+    pub fn user_client(&self) -> Result<kube::Client> {
+        client(self.port, &format!("{}-user", self.token))
+    }
+
+    /// Kills the API server.
+    pub fn stop(&mut self) {
+        self.api_server = None;
+    }
+
     /// Kills the API server if it runs, starts it on the same port, and waits until it is ready.
     pub async fn restart(&mut self) -> Result<()> {
-        self.api_server = None;
+        self.stop();
         let arguments = format!(
             "--etcd-servers=http://127.0.0.1:{} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
              --endpoint-reconciler-type=none --secure-port={} --cert-dir=certs --token-auth-file=tokens \

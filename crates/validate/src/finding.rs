@@ -163,9 +163,29 @@ impl Report {
         self.findings.iter().filter(|finding| finding.level() == Level::Error)
     }
 
-    /// Whether there is no error. Findings of [`Level::NotChecked`] say what that leaves open.
+    /// Whether a server takes the object: there is no error, and nothing was left unchecked.
+    ///
+    /// To tell a refusal from what could not be checked, ask [`Self::is_refused`].
+    ///
+    /// ```
+    /// let mut gadget = k8s_types::DynamicObject::new("example.com/v1", "Gadget");
+    /// k8s_types::HasMetadata::metadata_mut(&mut gadget).name = "a".into();
+    /// let report = k8s_types_validate::validate(gadget);
+    /// assert!(!report.is_valid() && !report.is_refused());
+    /// assert_eq!(report.unchecked().next().unwrap().reason(), k8s_types_validate::Reason::NoDefinition);
+    /// ```
     pub fn is_valid(&self) -> bool {
-        self.errors().next().is_none()
+        !self.is_refused() && self.unchecked().next().is_none()
+    }
+
+    /// Whether there is an error, so that a server is known to refuse the object.
+    pub fn is_refused(&self) -> bool {
+        self.errors().next().is_some()
+    }
+
+    /// The findings that say what was not checked.
+    pub fn unchecked(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.level() == Level::NotChecked)
     }
 
     /// The errors as a Status with the code 422, for a webhook's denial; `None` if there are none.

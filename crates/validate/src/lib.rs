@@ -16,10 +16,10 @@ use cursor::walk;
 use custom::Definition;
 pub use custom::DefinitionError;
 pub use finding::{Finding, Level, Reason, Report};
-use k8s_types::AnyObject;
 use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
 use k8s_types::api::core::v1::PodTemplateSpec;
 use k8s_types::defaults::SetDefaults;
+use k8s_types::{AnyObject, json};
 use serde_json::Value;
 
 /// Checks an object of a built-in kind as a server checks a create. For custom resources, see [`Validator`].
@@ -110,5 +110,10 @@ impl fmt::Debug for Validator {
 fn check(object: &impl serde::Serialize, rules: impl FnOnce(Value) -> Vec<Finding>) -> Vec<Finding> {
     let unreadable =
         |_| walk(&Value::Null, "", |it| _ = it.invalid("the object holds raw JSON that is malformed or too deep"));
-    serde_json::to_value(object).map_or_else(unreadable, rules)
+    go_value(object).map_or_else(unreadable, rules)
+}
+
+/// The rules are written for what a server has after decoding, which is Go's JSON.
+fn go_value(object: &impl serde::Serialize) -> Result<Value, k8s_types::Error> {
+    json::from_slice(&json::to_vec(object)?)
 }

@@ -44,7 +44,7 @@ fn the_servers_answers_are_ours() {
         let report = validator.validate(json::from_str::<AnyObject>(&case["sent"].to_string()).unwrap());
         let causes = case["causes"].as_array().unwrap();
         let has_cause = report.errors().any(|it| causes.contains(&format!("{} {}", it.field(), it.reason()).into()));
-        assert!(if causes.is_empty() { report.is_valid() } else { has_cause }, "{case}\n{report:?}");
+        assert!(if causes.is_empty() { !report.is_refused() } else { has_cause }, "{case}\n{report:?}");
     }
 }
 
@@ -82,7 +82,8 @@ fn what_is_not_checked_is_said() {
     ] {
         let report = check(text);
         assert_eq!(reasons(&report), [(path, reason)]);
-        assert!(report.is_valid() && report.to_status().is_none() && reason.level() != Level::Error);
+        assert!(!report.is_refused() && report.to_status().is_none() && reason.level() != Level::Error);
+        assert_eq!(report.is_valid(), reason.level() == Level::Warning);
     }
 }
 
@@ -133,7 +134,7 @@ fn patterns_are_gos_and_have_a_limit() {
     for (pattern, good, bad) in
         [(r"^\d\w$", "1a", "1é"), (r"^[\w-.[]+$", "a-.[", "]"), ("^{a}$", "{a}", "a"), ("^[a&&b]$", "&", "c")]
     {
-        assert!(matches(pattern, good).findings().is_empty() && !matches(pattern, bad).is_valid(), "{pattern}");
+        assert!(matches(pattern, good).findings().is_empty() && matches(pattern, bad).is_refused(), "{pattern}");
     }
     for pattern in [r"(\pL{1000}){1000}", &"a".repeat(20_000)] {
         assert_eq!(reasons(&matches(pattern, "a")), [("spec", Reason::CannotRun)]);

@@ -142,10 +142,6 @@ func setEntry(entries reflect.Value, key string, element reflect.Value) {
 	if entries.IsNil() {
 		entries.Set(reflect.MakeMap(entries.Type()))
 	}
-	// Its value is no pointer in Rust, so it cannot lack both that and a source. No server takes such a one.
-	if element.Type().Name() == "CounterRequirement" && element.IsZero() {
-		allocate(element.FieldByName("Value"))
-	}
 	entries.SetMapIndex(reflect.ValueOf(key).Convert(entries.Type().Key()), element)
 }
 

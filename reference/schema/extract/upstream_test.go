@@ -27,17 +27,10 @@ var (
 // currentName gives upstream's name for a type that it has moved, and that stays here as it was released.
 var currentName = strings.NewReplacer(
 	"apiextensions_apiserver.", "apiextensions_api.",
-	"scheduling.v1alpha3.WorkloadPodGroup", "scheduling.v1.WorkloadPodGroup",
-	"scheduling.v1alpha3.WorkloadCompositePodGroup", "scheduling.v1.WorkloadCompositePodGroup",
 ).Replace
 
 // What upstream's own file does not show. Conformance compares the bytes of these with Go's.
-var (
-	isOursAlone = regexp.MustCompile(`^optional bytes Raw = 1$|CounterValueFrom valueFrom = 1002$`).MatchString
-	withCounter = strings.NewReplacer("map<string, CounterRequirement>", "map<string, Counter>").Replace
-	// Both messages have one field, the same.
-	withTopology = strings.NewReplacer("v1.WorkloadTopologyConstraint", "v1alpha3.TopologyConstraint").Replace
-)
+var isOursAlone = regexp.MustCompile(`^optional bytes Raw = 1$`).MatchString
 
 // The checked-in files are compared, so this also shows that printing loses nothing.
 func TestWireFormIsUpstreams(t *testing.T) {
@@ -58,13 +51,13 @@ func TestWireFormIsUpstreams(t *testing.T) {
 		maps.Copy(ours, ourMessages(file))
 		// This one has only JSON.
 		if pkg.PkgPath != "k8s.io/apimachinery/pkg/version" {
-			maps.Copy(upstream, upstreamMessages(withCounter(read(t, filepath.Join(pkg.Dir, "generated.proto")))))
+			maps.Copy(upstream, upstreamMessages(read(t, filepath.Join(pkg.Dir, "generated.proto"))))
 		}
 	}
 	missing := maps.Clone(upstream)
 	for name, lines := range ours {
 		want, ok := upstream[currentName(name)]
-		if !ok || withTopology(strings.Join(lines, ";")) != withTopology(strings.Join(want, ";")) {
+		if !ok || !slices.Equal(lines, want) {
 			t.Errorf("%s: we have\n%q\nand upstream has\n%q", name, lines, want)
 		}
 		delete(missing, currentName(name))

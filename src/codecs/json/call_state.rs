@@ -81,9 +81,9 @@ pub(crate) fn with_style<R>(style: Style, work: impl FnOnce() -> R) -> R {
     scoped(&STYLE, &mut Some(style), work)
 }
 
-/// The running writer's style if `S` belongs to it, and otherwise Go's.
+/// The running writer's style if `S` belongs to it, and otherwise only what is set.
 pub(crate) fn style_under<S: serde::Serializer>() -> Style {
-    is_ours::<S::Error>().then(|| STYLE.with_borrow(|style| **style)).flatten().unwrap_or_default()
+    is_ours::<S::Error>().then(|| STYLE.with_borrow(|style| **style)).flatten().unwrap_or(Style::Set)
 }
 
 pub(crate) fn lend_writer<R>(writer: &mut Writer, work: impl FnOnce() -> R) -> R {

@@ -4,8 +4,6 @@
 pub(crate) mod call_state;
 mod deserializer;
 pub(crate) mod form;
-mod omit_empty;
-mod serializer;
 mod strict;
 mod suggest;
 pub(crate) mod writer;
@@ -36,13 +34,13 @@ pub(crate) const NOT_AN_OBJECT: &str = "expected an object with an apiVersion an
 pub(crate) enum Style {
     #[default]
     Go,
-    /// No value field at zero, except a selector and, outside a kind, a required scalar.
+    /// For people to read: no value field at zero, except a selector and, outside a kind, a required scalar.
     Tidy,
-    /// [`Self::Tidy`] without the selector: what a stored custom resource is sure to have.
-    OnlyRequired,
-    /// No value field at zero, and no `null`: what is left is what the caller set.
-    Sparse,
-    /// [`Self::Sparse`], also for the structs of other crates. Those in a list stay whole, unless its items merge.
+    /// What is set in our structs, with the zeros that were written. Every other serializer gets this.
+    Set,
+    /// [`Self::Set`], and no `None` in the structs of other crates.
+    Apply,
+    /// [`Self::Apply`], and no zero in those either. Those in a list stay whole, unless its items merge.
     Partial { merges_items: bool },
 }
 

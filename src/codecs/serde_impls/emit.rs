@@ -18,49 +18,48 @@ pub(crate) fn value<T: Value, S: Serializer>(value: &T, serializer: S) -> Result
 /// For anything but a message.
 pub(crate) fn serialize<S: Serializer>(value: Ref<'_>, serializer: S) -> Result<S::Ok, S::Error> {
     match value {
-        Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style: None }),
+        Ref::Raw(_) => serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value }),
         // Their text does not show that they are zero.
         Ref::Quantity(_) | Ref::Duration(_) if matches!(call_state::style_under::<S>(), Style::Partial { .. }) => {
-            serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value, style: None })
+            serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value })
         }
         _ => Emit::root(value, Style::Go).serialize(serializer),
     }
 }
 
 pub(crate) fn message<T: Reflect + Default, S: Serializer>(message: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    styled_message(message, reflect::new_message::<T>, None, serializer)
+    any_message(message, reflect::new_message::<T>, serializer)
 }
 
-/// Without a `style`, the message takes that of this crate's writer, or Go's under any other.
-pub(crate) fn styled_message<S: Serializer>(
+/// Under this crate's writer a message takes that one's style. Any other serializer gets what is set.
+pub(crate) fn any_message<S: Serializer>(
     message: &dyn Reflect,
     new: NewMessage,
-    style: Option<Style>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     call_state::tell_observer(&mut |observer| observer.writing(message, new));
-    serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value: Ref::Message(message), style })
+    serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value: Ref::Message(message) })
 }
 
 struct Root<'a> {
     value: Ref<'a>,
-    style: Option<Style>,
 }
 
 impl Root<'_> {
     fn write_directly(&self, writer: &mut Writer) {
-        match (self.value, self.style.unwrap_or(writer.style)) {
+        match (self.value, writer.style) {
             (Ref::Message(message), Style::Go) => writer.message(message, true),
-            (value @ Ref::Message(_), style) => {
-                // The tables decide what is left out, so the writer must not.
-                let outer = std::mem::take(&mut writer.style);
-                if let Err(fault) = Emit::root(value, style).serialize(&mut *writer) {
+            (Ref::Message(_), Style::Tidy) => {
+                if let Err(fault) = Emit::root(self.value, Style::Tidy).serialize(&mut *writer) {
                     writer.fail(fault);
                 }
-                writer.style = outer;
+            }
+            (Ref::Message(message), _) => {
+                writer.note_next(self.value.is_set());
+                writer.message(message, true);
             }
             (value, _) => {
-                writer.noted_field = Some((writer.out.len(), !value.is_zero()));
+                writer.note_next(!value.is_zero());
                 writer.value(value);
             }
         }
@@ -72,18 +71,15 @@ impl Serialize for Root<'_> {
         if call_state::with_lent_writer(|writer| self.write_directly(writer)) {
             return serializer.serialize_unit();
         }
-        match self.value {
-            Ref::Raw(raw) => transcode::serialize_text(raw.as_json(), serializer),
-            value => {
-                let style = self.style.unwrap_or_else(call_state::style_under::<S>);
-                if let (Ref::Message(message), Style::Go) = (value, style)
-                    && let Some(text) = whole_text::under::<S>(message)
-                {
-                    return text.serialize(serializer);
-                }
-                Emit::root(value, style).serialize(serializer)
-            }
+        if let Ref::Raw(raw) = self.value {
+            return transcode::serialize_text(raw.as_json(), serializer);
         }
+        if let Ref::Message(message) = self.value
+            && let Some(text) = whole_text::under::<S>(message)
+        {
+            return text.serialize(serializer);
+        }
+        Emit::root(self.value, call_state::style_under::<S>()).serialize(serializer)
     }
 }
 
@@ -102,32 +98,24 @@ enum Presence {
     Present,
 }
 
-#[inline(always)]
+/// In Go's style and the tidy one.
 fn presence(message: &dyn Reflect, field: &FieldInfo, value: Ref<'_>, emit: Emit<'_>) -> Presence {
     let is_array = || field.message().is_some_and(|info| info.form == Form::Array);
     let is_nil_when_zero = || field.shape != Shape::Value || is_array() || matches!(value, Ref::Bytes(_));
     let is_list_items = || field.json_name == "items" && message.message_info().kind.is_some();
     let is_selector =
         || field.message().is_some_and(|info| info.name == "LabelSelector") && field.shape == Shape::Value;
-    let points_to_null = || match value {
-        Ref::Pointer(pointer) => pointer
-            .target()
-            .is_some_and(|to| matches!(to, Ref::Time(_) | Ref::MicroTime(_) | Ref::Raw(_)) && to.is_zero()),
-        _ => false,
-    };
+    let points_to_null = || matches!(value, Ref::Pointer(_)) && !value.is_set();
     let is_needed = || {
         let is_scalar = matches!(value, Ref::Bool(_) | Ref::Int32(_) | Ref::Int64(_) | Ref::Str(_));
-        emit.is_embedded && field.required && is_scalar
+        emit.is_embedded && (field.required || field.rules.always_sent) && is_scalar
     };
     match emit.style {
         Style::Go if !(field.omit_empty || is_nil_when_zero()) || !value.is_zero() => Presence::Present,
         Style::Go if field.omit_empty => Presence::Absent,
-        Style::Go | Style::Tidy if is_list_items() => Presence::Present,
+        _ if is_list_items() => Presence::Present,
         Style::Go => Presence::Null,
-        Style::Tidy if is_selector() => Presence::Present,
-        Style::Tidy | Style::OnlyRequired if is_needed() => Presence::Present,
-        // Another manager may own any other required field, but a condition is always applied whole.
-        Style::Sparse | Style::Partial { .. } if field.json_name == "message" && is_needed() => Presence::Present,
+        _ if is_selector() || is_needed() => Presence::Present,
         _ if value.is_zero() || points_to_null() => Presence::Absent,
         _ => Presence::Present,
     }
@@ -144,22 +132,24 @@ impl<'a> Emit<'a> {
     }
 
     fn object<S: Serializer>(self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut object, (info, unknown)) = (serializer.serialize_map(None)?, message.table_and_unknown_fields());
+        let (mut object, unknown) = (serializer.serialize_map(None)?, message.unknown_fields());
         if self.stands_alone || unknown.extras().is_some() {
             type_members(message, self.stands_alone).try_for_each(|(key, text)| object.serialize_entry(key, text))?;
         }
-        let absent = if self.style == Style::Go { message.absent_in_json() } else { 0 };
-        let mut left = !absent & (u64::MAX.unbounded_shr(u64::BITS - info.fields.len() as u32));
-        while let Some(field) = info.fields.get(left.trailing_zeros() as usize) {
-            let value = message.field_at(left.trailing_zeros() as usize);
-            left &= left - 1;
-            match presence(message, field, value, self) {
-                Presence::Absent => {}
-                Presence::Null => object.serialize_entry(field.json_name, &None::<()>)?,
-                Presence::Present => match value {
+        if matches!(self.style, Style::Go | Style::Tidy) {
+            for (field, value) in reflect::fields(message) {
+                match presence(message, field, value, self) {
+                    Presence::Absent => {}
+                    Presence::Null => object.serialize_entry(field.json_name, &None::<()>)?,
+                    Presence::Present => object.serialize_entry(field.json_name, &self.inner(value))?,
+                }
+            }
+        } else {
+            for (field, value) in reflect::set::sent_fields(message) {
+                match value {
                     Ref::Str(text) => object.serialize_entry(field.json_name, text.as_str())?,
                     _ => object.serialize_entry(field.json_name, &self.inner(value))?,
-                },
+                }
             }
         }
         for (key, raw) in unknown.members() {

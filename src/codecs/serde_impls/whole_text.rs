@@ -28,7 +28,7 @@ fn of_message(message: &dyn Reflect) -> Option<Box<RawValue>> {
 
 /// `write` writes one value.
 fn text(write: impl FnOnce(&mut Writer)) -> Option<Box<RawValue>> {
-    let mut writer = Writer::new(Vec::with_capacity(1024), Style::Go);
+    let mut writer = Writer::new(Vec::with_capacity(1024), Style::Set);
     writer.is_like_serde = Some(true);
     write(&mut writer);
     writer.is_like_serde.filter(|is_alike| *is_alike)?;

@@ -5,7 +5,7 @@
 /// ```
 /// use k8s_types::api::core::v1::{Container, Probe};
 ///
-/// let container = Container { liveness_probe: k8s_types::boxed(Probe::tcp(5432)), ..Default::default() };
+/// let container = k8s_types::new!(Container { liveness_probe: k8s_types::boxed(Probe::tcp(5432)) });
 /// assert!(container.liveness_probe.is_some());
 /// ```
 pub fn boxed<T>(value: T) -> Option<Box<T>> {

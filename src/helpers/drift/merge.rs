@@ -25,11 +25,10 @@ impl<'t> Merge<'t> {
         live: Node<'t>,
         follows_owners: bool,
     ) -> (Vec<u8>, Vec<Found>) {
-        let mut merge = Self { merged: Writer::default(), path: Vec::new(), ownership: Vec::new(), follows_owners };
-        merge.merged.out.reserve(live.text.len() + 1);
+        let merged = Writer::new(Vec::with_capacity(live.text.len() + 1), Default::default());
+        let mut merge = Self { merged, path: Vec::new(), ownership: Vec::new(), follows_owners };
         merge.parts(root, &Form::Members, Some(live), Some(wanted));
-        merge.merged.out.pop();
-        (merge.merged.out, merge.ownership)
+        (merge.merged.into_text(), merge.ownership)
     }
 
     fn sent(&mut self, place: &Place<'_>, live: Option<Node<'t>>, wanted: Node<'t>) {
@@ -141,8 +140,7 @@ impl<'t> Merge<'t> {
     }
 
     fn copy(&mut self, value: Node<'_>) {
-        self.merged.out.extend_from_slice(value.text);
-        self.merged.literal(",");
+        self.merged.verbatim(value.text);
     }
 }
 

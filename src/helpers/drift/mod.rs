@@ -33,6 +33,9 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Reason {
+    /// There was nothing to compare with.
+    #[error("there is no live object")]
+    NoLiveObject,
     /// The values match, but an apply may still claim or remove fields.
     #[error("the live object has no managedFields")]
     NoManagedFields,
@@ -123,7 +126,7 @@ fn verdict(
 
     let entries = live.first("metadata").and_then(|metadata| metadata.first("managedFields"));
     let (managers, sets) = managed_fields::read_entries(entries.unwrap_or(Node::of(b"null")))?;
-    let subresource = if configuration.is_status { "status" } else { "" };
+    let subresource = if configuration.is_status() { "status" } else { "" };
     let ours = managers.iter().position(|it| manager.is_some_and(|name| it.is_apply_of(name, subresource)));
     let layout = Layout::of_kind(&api_version, &kind);
     let root = Place::root(layout, &managers, &sets, ours);

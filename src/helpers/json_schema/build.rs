@@ -83,7 +83,7 @@ impl Builder {
         if !properties.is_empty() {
             schema.insert("properties".into(), properties.into());
         }
-        for field in message.fields.iter().filter(|field| field.required && !self.is_override) {
+        for field in message.fields.iter().filter(|field| !self.is_override && is_required(message, field)) {
             require(&mut schema, field.json_name);
         }
         if message.atomic {
@@ -129,6 +129,20 @@ impl Builder {
         schema.insert("items".into(), items.into());
         schema
     }
+}
+
+/// Plain serde leaves out a zero that was not written, so a field is required only if no valid object has it at zero.
+fn is_required(message: &MessageInfo, field: &FieldInfo) -> bool {
+    const MAY_BE_EMPTY: [&str; 7] =
+        ["description", "devicePath", "format", "group", "image", "imageID", "singularName"];
+    let rules_out_zero = match (field.shape, field.ty) {
+        (Shape::Value, Type::Str) if message.name == "NodeSystemInfo" => false,
+        (Shape::Value, Type::Str) => message.name.ends_with("Source") || !MAY_BE_EMPTY.contains(&field.json_name),
+        (Shape::Value, Type::Message(inner)) => inner.fields.iter().any(|field| is_required(inner, field)),
+        (Shape::Value, ty) => matches!(ty, Type::IntOrString),
+        _ => true,
+    };
+    field.required && rules_out_zero
 }
 
 /// The server takes a list for a string that has a format, so this asks for a list of impossible length.

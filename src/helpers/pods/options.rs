@@ -38,7 +38,7 @@ impl Default for ResourceOptions {
             container_status: false,
             pod_status: false,
             claims: false,
-            partial_limits: true,
+            partial_limits: false,
             default_requests: Map::new(),
         }
     }
@@ -72,8 +72,8 @@ impl ResourceOptions {
         Self { pod_status, ..self }
     }
 
-    /// Whether CPU and memory have a total limit although some container has none. They do by default; in Kubernetes
-    /// they do up to 1.37.
+    /// Whether CPU and memory have a total limit although some container has none. Off by default, as in Kubernetes
+    /// since 1.38. Turn it on for the totals of an older cluster.
     pub fn partial_limits(self, partial_limits: bool) -> Self {
         Self { partial_limits, ..self }
     }

@@ -31,7 +31,7 @@ impl Pod {
     /// let pod: Pod = k8s_types::json::from_str(text)?;
     /// assert_eq!(pod.resolve_port(&"http".into(), "TCP"), Ok(8080));
     ///
-    /// let port = ServicePort { port: 80, target_port: "http".into(), ..Default::default() };
+    /// let port = k8s_types::new!(ServicePort { port: 80, target_port: "http".into() });
     /// assert_eq!(port.resolve_target_port(&pod), Ok(8080));
     /// # Ok::<(), k8s_types::Error>(())
     /// ```

@@ -22,8 +22,8 @@ impl Pod {
 
     /// The Pod's limits, totalled like its [`requests`](Self::requests). Overhead is added only to non-zero limits.
     ///
-    /// A container without a limit adds nothing, although it may use any amount. Since 1.38, Kubernetes then gives no
-    /// total for CPU or memory; for that, turn off [`ResourceOptions::partial_limits`].
+    /// If some container has no limit for CPU or memory, it may use any amount, so there is no total for that. For the
+    /// sum that Kubernetes gave up to 1.37, turn on [`ResourceOptions::partial_limits`].
     pub fn limits(&self) -> Map<Quantity> {
         self.spec.limits()
     }

@@ -126,7 +126,7 @@ impl PodSpec {
     /// ```
     /// use k8s_types::api::core::v1::{Node, PodSpec};
     ///
-    /// let spec = PodSpec { node_selector: [("disk", "ssd")].into(), ..Default::default() };
+    /// let spec = k8s_types::new!(PodSpec { node_selector: [("disk", "ssd")].into() });
     /// assert_eq!(spec.matches_node(&Node::default()), Ok(false));
     /// ```
     pub fn matches_node(&self, node: &Node) -> Result<bool, SelectorError> {

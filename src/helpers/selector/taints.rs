@@ -11,8 +11,8 @@ impl Toleration {
     /// ```
     /// use k8s_types::api::core::v1::{Taint, Toleration};
     ///
-    /// let taint = Taint { key: "sla".into(), value: "950".into(), effect: "NoSchedule".into(), ..Default::default() };
-    /// let toleration = Toleration { operator: "Gt".into(), value: "900".into(), ..Default::default() };
+    /// let taint = k8s_types::new!(Taint { key: "sla".into(), value: "950".into(), effect: "NoSchedule".into() });
+    /// let toleration = k8s_types::new!(Toleration { operator: "Gt".into(), value: "900".into() });
     /// assert!(toleration.tolerates(&taint));
     /// ```
     pub fn tolerates(&self, taint: &Taint) -> bool {
@@ -46,7 +46,7 @@ impl PodSpec {
     /// use k8s_types::api::core::v1::{Node, PodSpec, Taint};
     ///
     /// let mut node = Node::default();
-    /// node.spec.taints.push(Taint { key: "spot".into(), effect: "PreferNoSchedule".into(), ..Default::default() });
+    /// node.spec.taints.push(k8s_types::new!(Taint { key: "spot".into(), effect: "PreferNoSchedule".into() }));
     /// let spec = PodSpec::default();
     /// let may_run = spec.untolerated_taints(&node).all(|taint| taint.effect == "PreferNoSchedule");
     /// assert!(may_run && !spec.tolerates(&node.spec.taints[0]));

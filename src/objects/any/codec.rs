@@ -41,6 +41,7 @@ impl sealed::Encode for AnyObject {
     fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
         match &self.0 {
             Inner::Typed(Typed { message, info, .. }) if info.has_protobuf => {
+                crate::objects::protobuf::check_nothing_is_lost(&**message)?;
                 envelope::seal_message(writer, &**message)
             }
             _ => {
@@ -57,7 +58,7 @@ impl sealed::Encode for AnyObject {
 impl Serialize for AnyObject {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
-            Inner::Typed(Typed { message, new, .. }) => emit::styled_message(&**message, *new, None, serializer),
+            Inner::Typed(Typed { message, new, .. }) => emit::any_message(&**message, *new, serializer),
             Inner::Dynamic(object) => object.serialize(serializer),
         }
     }

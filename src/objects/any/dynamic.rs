@@ -148,8 +148,7 @@ fn with_member(object: &[u8], key: &str, mut value: Option<&[u8]>) -> RawJson {
     let mut write = |key: &str, value: Option<&[u8]>| {
         if let Some(value) = value {
             writer.key(key);
-            writer.out.extend_from_slice(value);
-            writer.literal(",");
+            writer.verbatim(value);
         }
     };
     for member in Node::of(object).members() {
@@ -157,8 +156,7 @@ fn with_member(object: &[u8], key: &str, mut value: Option<&[u8]>) -> RawJson {
     }
     write(key, value);
     writer.close(b'}');
-    writer.out.pop();
-    RawJson::new(writer.out)
+    RawJson::new(writer.into_text())
 }
 
 impl HasMetadata for DynamicObject {

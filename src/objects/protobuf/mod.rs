@@ -6,7 +6,8 @@ use self::envelope::Envelope;
 use crate::codecs::protobuf::writer::Writer;
 use crate::messages::traits::{ApiMessage, Kind};
 use crate::objects::Error;
-use crate::schema::{DecodeOptions, KindInfo, Reflect};
+use crate::schema::{DecodeOptions, Format, KindInfo, Reflect, reflect::unknown};
+use crate::syntax::Location;
 
 /// Pairs for prost-build's `extern_path`, so that your own `.proto` files can import Kubernetes types.
 ///
@@ -34,7 +35,7 @@ impl<T: sealed::AlwaysEncode> AlwaysEncode for T {}
 impl<T: sealed::Encode> Encode for T {}
 
 pub(crate) mod sealed {
-    use super::{DecodeOptions, Envelope, Error, KindInfo, Writer};
+    use super::{DecodeOptions, Envelope, Error, KindInfo, Reflect, Writer};
 
     pub trait Decode: Sized {
         /// `None` when any kind will do.
@@ -52,6 +53,10 @@ pub(crate) mod sealed {
     pub trait AlwaysEncode {
         #[doc(hidden)]
         fn seal<'a>(&'a self, writer: &mut Writer<'a>);
+        #[doc(hidden)]
+        fn as_message(&self) -> Option<&dyn Reflect> {
+            None
+        }
     }
 }
 
@@ -74,10 +79,15 @@ impl<T: Kind + ApiMessage + prost::Message> sealed::AlwaysEncode for T {
     fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
         envelope::seal_message(writer, self);
     }
+
+    fn as_message(&self) -> Option<&dyn Reflect> {
+        Some(self)
+    }
 }
 
 impl<T: sealed::AlwaysEncode> sealed::Encode for T {
     fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+        self.as_message().map_or(Ok(()), check_nothing_is_lost)?;
         self.seal(writer);
         Ok(())
     }
@@ -96,21 +106,31 @@ pub fn from_slice_with<T: Decode>(input: &[u8], options: &DecodeOptions) -> Resu
     T::from_envelope(&Envelope::open(input)?, options)
 }
 
-/// Encodes a kind or a packed object, as Go does. Unknown fields that came from JSON are left out.
+/// Encodes a kind or a packed object, as Go does. Unknown fields that came from JSON have no protobuf form and
+/// are left out; [`try_to_vec`] fails on them.
 pub fn to_vec<T: AlwaysEncode>(object: &T) -> Vec<u8> {
     let mut writer = Writer::new();
     object.seal(&mut writer);
     writer.finish()
 }
 
-/// [`to_vec`] for an object whose kind may have no protobuf form.
+/// [`to_vec`] that loses nothing, and also takes an object whose kind may have no protobuf form.
 ///
 /// # Errors
-/// [`Error::NoProtobuf`] for a custom resource or a Table.
+/// [`Error::NoProtobuf`] for a custom resource or a Table. [`Error::InvalidValue`] for an unknown field that came from
+/// JSON; to do without those, call [`drop_unknown_fields`](ApiMessage::drop_unknown_fields) first.
 pub fn try_to_vec<T: Encode>(object: &T) -> Result<Vec<u8>, Error> {
     let mut writer = Writer::new();
     object.write_enveloped(&mut writer)?;
     Ok(writer.finish())
+}
+
+pub(crate) fn check_nothing_is_lost(message: &dyn Reflect) -> Result<(), Error> {
+    let Some(field) = unknown::list(message).into_iter().find(|field| field.format == Format::Json) else {
+        return Ok(());
+    };
+    let message = "this unknown field came from JSON, and protobuf would lose it".into();
+    Err(Error::InvalidValue { message, location: Location::at_path(field.path) })
 }
 
 pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {

@@ -17,7 +17,7 @@ use crate::values::Str;
 /// use k8s_types::api::core::v1::{Pod, PodList};
 /// use k8s_types::protobuf;
 ///
-/// let body = protobuf::to_vec(&PodList { items: vec![Pod::default(); 3], ..Default::default() });
+/// let body = protobuf::to_vec(&k8s_types::new!(PodList { items: vec![Pod::default(); 3] }));
 /// let (mut decoder, mut count) = (protobuf::ListDecoder::<Pod>::new(), 0);
 /// for chunk in body.chunks(100) {
 ///     decoder.push(chunk);

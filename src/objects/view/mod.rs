@@ -10,7 +10,7 @@
 //!
 //! let mut pod = Pod::default();
 //! pod.metadata.labels.insert("app", "web".into());
-//! let body = protobuf::to_vec(&PodList { items: vec![pod.clone()], ..Default::default() });
+//! let body = protobuf::to_vec(&k8s_types::new!(PodList { items: vec![pod.clone()] }));
 //!
 //! for item in PodListView::from_slice(&body)?.items()? {
 //!     let item = item?;

@@ -196,6 +196,11 @@ impl Document {
         self.whole.source.is_json
     }
 
+    /// Whether it was written as YAML, and is no part of another document.
+    pub(crate) fn is_whole_yaml(&self) -> bool {
+        !self.is_json() && self.path.is_empty()
+    }
+
     /// Moves a place in this document's JSON to the text of the stream.
     fn locate(&self, place: Place) -> Place {
         let offset = place.offset.filter(|offset| *offset < self.range.len()).unwrap_or(0);

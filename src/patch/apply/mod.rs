@@ -24,13 +24,11 @@ pub use self::path::{FieldPathError, FieldPathProblem};
 use self::path::{GivenPath, find_item};
 use super::body::{Patch, PatchType};
 use super::layout::{self, Layout};
-use crate::codecs::{json::Style, serde_impls::emit};
-use crate::messages::traits::ApiMessage;
+use crate::codecs::json::Style;
 use crate::objects::{Error, json};
-use crate::schema::reflect::new_message;
 use crate::syntax::{Location, Step};
 
-/// Metadata that the server only compares. It is sent when it is claimed.
+/// Metadata that the server only compares.
 const PRECONDITIONS: [&str; 2] = ["resourceVersion", "uid"];
 const SERVER_OWNED: [&str; 6] =
     ["generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "selfLink", "managedFields"];
@@ -51,7 +49,7 @@ const IDENTITY: [&str; 2] = ["name", "namespace"];
 /// let patch = ApplyConfiguration::new(&pod)?.claim("spec.hostNetwork")?.into_patch();
 /// assert_eq!(
 ///     *patch.as_value(),
-///     json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"},
+///     json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web", "resourceVersion": "41"},
 ///            "spec": {"priority": 0, "hostNetwork": false}})
 /// );
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -61,19 +59,21 @@ pub struct ApplyConfiguration {
     body: Value,
     /// The object with its zeros, where `claim` looks values up. Its lists line up with those of `body`.
     source: Value,
-    pub(crate) is_status: bool,
+    is_status: bool,
 }
 
 impl ApplyConfiguration {
     /// Claims what is set in an object, less its status and the metadata that the server owns.
     ///
-    /// In this crate's types, a value field at zero is left out and a `Some` is kept, whatever it holds. Any other
-    /// type claims what it serializes, except `null`.
+    /// In this crate's types, a plain field at zero is left out unless it [was written](crate::new), and a `Some` is
+    /// kept, whatever it holds. Any other type claims what it serializes, except `None`.
+    ///
+    /// A `resourceVersion` or a `uid` is sent too, so the apply fails if the object has changed or been replaced since.
     ///
     /// # Errors
     /// If the object cannot be encoded, or has no `apiVersion` or `kind`.
     pub fn new<T: Serialize + ?Sized>(object: &T) -> Result<Self, Error> {
-        Self::from_json(&json::append(object, Style::Sparse, Vec::new())?, &json::to_vec(object)?, false)
+        Self::from_json(&json::append(object, Style::Apply, Vec::new())?, &json::to_vec(object)?, false)
     }
 
     /// Claims what is set in an object's status, for the `status` subresource.
@@ -81,7 +81,7 @@ impl ApplyConfiguration {
     /// # Errors
     /// As for [`Self::new`].
     pub fn status<T: Serialize + ?Sized>(object: &T) -> Result<Self, Error> {
-        Self::from_json(&json::append(object, Style::Sparse, Vec::new())?, &json::to_vec(object)?, true)
+        Self::from_json(&json::append(object, Style::Apply, Vec::new())?, &json::to_vec(object)?, true)
     }
 
     fn from_json(sparse: &[u8], full: &[u8], is_status: bool) -> Result<Self, Error> {
@@ -95,7 +95,8 @@ impl ApplyConfiguration {
             members.retain(|key, _| is_in_scope(key, is_status));
         }
         if let Some(metadata) = body.get_mut("metadata").and_then(Value::as_object_mut) {
-            metadata.retain(|key, _| is_metadata_in_scope(key, is_status));
+            metadata
+                .retain(|key, value| is_metadata_in_scope(key, is_status) && !(is_precondition(key) && *value == ""));
         }
         let layout = Layout::of_object(&body);
         tidy(&mut body, layout);
@@ -107,8 +108,6 @@ impl ApplyConfiguration {
     }
 
     /// Also claims the field at a [path](self#paths), although it is zero.
-    ///
-    /// Claiming `metadata.resourceVersion` or `metadata.uid` sends it, so that the apply fails if it is out of date.
     ///
     /// # Errors
     /// For a field that the type does not have, an item or a map key that the object does not have, and a path to or
@@ -181,11 +180,16 @@ impl ApplyConfiguration {
     fn check_scope(&self, path: &GivenPath<'_>) -> Result<(), FieldPathError> {
         match (path.member(0), path.member(1)) {
             (Some(key), _) if !is_in_scope(key, self.is_status) => Err(path.error(0, FieldPathProblem::OutOfScope)),
-            (Some("metadata"), Some(key)) if !is_metadata_in_scope(key, self.is_status) && !is_precondition(key) => {
+            (Some("metadata"), Some(key)) if !is_metadata_in_scope(key, self.is_status) => {
                 Err(path.error(1, FieldPathProblem::OutOfScope))
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether it is for the `status` subresource.
+    pub fn is_status(&self) -> bool {
+        self.is_status
     }
 
     /// The body as it stands.
@@ -221,7 +225,7 @@ fn is_precondition(key: &str) -> bool {
 }
 
 fn is_metadata_in_scope(key: &str, is_status: bool) -> bool {
-    if is_status { IDENTITY.contains(&key) } else { !SERVER_OWNED.contains(&key) && !is_precondition(key) }
+    if is_status { IDENTITY.contains(&key) || is_precondition(key) } else { !SERVER_OWNED.contains(&key) }
 }
 
 /// What to claim for a member that was left out. `source` is its value in the object.
@@ -235,10 +239,11 @@ fn missing_member(parent: Layout, key: &str, source: Option<&Value>) -> Result<V
     }
 }
 
-/// Drops `null` members, and puts back the list keys that are zero: the server refuses an item without its key.
+/// Drops the `null`s of built-in fields, and puts back the list keys that are zero: the server refuses an item without
+/// its key. In a custom resource `null` may be a value.
 fn tidy(value: &mut Value, layout: Layout) {
     match value {
-        _ if matches!(layout, Layout::Raw) => {}
+        _ if matches!(layout, Layout::Raw | Layout::Unknown) => {}
         Value::Object(members) => {
             // In a map of a built-in kind, `null` is a value that the caller put there.
             members.retain(|_, member| !member.is_null() || matches!(layout, Layout::Map(_)));
@@ -258,41 +263,5 @@ fn tidy(value: &mut Value, layout: Layout) {
             }
         }
         _ => {}
-    }
-}
-
-/// Serializes a message without its value fields that are at zero, under any serializer.
-///
-/// Unlike [`ApplyConfiguration`], it keeps the status and all metadata, and adds no list keys. Outside a kind, a
-/// condition keeps its empty message, which a CRD's schema requires.
-///
-/// ```
-/// use k8s_types::api::core::v1::ServicePort;
-/// use k8s_types::patch::apply::Sparse;
-///
-/// let port = ServicePort { port: 80, ..Default::default() };
-/// assert_eq!(serde_json::to_string(&port)?, r#"{"port":80,"targetPort":0}"#);
-/// assert_eq!(serde_json::to_string(&Sparse(&port))?, r#"{"port":80}"#);
-/// # Ok::<(), serde_json::Error>(())
-/// ```
-pub struct Sparse<'a, T>(pub &'a T);
-
-impl<T: ApiMessage> Serialize for Sparse<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        emit::styled_message(self.0, new_message::<T>, Some(Style::Sparse), serializer)
-    }
-}
-
-impl<T> Clone for Sparse<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Sparse<'_, T> {}
-
-impl<T> fmt::Debug for Sparse<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Sparse<{}>", std::any::type_name::<T>())
     }
 }

@@ -181,3 +181,11 @@ fn too_deep(value: &Value, levels: usize) -> Option<FieldPath<'_>> {
         _ => None,
     }
 }
+
+/// What it means that a patch's target lacks a member.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Absent {
+    Missing,
+    /// The target is what is set in a struct, so a server may have a zero there.
+    MayBeZero,
+}

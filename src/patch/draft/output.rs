@@ -13,16 +13,12 @@ impl Draft<'_> {
     pub(in crate::patch) fn to_text(&self, expected_len: usize) -> Vec<u8> {
         let mut writer = Writer::new(Vec::with_capacity(expected_len), Style::Go);
         self.write(&mut writer);
-        writer.out.pop();
-        writer.out
+        writer.into_text()
     }
 
     fn write(&self, writer: &mut Writer) {
         match self {
-            Self::Text(text) => {
-                writer.out.extend_from_slice(text);
-                writer.literal(",");
-            }
+            Self::Text(text) => writer.verbatim(text),
             Self::Value(value) => write_value(value, writer),
             Self::Object(members) => {
                 writer.literal("{");

@@ -276,5 +276,5 @@ fn indent_of(lead: &[u8]) -> &[u8] {
 fn quoted_key(key: &str) -> Vec<u8> {
     let mut writer = Writer::default();
     writer.key(key);
-    writer.out
+    writer.into_text()
 }

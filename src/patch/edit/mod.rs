@@ -71,7 +71,8 @@ pub enum EditError {
         /// The first field that would differ.
         path: String,
     },
-    /// The YAML is written in a way that the edit cannot be worked into. [`Editor::to_yaml`] does not need to.
+    /// The YAML is written in a way that the edit cannot be worked into. To write it anew, give the editor to
+    /// `yaml::to_string`.
     #[error("{}the edit cannot be made without rewriting the whole document", prefix(path))]
     #[non_exhaustive]
     Unwritable {
@@ -141,12 +142,16 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
         Ok(json::from_slice(&self.to_json()?)?)
     }
 
-    /// The edited document as [`yaml::to_string`](crate::yaml::to_string) writes it.
+    /// The edited document as YAML.
     ///
-    /// Values are kept. Comments, key order, anchors and quoting are not; for those, see [`Self::to_source`].
+    /// If it was read from YAML, this is [`Self::to_source`], which keeps comments, key order and quoting. JSON comes
+    /// out as [`yaml::to_string`](crate::yaml::to_string) writes it, and so does one item of a list.
     #[cfg(feature = "yaml")]
     pub fn to_yaml(&self) -> Result<String, EditError> {
-        Ok(crate::objects::yaml::to_string(&self.to_raw()?)?)
+        match &self.document {
+            Some(document) if document.is_whole_yaml() => self.to_source(),
+            _ => Ok(crate::objects::yaml::to_string(&self.to_raw()?)?),
+        }
     }
 
     /// The document as it was written, with only the lines of the edits changed.
@@ -195,7 +200,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Editor<T> {
             return Ok((self.original.clone(), Operations::default()));
         }
         let reread = |text: &[u8]| encode(&json::from_slice_with::<T>(text, &self.options)?, Style::Go);
-        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::OnlyRequired)?], &reread)
+        merge(&self.original, [&self.before, &after, &encode(&self.object, Style::Set)?], &reread)
     }
 }
 

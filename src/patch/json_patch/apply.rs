@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::patch::{draft::Draft, draft::MAX_DEPTH, draft::Scalar, draft::Shape, error::PatchError};
+use crate::patch::body::Patch;
+use crate::patch::draft::{Absent, Draft, MAX_DEPTH, Scalar, Shape};
+use crate::patch::error::PatchError;
 use crate::schema::DecodeOptions;
 use crate::syntax::Limit;
 
@@ -14,19 +16,19 @@ const TABLE_SIZE: usize = 640;
 
 pub(in crate::patch) fn apply<'a>(
     document: Draft<'a>,
-    patch: &'a Value,
-    is_lenient: bool,
+    patch: &'a Patch,
+    absent: Absent,
 ) -> Result<Draft<'a>, PatchError> {
-    let Value::Array(operations) = patch else {
+    let Value::Array(operations) = patch.as_value() else {
         return Err(PatchError::Invalid {
             path: String::new(),
             message: "a JSON patch is a list of operations".into(),
         });
     };
-    let mut budget = Budget { inputs: [document.clone(), Draft::Value(patch)], limit: None, spent: 0 };
+    let mut budget = Budget { inputs: [document.clone(), Draft::Value(patch.as_value())], limit: None, spent: 0 };
     let mut document = document;
     for (position, body) in operations.iter().enumerate() {
-        Operation { position, body, is_lenient }.run(&mut document, &mut budget)?;
+        Operation { position, body, absent, is_strict: patch.is_strict }.run(&mut document, &mut budget)?;
     }
     Ok(document)
 }
@@ -99,17 +101,24 @@ impl<'a> Pointer<'a> {
 struct Operation<'a> {
     position: usize,
     body: &'a Value,
-    is_lenient: bool,
+    absent: Absent,
+    is_strict: bool,
 }
 
 impl<'a> Operation<'a> {
     fn run(&self, document: &mut Draft<'a>, budget: &mut Budget<'a>) -> Result<(), PatchError> {
         let name = self.field("op")?.as_str().unwrap_or_default();
         let to = self.pointer("path")?;
+        if self.absent == Absent::MayBeZero {
+            if name == "test" {
+                return Ok(());
+            }
+            self.fill_in_zeros(document, &to);
+        }
         match name {
             "add" => self.add(document, &to, self.value_for(&to)?),
             "remove" => self.remove(document, &to).map(drop),
-            "replace" if self.is_lenient && self.is_in_object(document, &to) => {
+            "replace" if !self.is_strict && self.is_in_object(document, &to) => {
                 self.add(document, &to, self.value_for(&to)?)
             }
             "replace" => {
@@ -138,14 +147,24 @@ impl<'a> Operation<'a> {
         }
     }
 
-    /// A position in a list, of which there are `count`.
-    fn index(&self, token: &str, count: usize) -> Option<usize> {
-        if self.is_lenient {
-            let position: isize = token.parse().ok()?;
-            return usize::try_from(position).ok().or(count.checked_add_signed(position));
+    /// Adds the members on the way to a place. The patch has passed on Go's JSON, so they are zeros that Go writes.
+    fn fill_in_zeros(&self, mut node: &mut Draft<'a>, to: &Pointer<'a>) {
+        for token in &to.tokens {
+            if let Draft::Object(members) = node.open()
+                && members.get_mut(&**token).is_none()
+            {
+                members.insert(token.clone(), Draft::Object(Default::default()));
+            }
+            let Some(inner) = self.find(node, std::slice::from_ref(token)) else { return };
+            node = inner;
         }
+    }
+
+    /// A position in a list, of which there are `count`. To a server, a negative one counts from the end.
+    fn index(&self, token: &str, count: usize) -> Option<usize> {
         let is_plain = token.bytes().all(|byte| byte.is_ascii_digit()) && (token == "0" || !token.starts_with('0'));
-        token.parse().ok().filter(|_| is_plain)
+        let position: isize = token.parse().ok().filter(|_| is_plain || !self.is_strict)?;
+        usize::try_from(position).ok().or(count.checked_add_signed(position))
     }
 
     fn find<'n>(&self, root: &'n mut Draft<'a>, tokens: &[Cow<'a, str>]) -> Option<&'n mut Draft<'a>> {

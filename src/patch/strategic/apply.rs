@@ -5,21 +5,18 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::lookup::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, Schema};
-use crate::patch::{draft::Draft, draft::Object, draft::Shape, draft::Trail, error::PatchError};
-use crate::schema::{KindInfo, MessageInfo};
+use crate::patch::{draft::Absent, draft::Draft, draft::Object, draft::Shape, draft::Trail, error::PatchError};
+use crate::schema::MessageInfo;
 
 pub(super) type Members = Map<String, Value>;
-
-pub(in crate::patch) fn apply<'a>(kind: &KindInfo, live: Draft<'a>, patch: &'a Value) -> Result<Draft<'a>, PatchError> {
-    apply_to_message(kind.message, live, patch)
-}
 
 pub(in crate::patch) fn apply_to_message<'a>(
     message: &'static MessageInfo,
     live: Draft<'a>,
     patch: &'a Value,
+    absent: Absent,
 ) -> Result<Draft<'a>, PatchError> {
-    let mut merger = Merger { trail: Trail::default() };
+    let mut merger = Merger { trail: Trail::default(), absent };
     match (live.shape(), patch) {
         (Shape::Object, Value::Object(patch)) => merger.object(live, patch, Schema::of_message(Some(message))),
         (Shape::Object, _) => Err(merger.trail.invalid("a strategic merge patch is an object")),
@@ -30,6 +27,7 @@ pub(in crate::patch) fn apply_to_message<'a>(
 /// The trail follows the patch.
 pub(super) struct Merger<'a> {
     pub(super) trail: Trail<'a>,
+    absent: Absent,
 }
 
 impl<'a> Merger<'a> {
@@ -82,6 +80,13 @@ impl<'a> Merger<'a> {
         value: &'a Value,
         schema: Schema,
     ) -> Result<Option<Draft<'a>>, PatchError> {
+        // Here a struct's JSON differs from a server's: that has empty structs, and no empty lists.
+        let live = match live {
+            _ if self.absent == Absent::Missing => live,
+            None if schema.holds_struct(key) => Some(Draft::Object(Object::new())),
+            Some(Draft::Text(b"[]")) if schema.list(key).is_some() => None,
+            _ => live,
+        };
         match (live, value) {
             (_, Value::Null) => Ok(None),
             (Some(live), Value::Object(patch)) if live.shape() == Shape::Object => {

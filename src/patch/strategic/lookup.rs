@@ -43,6 +43,12 @@ impl Schema {
         message.field(key).or_else(|| message.fields.iter().find(|field| field.json_name.eq_ignore_ascii_case(key)))
     }
 
+    /// Whether the member is a struct that Go writes even at zero.
+    pub(super) fn holds_struct(self, key: &str) -> bool {
+        let field = self.0.and_then(|message| message.field(key));
+        field.is_some_and(|it| it.shape == Shape::Value && Self::of_message(it.message()).is_struct())
+    }
+
     /// `None` where a server refuses to merge two objects.
     pub(super) fn object(self, key: &str) -> Option<Field> {
         let field = self.field(key)?;

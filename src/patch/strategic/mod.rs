@@ -25,9 +25,9 @@ mod reconcile;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(super) use self::apply::{apply as apply_to_draft, apply_to_message};
+pub(super) use self::apply::apply_to_message;
 use super::body::{Patch, PatchType};
-use super::draft::{Change, Draft, Scalar, Trail};
+use super::draft::{Absent, Change, Draft, Scalar, Trail};
 use super::encoding::Document;
 use super::error::PatchError;
 use crate::codecs::json::{Style, type_meta};
@@ -48,14 +48,15 @@ pub fn diff_slices(kind: &KindInfo, original: &[u8], modified: &[u8]) -> Result<
 /// [`Patch::apply_to_value`] for a given kind.
 pub fn apply_to_value(kind: &KindInfo, target: &mut Value, patch: &Value) -> Result<bool, PatchError> {
     Draft::from_value(patch)?;
-    let change = Change::between(target, &apply_to_draft(kind, Draft::from_value(target)?, patch)?)?;
+    let change =
+        Change::between(target, &apply_to_message(kind.message, Draft::from_value(target)?, patch, Absent::Missing)?)?;
     Ok(Change::commit(change, target))
 }
 
 /// [`Patch::apply_to_slice`] for a given kind.
 pub fn apply_to_slice(kind: &KindInfo, target: &[u8], patch: &Value) -> Result<Vec<u8>, PatchError> {
     Draft::from_value(patch)?;
-    Ok(apply_to_draft(kind, Draft::from_text(target)?, patch)?.to_text(target.len() + 256))
+    Ok(apply_to_message(kind.message, Draft::from_text(target)?, patch, Absent::Missing)?.to_text(target.len() + 256))
 }
 
 /// The patch that `kubectl apply` sends. It brings `current` in line with `modified`, deletes what `original` had and
@@ -69,9 +70,9 @@ pub fn apply_to_slice(kind: &KindInfo, target: &[u8], patch: &Value) -> Result<V
 /// use k8s_types::patch::strategic;
 /// use serde_json::json;
 ///
-/// let original = ConfigMap { data: [("mode", "a"), ("old", "x")].into(), ..Default::default() };
-/// let modified = ConfigMap { data: [("mode", "b")].into(), ..Default::default() };
-/// let current = ConfigMap { data: [("mode", "a"), ("old", "x"), ("theirs", "y")].into(), ..Default::default() };
+/// let original = k8s_types::new!(ConfigMap { data: [("mode", "a"), ("old", "x")].into() });
+/// let modified = k8s_types::new!(ConfigMap { data: [("mode", "b")].into() });
+/// let current = k8s_types::new!(ConfigMap { data: [("mode", "a"), ("old", "x"), ("theirs", "y")].into() });
 /// let patch = strategic::three_way(&original, &modified, &current, false)?;
 /// assert_eq!(patch.as_value(), &json!({"data": {"mode": "b", "old": null}}));
 /// # Ok::<(), k8s_types::patch::PatchError>(())
@@ -86,7 +87,7 @@ pub fn three_way<T: Serialize + 'static>(
     current: &T,
     overwrite: bool,
 ) -> Result<Patch, PatchError> {
-    let (original, modified) = (Document::of(original, Style::Tidy)?, Document::of(modified, Style::Tidy)?);
+    let (original, modified) = (Document::of(original, Style::Set)?, Document::of(modified, Style::Set)?);
     let current = Document::of(current, Style::Go)?;
     let drafts = [original.draft()?, modified.draft()?, current.draft()?];
     three_way_of_drafts(kind_of(&drafts)?, drafts, overwrite)

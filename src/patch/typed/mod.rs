@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::body::{Patch, PatchType};
 use super::documents::diff_drafts;
-use super::draft::{Draft, Trail};
+use super::draft::{Absent, Draft, Trail};
 use super::encoding::{Document, checked, encode, encode_as_it_is};
 use super::error::PatchError;
 use super::merge;
@@ -33,7 +33,7 @@ fn is_built_in(text: &[u8]) -> bool {
 /// use k8s_types::api::core::v1::ConfigMap;
 /// use k8s_types::patch::{self, PatchType};
 ///
-/// let original = ConfigMap { data: [("mode", "slow")].into(), ..Default::default() };
+/// let original = k8s_types::new!(ConfigMap { data: [("mode", "slow")].into() });
 /// let patch = patch::diff(PatchType::Merge, &original, &ConfigMap::default())?;
 /// assert_eq!(patch.to_vec(), br#"{"data":null}"#);
 /// # Ok::<(), k8s_types::patch::PatchError>(())
@@ -50,7 +50,7 @@ pub fn diff<T: Serialize + DeserializeOwned + 'static>(
     let old = Document::of(original, Style::Go)?;
     // A server fills in no zero structs for a custom resource, and an operation cannot enter one that is absent.
     if patch_type == PatchType::Json && matches!(&old, Document::Text(text) if !is_built_in(text)) {
-        let (old, new) = (encode(original, Style::OnlyRequired)?, encode(modified, Style::OnlyRequired)?);
+        let (old, new) = (encode(original, Style::Set)?, encode(modified, Style::Set)?);
         return diff_drafts(patch_type, &checked(&old)?, &checked(&new)?, Trail::default());
     }
     match (old, Document::of(modified, Style::Go)?) {
@@ -91,7 +91,8 @@ impl Patch {
     /// Patches one of this crate's kinds, an [`AnyObject`](crate::AnyObject), or any other serde type, and says
     /// whether it changed.
     ///
-    /// This crate's structs keep the unknown fields that they have from protobuf, also inside your own type.
+    /// This crate's structs keep the unknown fields that they have from protobuf, also inside your own type. A zero that
+    /// the patch writes counts as [set](crate::new).
     ///
     /// # Errors
     /// If the patch is malformed, its result is not a `T`, or unknown fields would be lost. The target is then as
@@ -100,26 +101,34 @@ impl Patch {
         if let Some(value) = (target as &mut dyn Any).downcast_mut() {
             return self.apply_to_value(value);
         }
-        patch_through_json(target, self.patch_type(), |old| {
-            Ok(self.apply_to_draft(checked(old)?)?.to_text(old.len() + 256))
+        let patched = |old: &[u8], absent| Ok(self.apply_to_draft(checked(old)?, absent)?.to_text(old.len() + 256));
+        // A JSON patch can tell a zero from what is absent, so whether it applies is decided on a server's JSON.
+        let as_on_a_server = match self.patch_type() {
+            PatchType::Json => Some(patched(&encode_as_it_is(target, Style::Go)?, Absent::Missing)?),
+            _ => None,
+        };
+        patch_through_json(target, self.patch_type(), |old| match (patched(old, Absent::MayBeZero), as_on_a_server) {
+            (Err(_), Some(text)) => Ok(text),
+            (outcome, _) => outcome,
         })
     }
 }
 
-/// Replaces `target` with what `patch` makes of its JSON, and says whether that differs.
+/// Replaces `target` with what `patch` makes of the JSON of what is set in it, and says whether a value changed.
 pub(super) fn patch_through_json<T: Serialize + DeserializeOwned>(
     target: &mut T,
     patch_type: PatchType,
     patch: impl FnOnce(&[u8]) -> Result<Vec<u8>, PatchError>,
 ) -> Result<bool, PatchError> {
-    let (old, originals) = embedded::survey(patch_type, &|| encode_as_it_is(target, Style::Go))?;
+    let (old, originals) = embedded::survey(patch_type, &|| encode_as_it_is(target, Style::Set))?;
     let patched = patch(&old)?;
     let decode = || json::from_slice::<T>(&patched).map_err(PatchError::without_position);
     let patched = originals.clone().map_or_else(decode, |originals| observed_by(originals, decode))?;
-    if checked(&encode_as_it_is(&patched, Style::Go)?)?.equals(&Draft::Text(&old)) {
-        return Ok(false);
+    let is_same = |new: &[u8], old: &[u8]| Ok::<_, PatchError>(checked(new)?.equals(&Draft::Text(old)));
+    let is_changed = !is_same(&encode_as_it_is(&patched, Style::Go)?, &encode_as_it_is(target, Style::Go)?)?;
+    if is_changed || !is_same(&encode_as_it_is(&patched, Style::Set)?, &old)? {
+        originals.map_or(Ok(()), |originals| originals.check())?;
+        *target = patched;
     }
-    originals.map_or(Ok(()), |originals| originals.check())?;
-    *target = patched;
-    Ok(true)
+    Ok(is_changed)
 }

@@ -118,7 +118,7 @@ impl<'a> Copier<'a> {
 pub(super) fn text(value: Ref<'_>) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new(), Style::Go);
     writer.value(value);
-    writer.out
+    writer.into_text()
 }
 
 #[derive(Clone, Copy)]

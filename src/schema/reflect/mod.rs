@@ -3,6 +3,7 @@
 pub(crate) mod compare;
 mod containers;
 pub(crate) mod debug;
+pub(crate) mod set;
 pub(crate) mod unknown;
 
 use std::any::Any;

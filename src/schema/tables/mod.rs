@@ -94,6 +94,8 @@ pub struct Rules {
     pub(crate) default_json: Option<&'static str>,
     /// `Debug` hides the value.
     pub(crate) secret: bool,
+    /// Plain serde writes it even if it is not set.
+    pub(crate) always_sent: bool,
 }
 
 impl Rules {
@@ -107,6 +109,7 @@ impl Rules {
         map_type: None,
         default_json: None,
         secret: false,
+        always_sent: false,
     };
 }
 

@@ -119,7 +119,10 @@ impl<'a, V> VacantEntry<'a, V> {
 
 impl<V: fmt::Debug> fmt::Debug for OccupiedEntry<'_, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("OccupiedEntry").field(self.key()).field(self.get()).finish()
+        f.debug_tuple("OccupiedEntry")
+            .field(self.key())
+            .field(&crate::values::last_applied::Shown(self.key(), self.get()))
+            .finish()
     }
 }
 

@@ -7,15 +7,12 @@ use super::storage::Either;
 use crate::values::Str;
 
 /// The entries of a [`Map`], from [`Map::iter`].
-#[derive(Debug)]
 pub struct Iter<'a, V>(pub(super) Pairs<'a, V>);
 
 /// The entries of a [`Map`], from [`Map::iter_mut`].
-#[derive(Debug)]
 pub struct IterMut<'a, V>(pub(super) slice::IterMut<'a, (Str, V)>);
 
 /// The owned entries of a [`Map`].
-#[derive(Debug)]
 pub struct IntoIter<V>(vec::IntoIter<(Str, V)>);
 
 pub(super) type Pairs<'a, V> = Either<slice::Iter<'a, (Str, V)>, (&'a [(Str, V)], btree_map::Values<'a, Str, usize>)>;
@@ -109,3 +106,15 @@ impl<'a, V> IntoIterator for &'a mut Map<V> {
         self.iter_mut()
     }
 }
+
+/// The entries are not shown, since one may be a copy of a Secret.
+macro_rules! debug {
+    ($($name:ident $(<$life:lifetime>)?),*) => {$(
+        impl<V> std::fmt::Debug for $name<$($life,)? V> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+debug!(Iter<'_>, IterMut<'_>, IntoIter);

@@ -14,7 +14,7 @@ pub use entry::{Entry, OccupiedEntry, VacantEntry};
 pub use iter::{IntoIter, Iter, IterMut};
 use storage::{Either, Storage};
 
-use crate::values::Str;
+use crate::values::{Str, last_applied::Shown};
 
 /// A map with string keys, sorted by byte, that spends no memory beyond its entries unless it is large and edited.
 ///
@@ -231,6 +231,6 @@ impl<V: Hash> Hash for Map<V> {
 
 impl<V: fmt::Debug> fmt::Debug for Map<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self).finish()
+        f.debug_map().entries(self.iter().map(|(key, value)| (key, Shown(key, value)))).finish()
     }
 }

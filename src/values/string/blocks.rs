@@ -70,8 +70,10 @@ impl Blocks {
             _ => self.start_block(text.len().saturating_add(more)),
         };
         // SAFETY: the block has room, and the text is a `str`.
-        let (start, rest) = unsafe { self.append(block, text.as_bytes()) };
-        Repr::outside(start, rest, Tag::Shared)
+        unsafe {
+            let (start, rest) = self.append(block, text.as_bytes());
+            Repr::outside(start, rest, Tag::Shared)
+        }
     }
 
     /// [`Self::store`] for 16 to 64 bytes of ASCII, if the current block has room. What `slot` held is not dropped.
@@ -80,8 +82,10 @@ impl Blocks {
         covering_windows(text.len())?;
         let block = self.current.filter(|_| text.len() <= self.size - self.used && is_ascii(text))?;
         // SAFETY: the block has room, and ASCII is UTF-8.
-        let (start, rest) = unsafe { self.append(block, text) };
-        slot.set_outside(start, rest, Tag::Shared);
+        unsafe {
+            let (start, rest) = self.append(block, text);
+            slot.set_outside(start, rest, Tag::Shared);
+        }
         Some(())
     }
 

@@ -56,12 +56,9 @@ impl Str {
         self.0.is_empty()
     }
 
-    /// Appends text. No spare capacity is kept, so build long texts in a `String`.
+    /// Appends text.
     pub fn push_str(&mut self, text: &str) {
-        let mut joined = String::from(std::mem::take(self));
-        joined.reserve_exact(text.len());
-        joined.push_str(text);
-        *self = joined.into();
+        self.0.push_str(text);
     }
 
     /// Appends one character.
@@ -299,6 +296,26 @@ impl fmt::Write for Str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn appending_moves_the_text_only_when_its_room_doubles() {
+        for start in [
+            Str::new(),
+            Str::from_static("static"),
+            "a".repeat(20).into(),
+            Strings::default().make(&"b".repeat(20), 99),
+        ] {
+            let (mut text, mut expected, mut moves) = (start.clone(), start.to_string(), 0);
+            for character in "aé€".chars().cycle().take(500) {
+                let before = text.as_ptr();
+                text.push(character);
+                expected.push(character);
+                moves += usize::from(before != text.as_ptr());
+            }
+            assert!(text == expected && text.clone() == expected && moves <= 8, "{moves}");
+            assert_eq!(String::from(text), expected);
+        }
+    }
 
     fn from_window(window: &[u8; WINDOW], len: usize) -> Option<Str> {
         let mut text = Str::new();

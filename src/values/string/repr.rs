@@ -1,14 +1,15 @@
-//! The storage behind [`Str`](super::Str): two words, in one of four forms.
+//! The storage behind [`Str`](super::Str): two words, in one of five forms.
 //!
 //! Invariant, by the tag in the last byte:
 //! - `0..=15`: the first `tag` bytes of the struct itself are UTF-8, and the rest before the tag are zero.
-//! - `Static`, `Owned`, `Shared`: `pointer` and the length in `rest` are a live, non-empty `str`. `Owned` is a leaked `Box<str>`.
+//! - Any other: `pointer` and the length in `rest` are a live, non-empty `str`. `Owned` is a leaked `Box<str>`.
+//!   `Grown` starts a leaked boxed slice whose length is the text's, rounded up to a power of two.
 //!   `Shared` lies in a [`Block`], starts the offset in `rest` after it, and holds one of its references.
 //!
 //! Only this module and `blocks` build one. `docs/performance.md` has what this gains.
 #![allow(unsafe_code)]
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::{self, NonNull};
 
 use super::blocks::Block;
@@ -39,7 +40,7 @@ union Word {
 #[rustfmt::skip]
 pub(super) enum Tag {
     L0, L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11, L12, L13, L14, L15,
-    Static, Owned, Shared,
+    Static, Owned, Shared, Grown,
 }
 
 // SAFETY: the text is immutable, and a block's count is atomic.
@@ -62,19 +63,51 @@ impl Repr {
     pub(super) const EMPTY: Self = Self { pointer: Word { bytes: [0; 8] }, rest: [0; 7], tag: Tag::L0 };
 
     /// `rest` is the length; for `Shared`, its low byte is the length and the next two are the offset.
+    ///
+    /// # Safety
+    /// The three hold the module's invariant for a string that is not inline.
     #[inline(always)]
-    pub(super) const fn outside(pointer: *const u8, rest: usize, tag: Tag) -> Self {
+    pub(super) const unsafe fn outside(pointer: *const u8, rest: usize, tag: Tag) -> Self {
         let [rest @ .., _] = (rest as u64).to_le_bytes();
         Self { pointer: Word { pointer }, rest, tag }
     }
 
     pub(super) const fn from_static(text: &'static str) -> Self {
-        if text.is_empty() { Self::EMPTY } else { Self::outside(text.as_ptr(), text.len(), Tag::Static) }
+        // SAFETY: the text is not empty, and lives for ever.
+        if text.is_empty() { Self::EMPTY } else { unsafe { Self::outside(text.as_ptr(), text.len(), Tag::Static) } }
     }
 
     pub(super) fn from_box(text: Box<str>) -> Self {
         let len = text.len();
-        Self::inline(&text).unwrap_or_else(|| Self::outside(Box::into_raw(text).cast(), len, Tag::Owned))
+        // SAFETY: the box is leaked, and is too long to be empty.
+        Self::inline(&text).unwrap_or_else(|| unsafe { Self::outside(Box::into_raw(text).cast(), len, Tag::Owned) })
+    }
+
+    /// The room doubles, so that appending takes constant time on average.
+    pub(super) fn push_str(&mut self, text: &str) {
+        let (old_len, len) = (self.len(), self.len() + text.len());
+        if text.is_empty() {
+            return;
+        }
+        if len <= INLINE_CAPACITY {
+            *self = Self::from_box([self.as_str(), text].concat().into());
+            return;
+        }
+        let is_in_place = self.tag == Tag::Grown && len <= old_len.next_power_of_two();
+        // SAFETY: either way `start` has room for `len` bytes, which end up as two `str`s, and is in a slice of the
+        // length that `Grown` needs. Nothing else refers to that slice.
+        unsafe {
+            let start: *mut u8 = if is_in_place {
+                self.pointer.pointer.cast_mut()
+            } else {
+                let start = Box::into_raw(Box::<[u8]>::new_uninit_slice(len.next_power_of_two())).cast();
+                ptr::copy_nonoverlapping(self.as_str().as_ptr(), start, old_len);
+                *self = Self::EMPTY;
+                start
+            };
+            ptr::copy_nonoverlapping(text.as_ptr(), start.add(old_len), text.len());
+            self.set_outside(start, len, Tag::Grown);
+        }
     }
 
     #[inline(always)]
@@ -111,8 +144,11 @@ impl Repr {
     }
 
     /// [`Self::outside`] in place, as two stores where an assignment takes five. What it held is not dropped.
+    ///
+    /// # Safety
+    /// As for [`Self::outside`].
     #[inline(always)]
-    pub(super) fn set_outside(&mut self, pointer: *const u8, rest: usize, tag: Tag) {
+    pub(super) unsafe fn set_outside(&mut self, pointer: *const u8, rest: usize, tag: Tag) {
         self.pointer = Word { pointer };
         // SAFETY: the second word is `rest` and then the tag.
         unsafe { ptr::from_mut(self).cast::<u64>().add(1).write((rest as u64 | (tag as u64) << 56).to_le()) };
@@ -122,7 +158,8 @@ impl Repr {
     #[inline(always)]
     pub(super) fn set_static(&mut self, text: &'static str) {
         if !text.is_empty() {
-            self.set_outside(text.as_ptr(), text.len(), Tag::Static);
+            // SAFETY: the text is not empty, and lives for ever.
+            unsafe { self.set_outside(text.as_ptr(), text.len(), Tag::Static) };
         }
     }
 
@@ -155,7 +192,7 @@ impl Repr {
     #[inline(always)]
     fn len(&self) -> usize {
         match self.tag {
-            Tag::Static | Tag::Owned => self.rest(),
+            Tag::Static | Tag::Owned | Tag::Grown => self.rest(),
             Tag::Shared => self.rest[0].into(),
             inline => inline as usize,
         }
@@ -197,7 +234,16 @@ impl Repr {
     #[inline(never)]
     fn release(&mut self) {
         // SAFETY: the tag says which form it is, and `drop` is the only caller.
-        unsafe { if self.tag == Tag::Owned { drop(self.take_box()) } else { Block::release(self.block(), 1) } }
+        unsafe {
+            if self.tag == Tag::Shared {
+                Block::release(self.block(), 1);
+            } else if self.tag == Tag::Owned {
+                drop(self.take_box());
+            } else {
+                let start = self.pointer.pointer.cast_mut().cast::<MaybeUninit<u8>>();
+                drop(Box::from_raw(ptr::slice_from_raw_parts_mut(start, self.rest().next_power_of_two())));
+            }
+        }
     }
 }
 
@@ -205,7 +251,7 @@ impl Clone for Repr {
     #[inline]
     fn clone(&self) -> Self {
         match self.tag {
-            Tag::Owned => return Self::from_box(self.as_str().into()),
+            Tag::Owned | Tag::Grown => return Self::from_box(self.as_str().into()),
             // SAFETY: this string keeps its block alive.
             Tag::Shared => unsafe { self.block().as_ref() }.retain(),
             _ => {}

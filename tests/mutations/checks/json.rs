@@ -75,7 +75,7 @@ fn plain_serde_json_agrees(text: &[u8]) {
     use k8s_types::api::core::v1::{Pod, Service};
 
     fn agree<T: serde::Serialize + serde::de::DeserializeOwned>(text: &[u8]) {
-        let ours = json::from_slice::<T>(text).ok().map(|object| json::to_vec(&object).unwrap());
+        let ours = json::from_slice::<T>(text).ok().map(|object| serde_json::to_vec(&object).unwrap());
         let theirs = serde_json::from_slice::<T>(text).ok().map(|object| serde_json::to_vec(&object).unwrap());
         let [ours, theirs] =
             [ours, theirs].map(|text| text.map(|text| json::from_slice(&text).map(|it| loosened(&it)).ok()));

@@ -19,6 +19,15 @@ pub enum Object {
     Event(String, Box<Object>),
 }
 
+/// The unknown fields from JSON have had their warning.
+fn known_fields_as_protobuf(object: &AnyObject) -> Result<Vec<u8>, Error> {
+    object.to_protobuf().or_else(|_| {
+        let mut known = object.clone();
+        known.drop_unknown_fields();
+        known.to_protobuf()
+    })
+}
+
 impl Object {
     pub fn in_event(self, type_: &str) -> Self {
         Self::Event(type_.into(), self.into())
@@ -26,8 +35,8 @@ impl Object {
 
     fn to_protobuf(&self) -> Result<Vec<u8>, Error> {
         match self {
-            Self::Decoded(object) => object.to_protobuf(),
-            Self::AsWritten(text) => text.decode::<AnyObject>()?.to_protobuf(),
+            Self::Decoded(object) => known_fields_as_protobuf(object),
+            Self::AsWritten(text) => known_fields_as_protobuf(&text.decode()?),
             Self::Event(type_, object) => {
                 let object = RawExtension::from_bytes(object.to_protobuf()?);
                 let frame = WatchEvent { type_: type_.into(), object, ..Default::default() }.encode_to_vec();

@@ -147,7 +147,7 @@ fn read_patches(bytes: Vec<u8>, arguments: &Arguments, report: &mut Report) -> O
         report.error(&name, None, problem);
         return None;
     }
-    let with_options = |patch: Patch| if arguments.lenient { patch.lenient() } else { patch };
+    let with_options = |patch: Patch| if arguments.lenient { patch } else { patch.strict() };
     Some(bodies.into_iter().map(|(body, location)| (with_options(Patch::new(patch_type, body)), location)).collect())
 }
 

@@ -1,5 +1,10 @@
-//! An apply that is skipped when it would change nothing.
+//! Server-side apply, and skipping one that would change nothing.
 
+use std::borrow::Cow;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use k8s_types::drift::{Change, Reason, Verdict};
 use k8s_types::patch::apply::ApplyConfiguration;
 use kube::Result;
 use kube::api::PatchParams;
@@ -8,11 +13,74 @@ use super::Api;
 use crate::ApiObject;
 use crate::convert::unwritable;
 
+/// What [`Api::apply`] takes: a `T`, an [`ApplyConfiguration`], or a pointer to one. `Form` is inferred; it only keeps
+/// the impls apart.
+pub trait Applicable<T, Form>: Sync {
+    #[doc(hidden)]
+    fn configuration(&self) -> Result<Cow<'_, ApplyConfiguration>>;
+}
+
+impl<T: ApiObject> Applicable<T, ()> for T {
+    fn configuration(&self) -> Result<Cow<'_, ApplyConfiguration>> {
+        ApplyConfiguration::new(self).map(Cow::Owned).map_err(unwritable)
+    }
+}
+
+impl<T> Applicable<T, Self> for ApplyConfiguration {
+    fn configuration(&self) -> Result<Cow<'_, ApplyConfiguration>> {
+        Ok(Cow::Borrowed(self))
+    }
+}
+
+impl<T, Form, P: Deref<Target: Applicable<T, Form>> + Sync> Applicable<T, PhantomData<Form>> for P {
+    fn configuration(&self) -> Result<Cow<'_, ApplyConfiguration>> {
+        (**self).configuration()
+    }
+}
+
+/// What [`Api::apply_if_changed`] wrote, and why. It dereferences to the object.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Applied<T> {
+    /// The server's reply.
+    pub object: T,
+    /// What had drifted, or why that could not be known.
+    pub verdict: Verdict,
+}
+
+impl<T> Applied<T> {
+    /// What had drifted. It is empty if that could not be known, as for a new object.
+    pub fn changes(&self) -> &[Change] {
+        self.verdict.changes()
+    }
+}
+
+impl<T> Deref for Applied<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.object
+    }
+}
+
 impl<T: ApiObject> Api<T> {
+    /// Server-side apply of the fields that [are set](k8s_types::new), or of an [`ApplyConfiguration`].
+    ///
+    /// If the object has a `resourceVersion` or a `uid`, the apply fails unless the stored object has the same.
+    pub async fn apply<Form>(&self, params: &PatchParams, object: &impl Applicable<T, Form>) -> Result<T> {
+        self.send_apply(params, object.configuration()?.into_owned()).await
+    }
+
+    /// [`Self::apply`] of the status.
+    pub async fn apply_status(&self, params: &PatchParams, object: &T) -> Result<T> {
+        self.send_apply(params, ApplyConfiguration::status(object).map_err(unwritable)?).await
+    }
+
     /// [`Self::apply`], unless the `cached` object is [in sync](k8s_types::drift) for the field manager of `params`.
     ///
-    /// It gives the server's reply, or `None` if it sent nothing. With no cached object, or one without managedFields,
-    /// it always applies. A cache that lags can hide an edit only until that edit's event comes, so reconcile on those.
+    /// It gives the server's reply with what had drifted, or `None` if it wrote nothing. With no cached object it
+    /// always applies. If the cached one has the right values but no managedFields, it reads the object to see those.
+    /// A cache that lags can hide an edit only until that edit's event comes, so reconcile on those.
     ///
     /// ```
     /// use k8s_types::api::apps::v1::Deployment;
@@ -24,20 +92,60 @@ impl<T: ApiObject> Api<T> {
     ///     let cached = store.get(&ObjectRef::new(&wanted.metadata.name).within(&wanted.metadata.namespace));
     ///     let cached = cached.as_ref().map(|cached| &***cached);
     ///     let applied = api.apply_if_changed(&PatchParams::apply("shop").force(), wanted, cached).await?;
-    ///     Ok(applied.as_ref().or(cached).map_or(0, |live| live.status.ready_replicas))
+    ///     for change in applied.iter().flat_map(|applied| applied.changes()) {
+    ///         println!("{change}");
+    ///     }
+    ///     Ok(applied.as_deref().or(cached).map_or(0, |live| live.status.ready_replicas))
     /// }
     /// ```
-    pub async fn apply_if_changed(&self, params: &PatchParams, object: &T, cached: Option<&T>) -> Result<Option<T>> {
-        let configuration = ApplyConfiguration::new(object).map_err(unwritable)?;
-        let (name, place) = ((T::HANDLING.streamed.name)(object), self.namespace().unwrap_or_default());
-        let is_in_sync = |(cached, manager): (&T, &str)| {
-            (T::HANDLING.streamed.name)(cached) == name
-                && (T::HANDLING.namespace)(cached) == place
-                && configuration.drift(cached, manager).is_ok_and(|verdict| verdict.is_in_sync())
-        };
-        if cached.zip(params.field_manager.as_deref()).is_some_and(is_in_sync) {
+    pub async fn apply_if_changed<Form>(
+        &self,
+        params: &PatchParams,
+        object: &impl Applicable<T, Form>,
+        cached: Option<&T>,
+    ) -> Result<Option<Applied<T>>> {
+        const OWNERS_UNKNOWN: Verdict = Verdict::Unknown(Reason::NoManagedFields);
+        let configuration = object.configuration()?;
+        let manager = params.field_manager.as_deref().unwrap_or_default();
+        let mut verdict = self.verdict(&configuration, cached, manager)?;
+        if verdict == OWNERS_UNKNOWN {
+            let whole = self.clone().with_decode_options(self.options.skip_managed_fields(false));
+            if let Ok(live) = whole.get_opt(metadata(&configuration, "name")).await {
+                verdict = self.verdict(&configuration, live.as_ref(), manager)?;
+            }
+        }
+        if verdict == OWNERS_UNKNOWN {
+            let (kind, name) = (&self.kind, metadata(&configuration, "name"));
+            self.warn(&format!("the managedFields of {kind} {name:?} cannot be read, so it is applied again"));
+        }
+        if verdict.is_in_sync() {
             return Ok(None);
         }
-        self.patch(&name, params, &configuration.into_patch()).await.map(Some)
+        Ok(Some(Applied { object: self.send_apply(params, configuration.into_owned()).await?, verdict }))
     }
+
+    fn verdict(&self, configuration: &ApplyConfiguration, live: Option<&T>, manager: &str) -> Result<Verdict> {
+        let Some(live) = live else { return Ok(Verdict::Unknown(Reason::NoLiveObject)) };
+        let uid = metadata(configuration, "uid");
+        let is_same_object = (T::HANDLING.streamed.name)(live) == metadata(configuration, "name")
+            && (T::HANDLING.namespace)(live) == self.namespace().unwrap_or_default()
+            && (uid.is_empty() || uid == (T::HANDLING.uid)(live));
+        if !is_same_object {
+            return Ok(Verdict::Unknown(Reason::OtherObject));
+        }
+        configuration.drift(live, manager).map_err(unwritable)
+    }
+
+    async fn send_apply(&self, params: &PatchParams, configuration: ApplyConfiguration) -> Result<T> {
+        let name = metadata(&configuration, "name").to_owned();
+        if configuration.is_status() {
+            self.patch_status(&name, params, &configuration.into_patch()).await
+        } else {
+            self.patch(&name, params, &configuration.into_patch()).await
+        }
+    }
+}
+
+fn metadata<'a>(configuration: &'a ApplyConfiguration, field: &str) -> &'a str {
+    configuration.as_value()["metadata"][field].as_str().unwrap_or_default()
 }

@@ -131,6 +131,7 @@ fn hollow<T: HasMetadata + Default>(metadata: ObjectMeta) -> T {
 pub(crate) struct Outgoing {
     pub(crate) protobuf: Option<Vec<u8>>,
     pub(crate) lost_in_json: Option<UnknownField>,
+    pub(crate) is_built_in: bool,
 }
 
 impl Outgoing {
@@ -139,6 +140,15 @@ impl Outgoing {
         Self {
             protobuf: unknown.iter().all(|field| field.format != Format::Json).then(|| protobuf::to_vec(object)),
             lost_in_json: unknown.into_iter().find(|field| field.format == Format::Protobuf),
+            is_built_in: true,
         }
+    }
+
+    /// A custom resource is stored as it is sent, so it gets the zeros that were written and no others.
+    pub(crate) fn to_json(&self, object: &impl serde::Serialize) -> Result<Vec<u8>, Error> {
+        if self.is_built_in {
+            return json::to_vec(object);
+        }
+        serde_json::to_vec(object).map_err(|error| std::io::Error::other(error).into())
     }
 }

@@ -2,10 +2,13 @@
 
 mod apply;
 pub(crate) mod decoders;
+mod dropped;
 mod edit;
 pub(crate) mod forms;
 mod kinds;
 pub(crate) mod read;
+mod resend;
+mod subresources;
 pub(crate) mod transport;
 mod wait;
 mod warnings;
@@ -18,6 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub use apply::{Applicable, Applied};
 use forms::{Accept, Single};
 use http::header::ACCEPT;
 use http::{HeaderValue, Method, StatusCode};
@@ -97,6 +101,7 @@ impl<T: ApiObject> Api<T> {
 
     /// Hands the text of each `Warning` header to `handler`, here and in the watchers. Without one, they are logged
     /// with `tracing`. A server warns of deprecated APIs and unknown fields, and passes on what admission says.
+    /// It cannot name an unknown field in protobuf, so there we warn of each field that is missing from its reply.
     ///
     /// ```
     /// # use k8s_types::api::core::v1::Pod;
@@ -157,8 +162,12 @@ impl<T: ApiObject> Api<T> {
     async fn send_once(&self, mut request: http::Request<Vec<u8>>, accept: &'static str) -> kube::Result<Reply> {
         request.headers_mut().insert(ACCEPT, HeaderValue::from_static(accept));
         let response = self.client.send(request.map(Into::into)).await?;
-        warnings::texts(response.headers()).for_each(|text| (self.on_warning)(&text));
+        warnings::texts(response.headers()).for_each(|text| self.warn(&text));
         Reply::new(response, self.options).await
+    }
+
+    fn warn(&self, text: &str) {
+        (self.on_warning)(text);
     }
 
     async fn fetch<R>(&self, request: Built, form: Single<R>) -> kube::Result<R> {

@@ -55,8 +55,21 @@ impl<T: ApiObject> Api<T> {
         if_found(self.get_metadata(name).await)
     }
 
-    /// Lists the objects; with a `limit`, one page of them.
+    /// Lists the objects; with a `limit`, one page of them. If one cannot be decoded, that is the error.
     pub async fn list(&self, params: &ListParams) -> Result<T::List>
+    where
+        T: ListableObject,
+    {
+        let mut list = self.list_lenient(params).await?;
+        match T::undecodable(&mut list).into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(list),
+        }
+    }
+
+    /// [`Self::list`] that leaves out a custom resource that cannot be decoded, and names it in the list's
+    /// [`undecodable`](crate::CustomList::undecodable). For a built-in kind the two are the same.
+    pub async fn list_lenient(&self, params: &ListParams) -> Result<T::List>
     where
         T: ListableObject,
     {

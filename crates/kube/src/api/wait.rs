@@ -8,9 +8,15 @@ use kube::api::GetParams;
 use kube::core::request::Error::Validation;
 use kube::runtime::watcher::{self, Config, Event};
 
+use tokio::time::Instant;
+
 use super::Api;
 use crate::ApiObject;
 use crate::watcher::machine::Machine;
+
+const FORBIDDEN: u16 = 403;
+/// A server that has just started forbids everything until it has read the roles.
+const LONGEST_START: Duration = Duration::from_secs(15);
 
 /// Why [`Api::wait_until`] gave up.
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +38,8 @@ pub enum WaitError {
 impl<T: ApiObject> Api<T> {
     /// Watches one object until `is_done` accepts it, and returns that state. `None` stands for no such object.
     ///
-    /// It starts with the current state, and outlasts broken connections and restarts of the server.
+    /// It starts with the current state, and outlasts broken connections and restarts of the server. A restarting
+    /// server forbids all for a moment, so a 403 is an error only if the object stays unread for fifteen seconds.
     ///
     /// ```no_run
     /// use std::time::Duration;
@@ -56,6 +63,7 @@ impl<T: ApiObject> Api<T> {
         let only_it = self.selector_of(name).map_err(|error| WaitError::Failed(kube::Error::BuildRequest(error)))?;
         let mut machine = Machine::new(self.clone(), Config::default().fields(&only_it), T::HANDLING.streamed);
         let (mut listed, mut last_error) = (None, None);
+        let (mut has_read, mut forbidden) = (false, None);
         let wait = async {
             loop {
                 let state = match machine.next().await.map_err(cause) {
@@ -72,6 +80,15 @@ impl<T: ApiObject> Api<T> {
                     Ok(Event::Delete(_)) => None,
                     Err(error) if is_lasting(&error) => return Err(WaitError::Failed(error)),
                     Err(error) => {
+                        if let kube::Error::Api(status) = &error
+                            && status.code == FORBIDDEN
+                            && !has_read
+                        {
+                            forbidden.get_or_insert((Instant::now(), status.clone()));
+                        }
+                        if let Some((_, status)) = forbidden.take_if(|(since, _)| since.elapsed() > LONGEST_START) {
+                            return Err(WaitError::Failed(kube::Error::Api(status)));
+                        }
                         last_error = Some(error);
                         continue;
                     }
@@ -79,11 +96,14 @@ impl<T: ApiObject> Api<T> {
                 if is_done(state.as_ref()) {
                     return Ok(state);
                 }
-                last_error = None;
+                (has_read, forbidden, last_error) = (true, None, None);
             }
         };
         let outcome = tokio::time::timeout(timeout, wait).await;
-        outcome.unwrap_or(Err(WaitError::TimedOut { last_error }))
+        outcome.unwrap_or(Err(match forbidden {
+            Some((_, status)) => WaitError::Failed(kube::Error::Api(status)),
+            None => WaitError::TimedOut { last_error },
+        }))
     }
 
     /// A name that no object can have would pass for one that is gone, so it is refused as `get` would refuse it.
@@ -110,7 +130,7 @@ fn cause(error: watcher::Error) -> kube::Error {
 
 fn is_lasting(error: &kube::Error) -> bool {
     match error {
-        kube::Error::Api(status) => matches!(status.code, 400..=406 | 422),
+        kube::Error::Api(status) => matches!(status.code, 400..=402 | 404..=406 | 422),
         kube::Error::BuildRequest(_) | kube::Error::SerdeError(_) => true,
         _ => false,
     }

@@ -7,9 +7,8 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use k8s_types::api::autoscaling::v1::Scale;
 use k8s_types::api::meta::v1::{PartialObjectMetadata, Status};
-use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::{Patch, PatchType};
-use k8s_types::{ApiMessage, Error, Format, Kind, json, prost};
+use k8s_types::{ApiMessage, Error, Format, Kind, prost};
 use kube::Result;
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
 use kube::core::Request;
@@ -17,7 +16,7 @@ use serde::Serialize;
 
 use super::forms::{ONLY_METADATA, Outgoing, Single};
 use super::transport::{Built, with_header};
-use super::{Api, if_found};
+use super::{Api, dropped, if_found};
 use crate::convert::{self, unwritable};
 use crate::{ApiObject, ListableObject};
 
@@ -34,8 +33,8 @@ impl<T: ApiObject> Api<T> {
 
     /// Replaces an object. One that carries unknown fields from JSON is sent as JSON, so that they are kept.
     ///
-    /// It is a full write, so a custom resource loses the fields that your type does not know, and gains the zeros
-    /// that it writes. [`Self::edit`] changes nothing but your edit.
+    /// It is a full write, so a custom resource loses the fields that your type does not know.
+    /// [`Self::edit`] changes nothing but your edit.
     pub async fn replace(&self, name: &str, params: &PostParams, object: &T) -> Result<T> {
         self.write("replace", object, |url, body| url.replace(name, params, body)).await
     }
@@ -73,21 +72,6 @@ impl<T: ApiObject> Api<T> {
     /// Patches the `scale` subresource.
     pub async fn patch_scale(&self, name: &str, params: &PatchParams, patch: &Patch) -> Result<Scale> {
         self.fetch(self.patch_request("patch_scale", Some("scale"), name, params, patch), Single::OURS).await
-    }
-
-    /// Server-side apply of the fields that are set.
-    ///
-    /// **A plain field at `false`, `0` or `""` is not sent**, so it undoes nobody else's write: see
-    /// [false on purpose](crate#false-on-purpose).
-    pub async fn apply(&self, params: &PatchParams, object: &T) -> Result<T> {
-        let configuration = ApplyConfiguration::new(object).map_err(unwritable)?;
-        self.patch(&(T::HANDLING.streamed.name)(object), params, &configuration.into_patch()).await
-    }
-
-    /// Server-side apply of the status fields that are set.
-    pub async fn apply_status(&self, params: &PatchParams, object: &T) -> Result<T> {
-        let configuration = ApplyConfiguration::status(object).map_err(unwritable)?;
-        self.patch_status(&(T::HANDLING.streamed.name)(object), params, &configuration.into_patch()).await
     }
 
     /// Deletes an object. The answer is the object while its deletion is under way, and else often a Status.
@@ -143,26 +127,30 @@ impl<T: ApiObject> Api<T> {
         &self,
         verb: &'static str,
         object: &B,
-        outgoing: Outgoing,
+        mut outgoing: Outgoing,
         reply: Single<B>,
         build: impl Fn(&Request, Vec<u8>) -> Built,
     ) -> Result<B> {
-        if let Some(body) = outgoing.protobuf.filter(|_| !self.json_only.load(Relaxed)) {
+        if let Some(body) = outgoing.protobuf.take().filter(|_| !self.json_only.load(Relaxed)) {
             let request = self.request(verb, |url| build(url, body));
             let request = with_header(request, CONTENT_TYPE, Format::Protobuf.content_type());
             match self.fetch(request, Single { ..reply }).await {
                 Err(kube::Error::Api(status)) if status.code == StatusCode::UNSUPPORTED_MEDIA_TYPE => {
                     self.json_only.store(true, Relaxed)
                 }
-                outcome => return outcome,
+                Ok(stored) => {
+                    dropped::fields(object, &stored, verb == "replace_status").iter().for_each(|text| self.warn(text));
+                    return Ok(stored);
+                }
+                Err(error) => return Err(error),
             }
         }
-        if let Some(field) = outgoing.lost_in_json {
+        if let Some(field) = &outgoing.lost_in_json {
             return Err(unwritable(format_args!(
                 "the object has to go as JSON, which would lose the unknown protobuf field {field}; patch it instead"
             )));
         }
-        let body = json::to_vec(object).map_err(unwritable)?;
+        let body = outgoing.to_json(object).map_err(unwritable)?;
         self.fetch(self.request(verb, |url| build(url, body)), reply).await
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError, RwLockWriteGuard};
 
 use futures::channel::oneshot;
 use futures::{FutureExt, Stream, StreamExt};
-use k8s_types::{Error, Map, Str, json, protobuf};
+use k8s_types::{Error, Map, Str, protobuf};
 use kube::runtime::reflector::Lookup;
 use kube::runtime::watcher::{self, Event};
 
@@ -50,10 +50,10 @@ impl<T: KubeResource> sealed::Cacheable<T> for KubePacked<T> {
 
 impl<T: ApiObject> sealed::Cacheable<T> for Kube<T> {
     fn to_body(&self) -> Result<Vec<u8>, Error> {
-        let outgoing = (T::HANDLING.outgoing)(self);
-        match (outgoing.protobuf, outgoing.lost_in_json) {
+        let mut outgoing = (T::HANDLING.outgoing)(self);
+        match (outgoing.protobuf.take(), &outgoing.lost_in_json) {
             (Some(body), _) => Ok(body),
-            (None, None) => json::to_vec(&**self),
+            (None, None) => outgoing.to_json(&**self),
             (None, Some(_)) => Err(std::io::Error::other("it has unknown fields from both protobuf and JSON").into()),
         }
     }
@@ -247,7 +247,10 @@ mod tests {
     use super::*;
 
     fn object<T: KubeResource>(name: &str) -> Kube<T> {
-        Kube::new(json::from_str(&format!(r#"{{"metadata":{{"name":"{name}"}},"data":{{"a":"c2VjcmV0"}}}}"#)).unwrap())
+        Kube::new(
+            k8s_types::json::from_str(&format!(r#"{{"metadata":{{"name":"{name}"}},"data":{{"a":"c2VjcmV0"}}}}"#))
+                .unwrap(),
+        )
     }
 
     fn bases_while_held<T: KubeResource>() -> usize {
@@ -270,7 +273,7 @@ mod tests {
         ["a", "b"].iter().for_each(|name| _ = writer.apply(&Event::Apply(object::<ConfigMap>(name))).unwrap());
         let entries = |writer: &CacheWriter<_>| Vec::from_iter(writer.cache.contents().with_prefix("").cloned());
         let before = entries(&writer);
-        let mut mixed: ConfigMap = json::from_str(r#"{"metadata":{"name":"b"},"future":1}"#).unwrap();
+        let mut mixed: ConfigMap = k8s_types::json::from_str(r#"{"metadata":{"name":"b"},"future":1}"#).unwrap();
         mixed.merge(&b"\xf8\x07\x01"[..]).unwrap();
         let list = [Event::Init, Event::InitApply(object("a")), Event::InitApply(Kube::new(mixed)), Event::InitDone];
         assert_eq!(list.map(|event| writer.apply(&event).is_ok()), [true, true, false, true]);

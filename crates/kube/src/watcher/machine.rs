@@ -6,8 +6,7 @@ use std::time::Duration;
 use k8s_types::WatchEvent;
 use kube::api::{ListParams, VersionMatch, WatchParams};
 use kube::core::Status;
-use kube::runtime::utils::Backoff;
-use kube::runtime::watcher::{Config, DefaultBackoff, Error, Event, InitialListStrategy, ListSemantic, Result};
+use kube::runtime::watcher::{Config, Error, Event, InitialListStrategy, ListSemantic, Result};
 use tokio::time::{Instant, sleep_until};
 
 use crate::api::decoders::Setback;
@@ -21,6 +20,9 @@ const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
 const IDLE_MARGIN: Duration = Duration::from_secs(5);
 /// A watch that ends sooner than this counts as a failure, so that a closing proxy causes no busy loop.
 const SHORTEST_HEALTHY_WATCH: Duration = Duration::from_secs(1);
+const FIRST_PAUSE: Duration = Duration::from_millis(1600);
+/// After a restart it takes two attempts to get a new list, and both have to fit in half a minute.
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 const GONE: u16 = 410;
 const TOO_MANY_REQUESTS: u16 = 429;
 
@@ -50,14 +52,15 @@ pub(crate) struct Machine<T, R> {
     state: State<T, R>,
     version: String,
     ready: VecDeque<Result<Event<R>>>,
-    backoff: DefaultBackoff,
+    /// The next wait is between half of this and all of it.
+    pause: Duration,
     not_before: Option<Instant>,
 }
 
 impl<T: ApiObject, R> Machine<T, R> {
     pub(crate) fn new(api: Api<T>, config: Config, form: Streamed<R>) -> Self {
-        let (version, ready, backoff) = Default::default();
-        Self { api, config, form, state: State::Empty, version, ready, backoff, not_before: None }
+        let (version, ready) = Default::default();
+        Self { api, config, form, state: State::Empty, version, ready, pause: FIRST_PAUSE, not_before: None }
     }
 
     pub(crate) async fn next(&mut self) -> Result<Event<R>> {
@@ -205,7 +208,7 @@ impl<T: ApiObject, R> Machine<T, R> {
     /// Only a watch that gets ahead resets the backoff. If a list did, a failing watch would cause a list a second.
     fn resume_from(&mut self, version: &str) {
         version.clone_into(&mut self.version);
-        self.backoff.reset();
+        self.pause = FIRST_PAUSE;
     }
 
     fn emit_object<S>(&mut self, event: fn(R) -> Event<R>, object: R, next: S) -> S {
@@ -228,7 +231,8 @@ impl<T: ApiObject, R> Machine<T, R> {
     }
 
     fn wait<S>(&mut self, next: S) -> S {
-        self.not_before = self.backoff.next().map(|delay| Instant::now() + delay);
+        self.not_before = Some(Instant::now() + self.pause.mul_f64(0.5 + fastrand::f64() / 2.0));
+        self.pause = LONGEST_PAUSE.min(self.pause * 2);
         next
     }
 

@@ -10,9 +10,11 @@ use machine::Machine;
 pub use no_backoff::NoBackoff;
 
 use crate::api::forms::{STREAMED_METADATA, Streamed};
+use crate::metadata::Part;
 use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
 
-/// Like kube's `watcher`: a first list and then every change, for `reflector` and `Controller::for_stream`.
+/// Like kube's `watcher`: a first list and then every change, for a `reflector`. A [`Controller`](crate::Controller)
+/// has its own.
 ///
 /// The stream never ends. After an error item, keep polling:
 ///
@@ -21,7 +23,7 @@ use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
 /// | The connection ended, broke, or was silent for the timeout and five seconds | Resumes from the last version |
 /// | The server answers a watch with an error, such as an expired version | Lists again; after a 429, resumes |
 /// | A list's version expires between its pages | Lists again, in one piece |
-/// | A request failed | Waits with kube's `DefaultBackoff`, until a watch gets ahead again; add no backoff, and give a `Controller` [`NoBackoff`] |
+/// | A request failed | Waits, for longer each time but at most ten seconds, until a watch gets ahead again |
 /// | `Config::streaming_lists` is on, and the server refuses one | Lists in pages |
 /// | One object cannot be decoded | Yields an error that names it, and goes on; a store still learns of its deletion |
 ///
@@ -50,16 +52,16 @@ pub fn packed_watcher<T: KubeResource>(
     run(Machine::new(api, config, Streamed::PACKED), KubePacked::from)
 }
 
-/// [`watcher`] for only the metadata, which is all that `Controller::owns_stream` needs. Even for a custom resource,
-/// it travels as protobuf.
+/// [`watcher`] for only the metadata. Even for a custom resource, it travels as protobuf.
 ///
-/// The managedFields are included, unless the `Api`'s decode options skip them.
+/// The managedFields are included, unless the `Api`'s decode options skip them. A Secret's last-applied annotation is
+/// not, since it holds the data.
 pub fn metadata_watcher<T: ApiObject>(
     api: Api<T>,
     config: Config,
 ) -> BoxStream<'static, Result<Event<PartialObjectMeta<Kube<T>>>>> {
     let machine = Machine::new(api, config, STREAMED_METADATA);
-    run(machine, |partial| metadata::copy(&partial.metadata, true).into_response_partial())
+    run(machine, |partial| metadata::copy(&partial.metadata, Part::of::<T>()).into_response_partial())
 }
 
 fn run<T: ApiObject, R: Send + 'static, W: 'static>(

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use kube::runtime::utils::Backoff;
 
-/// For `Controller::trigger_backoff`, when all of its streams come from this crate's watchers.
+/// For the `trigger_backoff` of kube's own `Controller`, if you put one together from this crate's watchers.
+/// [`Controller`](crate::Controller) needs no such thing.
 ///
 /// By default a `Controller` pauses all its streams after an error in any one, and for longer each time. These watchers
 /// already wait, each by itself, so that only adds delay: with four of them, a restart of the server can stop

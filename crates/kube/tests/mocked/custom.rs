@@ -72,15 +72,16 @@ async fn every_call_goes_as_json_to_the_kinds_url() {
     );
     assert!(server.seen().iter().all(|seen| seen.header("accept") == "application/json"));
     assert_eq!(server.seen()[1].json(), json!(queue));
-    assert_eq!(server.seen()[3].json()["metadata"], json!({"name": "a", "namespace": "shop"}));
+    assert_eq!(server.seen()[3].json()["metadata"], json!(queue.metadata));
     assert_eq!(Api::<Region>::all(server.client).to_stock().resource_url(), "/apis/example.com/v1/regions");
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_list_names_what_it_cannot_decode_and_has_the_rest() {
     let items = [queue("bad", "1", TOO_DEEP), queue("good", "2", 1)];
-    let api = queues(&Server::new([list("5", &items), list("5", &items), list("5", &items)]));
-    let listed = api.list(&Default::default()).await.unwrap();
+    let api = queues(&Server::new([list("5", &items), list("5", &items), list("5", &items), list("5", &items)]));
+    assert!(api.list(&Default::default()).await.unwrap_err().to_string().contains("shop/bad"));
+    let listed = api.list_lenient(&Default::default()).await.unwrap();
     let deleted = api.delete_collection(&Default::default(), &Default::default()).await.unwrap().unwrap_left();
     for list in [listed, deleted] {
         assert_eq!((list.items.len(), list.undecodable.len(), &*list.metadata.resource_version), (1, 1, "5"));

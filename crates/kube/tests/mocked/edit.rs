@@ -3,7 +3,7 @@
 use k8s_types::Format;
 use serde_json::{Value, json};
 
-use crate::custom::{queue, queues};
+use crate::custom::{Queue, queue, queues};
 use crate::objects::*;
 use crate::server::{Reply, Server};
 
@@ -60,4 +60,31 @@ async fn a_refusal_that_lasts_is_the_error() {
         assert!(matches!(&outcome, Err(kube::Error::Api(status)) if status.code == code), "{outcome:?}");
         assert_eq!(server.seen().len(), requests);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_never_runs_on_its_own_result() {
+    let stored = |version, depth| Reply::json(&queue("a", version, depth));
+    for (after, expected) in [(2, Some(2)), (7, None)] {
+        let script = [stored("1", 1), refusal(504, "Timeout"), refusal(409, "Conflict"), stored("2", after)];
+        let (server, mut runs) = (Server::new(script).resending(), 0);
+        let deepen = |queue: &mut Queue| (runs, queue.spec.depth) = (runs + 1, queue.spec.depth + 1);
+        let outcome = queues(&server).edit("a", &Default::default(), deepen).await;
+        assert_eq!((outcome.ok().map(|queue| queue.spec.depth), runs, server.seen().len()), (expected, 1, 4));
+    }
+    // Without a resend, the same change is someone else's.
+    let server = Server::new([stored("1", 1), refusal(409, "Conflict"), stored("2", 2), stored("3", 3)]).resending();
+    let queue = queues(&server).edit("a", &Default::default(), |queue| queue.spec.depth += 1).await.unwrap();
+    assert_eq!(queue.spec.depth, 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_that_the_server_would_ignore_is_an_error() {
+    let server = Server::new([(); 2].map(|()| one(Format::Json, &pod("a", "1"))));
+    let (api, params) = (server.pods(), Default::default());
+    let error = api.edit("a", &params, |pod| pod.status.reason = "Why".into()).await.unwrap_err();
+    assert!(error.to_string().contains("use `edit_status`"), "{error}");
+    let error = api.edit_status("a", &params, |pod| pod.spec.host_pid = true).await.unwrap_err();
+    assert!(error.to_string().contains("use `edit`"), "{error}");
+    assert_eq!(server.seen().len(), 2);
 }

@@ -3,6 +3,7 @@
 mod api;
 mod apply;
 mod cache;
+mod controller;
 mod conversions;
 mod custom;
 mod edit;

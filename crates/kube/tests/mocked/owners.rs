@@ -52,3 +52,15 @@ fn an_object_reference_is_the_one_that_our_kinds_make() {
         json!({"apiVersion": "example.com/v1", "kind": "Queue", "namespace": "shop", "name": "a", "uid": "7", "resourceVersion": "1"})
     );
 }
+
+#[test]
+fn only_a_namespaced_kind_gets_its_owners_namespace() {
+    let (owner, mut pod, mut queue) = (Owner::new(&stored::<Queue>()), pod("p", "1"), stored::<Queue>());
+    (pod.metadata.namespace, queue.metadata.namespace) = Default::default();
+    assert!(owner.control(&mut pod).unwrap() && owner.own(&mut queue).unwrap());
+    assert_eq!((pod.namespace(), queue.metadata.namespace.as_deref()), (Some("shop"), Some("shop")));
+
+    let mut node = k8s_types::api::core::v1::Node::default();
+    assert!(matches!(owner.control(&mut node), Err(OwnerError::NamespacedOwner { .. })));
+    assert!(matches!(owner.control(&mut Kube::new(node)), Err(OwnerError::NamespacedOwner { .. })));
+}

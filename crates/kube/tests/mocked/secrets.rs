@@ -4,14 +4,13 @@ use std::fmt::Debug;
 
 use futures::StreamExt;
 use k8s_types::api::core::v1::{Secret, SecretList};
-use k8s_types::{DecodeOptions, Format, LAST_APPLIED_ANNOTATION, WatchEvent, protobuf};
-use k8s_types_kube::{Api, Kube, from_openapi, packed_watcher, to_openapi, watcher};
-use kube::Resource;
+use k8s_types::{Format, LAST_APPLIED_ANNOTATION, WatchEvent, protobuf};
+use k8s_types_kube::{Api, Kube, from_openapi, metadata_watcher, packed_watcher, to_openapi, watcher};
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher::Config;
+use kube::{Resource, ResourceExt};
 use serde_json::{Value, json};
 
-use crate::objects::encode;
 use crate::server::{Reply, Server};
 
 const PASSWORD: &str = "hunter2";
@@ -85,10 +84,20 @@ async fn errors_hide_it() {
     assert!(!shows_data(&to_openapi::<k8s_openapi::api::core::v1::Pod>(&secret()).unwrap_err()));
 }
 
+#[test]
+fn no_view_of_the_annotations_shows_it_and_none_loses_it() {
+    let mut wrapper = Kube::new(secret());
+    assert!(!shows_data(&wrapper.metadata.annotations) && !shows_data(&wrapper.metadata.annotations.iter()));
+    assert!(!shows_data(wrapper.meta()) && !shows_data(wrapper.annotations()) && !shows_data(wrapper.meta_mut()));
+    wrapper.annotations_mut().insert("a".into(), "b".into());
+    let mut expected = secret();
+    expected.metadata.annotations.insert("a", "b".into());
+    assert_eq!(json!(wrapper), json!(expected));
+}
+
 #[tokio::test(start_paused = true)]
-async fn kubes_metadata_shows_the_last_applied_copy_unless_that_is_skipped() {
-    let api = secrets([(); 2].map(|()| Reply::new(200, Format::Protobuf, encode(Format::Protobuf, &secret()))));
-    assert!(shows_data(Kube::new(api.get("login").await.unwrap()).meta()));
-    let api = api.with_decode_options(DecodeOptions::new().skip_last_applied(true));
-    assert!(!shows_data(Kube::new(api.get("login").await.unwrap()).meta()));
+async fn the_metadata_watcher_hides_it() {
+    let list = json!({"metadata": {"resourceVersion": "7"}, "items": [{"metadata": secret_json()["metadata"]}]});
+    let events: Vec<_> = metadata_watcher(secrets([Reply::json(&list)]), Config::default()).take(3).collect().await;
+    assert!(format!("{events:?}").contains("login") && !shows_data(&events), "{events:?}");
 }

@@ -124,6 +124,18 @@ impl Server {
         Self { client: kube::Client::new(service, "shop"), seen }
     }
 
+    /// Puts kube's own resending in front, as a real client has it.
+    pub fn resending(mut self) -> Self {
+        let inner = self.client;
+        let send = move |request| {
+            let inner = inner.clone();
+            async move { inner.send(request).await.map_err(BoxError::from) }
+        };
+        let policy = kube::client::retry::RetryPolicy::server_retry();
+        self.client = kube::Client::new(tower::retry::Retry::new(policy, tower::service_fn(send)), "shop");
+        self
+    }
+
     pub fn pods(&self) -> Api<Pod> {
         Api::default_namespaced(self.client.clone())
     }

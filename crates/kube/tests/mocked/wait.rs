@@ -60,3 +60,16 @@ async fn what_cannot_be_read_never_passes_for_gone() {
     assert_eq!(server.pods().wait_until("a,b=c", Duration::MAX, |pod| pod.is_none()).await.unwrap(), None);
     assert_eq!(server.seen()[0].query("fieldSelector"), Some("metadata.name%3Da%5C%2Cb%5C%3Dc"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_403_is_an_error_only_if_it_lasts() {
+    let forbidden = || refusal(403, "Forbidden");
+    let restarted =
+        [forbidden(), list("1", &[]), watch(&[]).then_break()].into_iter().chain((0..5).map(|_| forbidden()));
+    let server = Server::new(restarted.chain([list("3", &[pod("a", "2")])]));
+    assert!(server.pods().wait_until("a", 2 * MINUTE, |pod| pod.is_some()).await.unwrap().is_some());
+
+    let start = tokio::time::Instant::now();
+    let outcome = Server::new((0..99).map(|_| forbidden())).pods().wait_until("a", 9 * MINUTE, |_| true).await;
+    assert!(matches!(outcome, Err(WaitError::Failed(_))) && start.elapsed() < MINUTE / 2, "{outcome:?}");
+}

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use k8s_types::Format;
+use k8s_types::api::core::v1::Container;
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Level, Metadata, Subscriber};
@@ -64,4 +65,18 @@ async fn a_handler_gets_each_text_also_from_a_refusal_and_a_watcher() {
     api.get("a").await.unwrap_err();
     expect(k8s_types_kube::watcher(api.clone(), Default::default()), &["init", "done", "error event: 410"]).await;
     assert_eq!(log.lines(), [r#"unknown field "a,b\""#, "", "one", "two", "no quotes", r#"299 - "cut"#]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_field_that_a_protobuf_write_loses_is_named() {
+    let mut stored = pod("a", "1");
+    stored.spec.containers = vec![Container::new("injected", "i"), Container::new("a", "a")];
+    let mut sent = pod("a", "");
+    sent.spec.containers = vec![Container { host_cgroup_namespace: Some(false), ..Container::new("a", "a") }];
+    sent.status.reason = "the server's own".into();
+    let log = Log::default();
+    let writer = log.clone();
+    let api = Server::new([one(Format::Protobuf, &stored)]).pods().on_warning(move |text| writer.push(text));
+    api.create(&Default::default(), &sent).await.unwrap();
+    assert!(matches!(&log.lines()[..], [only] if only.contains(r#""spec.containers[0].hostCgroupNamespace""#)));
 }

@@ -113,7 +113,7 @@ fn a_partial_object_serializes_with_only_what_was_set() {
     let spec = json!({"replicas": 0, "template": {"spec": {"securityContext": {}}}});
     let expected = json!({"kind": "Deployment", "apiVersion": "apps/v1", "metadata": {"name": "a"}, "spec": spec});
     assert_eq!(serde_json::to_value(&partial).unwrap(), expected);
-    assert_eq!(json::from_slice::<Value>(&json::to_vec(&partial).unwrap()).unwrap(), expected);
+    assert_eq!(json::to_vec(&partial).unwrap(), json::to_vec(&*partial).unwrap());
     assert_eq!(serde_json::from_value::<Kube<Deployment>>(expected).unwrap(), partial);
 }
 

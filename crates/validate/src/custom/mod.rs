@@ -51,7 +51,7 @@ impl Definition {
         let mut versions = HashMap::new();
         for version in crd.spec.versions.iter().filter(|version| version.served) {
             let refuse = |problem| DefinitionError::Schema { version: version.name.to_string(), problem };
-            let mut value = serde_json::to_value(version).map_err(|_| refuse("has malformed JSON in it"))?;
+            let mut value = crate::go_value(version).map_err(|_| refuse("has malformed JSON in it"))?;
             let schema = Schema::root(value["schema"]["openAPIV3Schema"].take()).map_err(refuse)?;
             versions.insert(version.name.to_string(), (schema, value["subresources"].take()));
         }

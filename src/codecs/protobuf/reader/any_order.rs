@@ -3,10 +3,11 @@
 use super::Reader;
 use crate::schema::reflect::{Entries, List, Mut, Reflect};
 use crate::schema::unknown::Extras;
-use crate::schema::{FieldInfo, LAST_APPLIED_ANNOTATION, MessageInfo, Type};
+use crate::schema::{FieldInfo, MessageInfo, Type};
 use crate::syntax::fault::{Cause, Fault};
 use crate::syntax::text::{lossy, offset_in};
 use crate::syntax::wire::{self, DELIMITED, FIXED64, Malformed, Record, Records, VARINT, WRONG_WIRE_TYPE};
+use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
 use crate::values::string::{INLINE_CAPACITY, Str};
 
 pub(super) fn malformed(message: Malformed) -> Fault {
@@ -82,8 +83,7 @@ impl<'a> Reader<'a> {
         let (info, mut charged_items) = (message.message_info(), 0);
         self.each_record(bytes, |reader, found| {
             let number = found.record.number;
-            let (mut fields, is_it) = (info.fields.iter(), |it: &FieldInfo| it.holder == holder && it.number == number);
-            match if reader.reads_shared_numbers { fields.rposition(is_it) } else { fields.position(is_it) } {
+            match info.fields.iter().position(|it| it.holder == holder && it.number == number) {
                 Some(at) => reader.field(found, info, &info.fields[at], message.slot_at(at), &mut charged_items),
                 None => match info.inline_holder(holder, number) {
                     Some(inner) => reader.fields(expect_type(found.record, DELIMITED)?.contents, message, inner),

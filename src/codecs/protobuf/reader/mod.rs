@@ -28,8 +28,6 @@ pub struct Reader<'a> {
     options: DecodeOptions,
     strings: Strings,
     recent_maps: Option<Box<RecentMaps<'a>>>,
-    /// Of two fields with one number, the later one is meant.
-    reads_shared_numbers: bool,
     fault: Option<Fault>,
 }
 
@@ -43,7 +41,6 @@ impl<'a> Reader<'a> {
             options: *options,
             strings: Strings::default(),
             recent_maps: RecentMaps::for_input(input),
-            reads_shared_numbers: false,
             fault: None,
         }
     }
@@ -63,13 +60,6 @@ impl<'a> Reader<'a> {
             slot => self.value_type(self.input, slot)?,
         }
         self.fault.map_or(Ok(()), Err)
-    }
-
-    #[allow(dead_code, reason = "only the group `resource` has such fields")]
-    pub(crate) fn with_shared_numbers(&mut self, read: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.reads_shared_numbers, true);
-        read(self);
-        self.reads_shared_numbers = outer;
     }
 
     /// The caller has checked that a level is left.

@@ -18,6 +18,8 @@ pub(crate) struct Context {
     /// A low estimate of the bytes of input so far.
     input_seen: usize,
     strings: Strings,
+    /// Whether the value that was read last was written as a zero: `false`, `0`, `""`, `[]` or an empty map.
+    pub(super) read_zero: bool,
     /// How long the last list was, by a hash of its level and its items' size. A right guess saves a reallocation.
     counts: [u8; COUNTS],
 }
@@ -36,6 +38,7 @@ impl Context {
             size_limit: call.map(|(.., size_limit)| size_limit),
             input_seen: 0,
             strings: Strings::default(),
+            read_zero: false,
             counts: [1; COUNTS],
         }
     }

@@ -66,7 +66,10 @@ impl Fill<'_, '_> {
         let text = RawText(self.context.depth()).deserialize(deserializer)?;
         self.context.charge_raw(text.len())?;
         match self.slot {
-            Mut::Quantity(quantity) => **quantity = quantity_from_json(&text)?,
+            Mut::Quantity(quantity) => {
+                **quantity = quantity_from_json(&text)?;
+                self.context.read_zero = quantity.is_zero() && *text != *b"null";
+            }
             _ if *text == *b"null" => {}
             Mut::Raw(raw) => **raw = RawJson(text.into()),
             Mut::Message(message) => {
@@ -91,6 +94,7 @@ impl Fill<'_, '_> {
     #[inline]
     fn integer<E: de::Error>(self, value: i128) -> Result<(), E> {
         self.context.saw(1);
+        self.context.read_zero = value == 0;
         let out_of_range = |bits| E::custom(format_args!("the number does not fit in a {bits}-bit integer"));
         match self.slot {
             Mut::Int32(slot) => **slot = value.try_into().map_err(|_| out_of_range(32))?,
@@ -116,10 +120,14 @@ impl Fill<'_, '_> {
     #[inline(never)]
     fn parse<E: de::Error>(self, text: &str) -> Result<(), E> {
         self.context.saw(text.len());
+        self.context.read_zero = text.is_empty();
         match self.slot {
             Mut::Time(slot) => **slot = Time::parse(text.as_bytes()).map_err(E::custom)?,
             Mut::MicroTime(slot) => **slot = MicroTime::parse(text.as_bytes()).map_err(E::custom)?,
-            Mut::Duration(slot) => **slot = Duration::parse(text.as_bytes()).map_err(E::custom)?,
+            Mut::Duration(slot) => {
+                **slot = Duration::parse(text.as_bytes()).map_err(E::custom)?;
+                self.context.read_zero = slot.as_nanos() == 0;
+            }
             Mut::IntOrString(slot) => **slot = IntOrString::String(text.into()),
             Mut::Bytes(slot) => {
                 self.context.charge(text.len() / 4 * 3)?;
@@ -211,6 +219,7 @@ fn fill_list<'de, A: SeqAccess<'de>>(list: &mut dyn List, context: &mut Context,
     let Item { list, at: count, context, .. } = item;
     list.set_capacity(count);
     context.note_count(item_size, count);
+    context.read_zero = count == 0;
     context.ascend();
     Ok(())
 }
@@ -246,6 +255,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
+        self.context.read_zero = !value;
         match self.slot {
             Mut::Bool(slot) => **slot = value,
             Mut::Message(union) if is_lenient(*union) => reset(*union),
@@ -276,6 +286,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        self.context.read_zero = value == 0.0;
         match self.slot {
             Mut::Double(slot) => **slot = value,
             _ if self.context.options.takes_whole_floats && crate::syntax::float::is_whole(value) => {
@@ -290,6 +301,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     #[inline(always)]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         let Mut::Str(slot) = self.slot else { return self.parse(text) };
+        self.context.read_zero = text.is_empty();
         self.context.fill_string(text, slot)
     }
 

@@ -8,7 +8,8 @@ use super::{Context, Fill};
 use crate::codecs::{json::call_state::Decoding, serde_impls::transcode::RawText};
 use crate::schema::reflect::{Entries, Mut, Reflect};
 use crate::schema::unknown::Extras;
-use crate::schema::{LAST_APPLIED_ANNOTATION, MessageInfo};
+use crate::schema::{Marks, MessageInfo};
+use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
 use crate::values::{RawJson, Str};
 
 /// What is done with a key's text.
@@ -90,12 +91,14 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     context.descend()?;
     let (entry_size, was_empty) = (map.entry_size(), map.count() == 0);
+    let mut is_empty = true;
     loop {
         let mut key = Str::new();
         let Some(outcome) = members.next_key_seed(Key(|text: &str| context.fill_string(text, &mut key)))? else {
             break;
         };
         outcome?;
+        is_empty = false;
         context.saw(4);
         if skipped_key == Some(&key) {
             members.next_value::<IgnoredAny>()?;
@@ -108,6 +111,7 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
     if was_empty {
         map.compact();
     }
+    context.read_zero = is_empty;
     context.ascend();
     Ok(())
 }
@@ -121,19 +125,30 @@ pub(super) fn fill_message<'de, A: MapAccess<'de>>(
     let (info, stands_alone) = (message.message_info(), context.is_at_root());
     let may_skip = context.options.skips_parts() && context.is_at_own_metadata(info) && info.name == "ObjectMeta";
     context.descend()?;
-    let (mut hint, mut other_key) = (0, Str::new());
+    let (mut hint, mut other_key, mut marks) = (0, Str::new(), Marks::NONE);
     loop {
         let find = FindField { info, hint, other_key: &mut other_key, context };
         match members.next_key_seed(Key(find))? {
             None => break,
             Some(None) => other_member(message, std::mem::take(&mut other_key), stands_alone, context, &mut members)?,
-            Some(Some(at)) if may_skip => metadata_member(info, at, &mut message.slot_at(at), context, &mut members)?,
             Some(Some(at)) => {
-                hint = at + 1;
-                members.next_value_seed(Fill { slot: &mut message.slot_at(at), context })?;
+                (hint, context.read_zero) = (at + 1, false);
+                if may_skip {
+                    metadata_member(info, at, &mut message.slot_at(at), context, &mut members)?;
+                } else {
+                    members.next_value_seed(Fill { slot: &mut message.slot_at(at), context })?;
+                }
+                marks.add_if(context.read_zero, at);
             }
         }
     }
+    if hint == 0 {
+        marks = Marks::ITSELF;
+    }
+    if marks != Marks::NONE {
+        message.unknown_fields_slot().mark(marks);
+    }
+    context.read_zero = false;
     context.ascend();
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use crate::helpers::{defaults::objects, defaults::rule::AnyField, defaults::rule::MapField};
 use crate::messages::meta::v1::ObjectMeta;
-use crate::schema::{LAST_APPLIED_ANNOTATION, Reflect};
+use crate::schema::Reflect;
+use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
 
 pub(in crate::helpers::defaults) fn normalize(object: &mut dyn Reflect) -> bool {
     let Some((kind, it)) = objects::own_metadata(object) else { return false };

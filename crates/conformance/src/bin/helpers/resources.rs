@@ -91,7 +91,7 @@ fn request(rng: &mut Rng) -> Value {
 
 fn answer(request: &Value) -> Result<Value> {
     let (pod, options): (Pod, _) = (read(&request["pod"])?, &request["options"]);
-    let as_in_go = ResourceOptions::default().partial_limits(false);
+    let as_in_go = ResourceOptions::default();
     if options.is_null() {
         return Ok(json!({"requests": pod.requests(), "limits": pod.limits_with(&as_in_go)}));
     }

@@ -100,7 +100,11 @@ fn check_laws(filling: &Filling) -> Result<()> {
     ensure!(decode(&tidy)? == decode(&text)?, "the tidy form decodes to another object");
     let tree: Value = json::from_slice(&text)?;
     let respell = |value: &Value| json::to_vec(value);
-    ensure!(respell(&serde_json::to_value(&subject)?)? == respell(&tree)?, "serde_json gives another value");
+    let (plain, plain_text) = (serde_json::to_value(&subject)?, serde_json::to_vec(&subject)?);
+    ensure!(respell(&plain)? == respell(&json::from_slice(&plain_text)?)?, "serde_json's value is not its text");
+    let reread: Value = json::from_slice(&decode(&plain_text)?.json()?)?;
+    let expected: Value = json::from_slice(&decode(&text)?.json()?)?;
+    ensure!(respell(&reread)? == respell(&expected)?, "serde_json's text decodes to another object");
     let from_yaml: Value = k8s_types::yaml::from_str(&k8s_types::yaml::to_string(&subject)?)?;
     ensure!(same_but_for_zero_signs(&from_yaml, &tree), "YAML gives another value");
     Ok(())

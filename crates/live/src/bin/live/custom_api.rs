@@ -58,10 +58,13 @@ pub async fn every_call_works(cluster: &Cluster) -> Result<()> {
     queue.spec.replicas = 1;
     queue = api.replace("calls", &post, &queue).await?;
     queue.spec.replicas = 2;
-    ensure!(api.apply(&patch.clone().force(), &queue).await?.spec.replicas == 2);
+    queue = api.apply(&patch.clone().force(), &queue).await?;
+    ensure!(queue.spec.replicas == 2);
     queue.status = Some(QueueStatus { replicas: 1 });
     api.apply_status(&patch, &queue).await?;
     api.edit_status("calls", &patch, |queue| queue.status.get_or_insert_default().replicas += 1).await?;
+    ensure!(api.edit("calls", &patch, |queue| queue.status = None).await.is_err());
+    ensure!(api.edit_status("calls", &patch, |queue| queue.spec.replicas = 9).await.is_err());
 
     let mut scale = api.get_scale("calls").await?;
     ensure!((scale.spec.replicas, scale.status.replicas) == (2, 2));
@@ -128,7 +131,8 @@ pub async fn one_bad_object_stops_nothing(cluster: &Cluster) -> Result<()> {
     store(&api, "good", "mixed", json!({})).await?;
     let selection = ListParams::default().labels("set=mixed");
     ensure!(api.to_stock().list(&selection).await.is_err(), "the object is not bad");
-    let list = api.list(&selection).await?;
+    names_it(&api.list(&selection).await.err().context("the list hides an object")?, "bad")?;
+    let list = api.list_lenient(&selection).await?;
     ensure!(list.items.len() == 1 && list.undecodable.len() == 1);
     names_it(&list.undecodable[0], "bad")?;
 

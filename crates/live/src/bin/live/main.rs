@@ -4,6 +4,7 @@ mod controllers;
 mod custom;
 mod custom_api;
 mod kinds;
+mod obvious;
 #[allow(dead_code, reason = "its `main` is for users")]
 #[path = "../../../../kube/examples/operator.rs"]
 mod operator;
@@ -70,6 +71,10 @@ async fn run_tests(filter: &str) -> Result<()> {
         custom_api::one_bad_object_stops_nothing,
         values::whatever_is_stored_decodes,
         values::all_that_we_write_is_accepted,
+        obvious::a_written_zero_undoes_anothers_write,
+        obvious::a_stale_object_is_refused,
+        obvious::a_field_that_the_server_lacks_is_a_warning,
+        obvious::a_controller_and_a_wait_outlast_a_restart,
         whole_operator::the_operator_converges,
         controllers::stock_runtime_takes_the_wrapper,
         kinds::protobuf_and_json_read_the_same,

@@ -15,7 +15,7 @@ type MakePatch = fn(&AnyObject) -> Result<Patch, k8s_types::Error>;
 
 pub async fn one_label_changes_nothing_else(cluster: &Cluster) -> Result<()> {
     let client = cluster.client()?;
-    let (mut kinds, mut harmed_by_serialize) = (0, 0);
+    let (mut kinds, mut harmed_by_go) = (0, 0);
     // What can be created but not read, such as a TokenReview, is never stored.
     let served = served(&client).await?;
     let stored = served.iter().filter(|(_, it)| allows(it, "create") && allows(it, "list"));
@@ -23,19 +23,21 @@ pub async fn one_label_changes_nothing_else(cluster: &Cluster) -> Result<()> {
         let api_version = base.trim_start_matches("/apis/").trim_start_matches("/api/");
         let kind = KindInfo::find(api_version, &resource.kind).with_context(|| format!("{base} {}", resource.kind))?;
         let attempt = async |make, query| label_one(&client, base, &resource.name, kind, make, query).await;
-        for make in [Patch::merge as MakePatch, Patch::strategic] {
+        let plain: MakePatch = |partial| Ok(Patch::new(PatchType::Merge, json!(partial)));
+        for make in [Patch::merge, Patch::strategic, plain] {
             // The server keeps some objects up to date itself, now and then between the two requests.
             if attempt(make, "").await.is_err() {
                 attempt(make, "").await.with_context(|| format!("{base} {}", resource.kind))?;
             }
         }
-        let plain: MakePatch = |partial| Ok(Patch::new(PatchType::Merge, json!(partial)));
-        harmed_by_serialize += usize::from(attempt(plain, "?dryRun=All").await.is_err());
+        let as_in_go: MakePatch =
+            |partial| Ok(Patch::new(PatchType::Merge, json::from_slice(&json::to_vec(partial)?)?));
+        harmed_by_go += usize::from(attempt(as_in_go, "?dryRun=All").await.is_err());
         kinds += 1;
     }
-    println!("  {kinds} kinds; plain Serialize harms {harmed_by_serialize}, or is refused");
+    println!("  {kinds} kinds; Go's JSON as a patch harms {harmed_by_go}, or is refused");
     ensure!(kinds >= 60, "too few kinds were tried");
-    ensure!(harmed_by_serialize >= 20, "the comparison misses what plain Serialize does");
+    ensure!(harmed_by_go >= 20, "the comparison misses what nulls and zeros do");
     Ok(())
 }
 

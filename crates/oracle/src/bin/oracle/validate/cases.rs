@@ -21,7 +21,7 @@ fn is_custom(object: &Value) -> bool {
 }
 
 fn is_refused(object: &Value) -> bool {
-    k8s_types::json::from_str::<AnyObject>(&object.to_string()).is_ok_and(|it| !validate(it).is_valid())
+    k8s_types::json::from_str::<AnyObject>(&object.to_string()).is_ok_and(|it| validate(it).is_refused())
 }
 
 fn is_definition(object: &Value) -> bool {

@@ -1,13 +1,49 @@
-//! The members that are left out when empty, which most are.
+//! The members that may be left out, which most are.
 //!
 //! The checks are here and not in the generated encoders, where the compiler would analyse each of thousands. An
 //! optimised build inlines them, and resolves the `dyn` calls.
 
-use super::writer::{PaddedKey, Writer};
-use crate::schema::reflect::{List, Pointer, Ref, Value};
+use super::{PaddedKey, Writer};
+use crate::codecs::json::Style;
+use crate::schema::reflect::{List, Pointer, Ref, Reflect, Value};
 use crate::values::{Map, Str};
 
+/// What Go writes even at zero.
 impl Writer {
+    #[inline]
+    pub fn wants(&self, value: Ref<'_>) -> bool {
+        self.style == Style::Go || value.is_set()
+    }
+
+    #[inline(never)]
+    pub fn string_if_wanted(&mut self, key: &PaddedKey, text: &Str) {
+        if self.style == Style::Go || !text.is_empty() {
+            self.string_member(key, text);
+        }
+    }
+
+    #[inline(never)]
+    pub fn message_if_wanted(&mut self, key: &PaddedKey, message: &dyn Reflect) {
+        if self.wants(Ref::Message(message)) {
+            self.message_member(key, message);
+        }
+    }
+
+    #[inline(never)]
+    pub fn member_if_wanted(&mut self, key: &PaddedKey, value: Ref<'_>) {
+        if self.wants(value) {
+            self.member(key, value);
+        }
+    }
+}
+
+/// What Go leaves out when it is empty.
+impl Writer {
+    #[inline]
+    pub fn has(&self, value: Ref<'_>) -> bool {
+        if self.style == Style::Go { !value.is_zero() } else { value.is_set() }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn string_if_any(&mut self, key: &PaddedKey, text: &Str) {
         if !text.is_empty() {

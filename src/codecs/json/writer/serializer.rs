@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde::ser;
 
-use super::writer::Writer;
-use super::{DIRECT_TOKEN, Style, call_state};
+use super::Writer;
+use crate::codecs::json::{DIRECT_TOKEN, Style, call_state};
 use crate::syntax::{Fault, Node};
 
 type Result<T = ()> = std::result::Result<T, Fault>;
@@ -29,14 +29,14 @@ impl Writer {
         let brackets = if is_object { b"}}" } else { b"]}" };
         let outer_style = self.style;
         if !is_object && outer_style == (Style::Partial { merges_items: false }) {
-            self.style = Style::Sparse;
+            self.style = Style::Apply;
         }
         let brackets = &brackets[..=usize::from(variant.is_some())];
         Ok(Compound { writer: self, brackets, outer_style, optional_member: None })
     }
 
     fn fields(&mut self, variant: Option<&str>) -> Result<Compound<'_>> {
-        let optional_member = matches!(self.style, Style::Partial { .. }).then_some(0);
+        let optional_member = matches!(self.style, Style::Apply | Style::Partial { .. }).then_some(0);
         Ok(Compound { optional_member, ..self.compound(variant, true)? })
     }
 }
@@ -80,6 +80,7 @@ impl<'a> ser::Serializer for &'a mut Writer {
     }
 
     fn serialize_none(self) -> Result {
+        self.note_next(false);
         self.serialize_unit()
     }
 

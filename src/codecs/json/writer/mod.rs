@@ -3,6 +3,9 @@
 //! Every value is followed by a comma, and a closing bracket takes the place of the last one. So no state is needed
 //! to tell the first member from the others.
 
+mod omit_empty;
+mod serializer;
+
 use std::io::Write;
 
 use super::Style;
@@ -16,16 +19,17 @@ use crate::syntax::json::window::{WINDOW, first_stop};
 use crate::values::{IntOrString, Map, Str};
 
 /// A key with its quotes and colon, padding, and then its length. A copy of a fixed size needs no call to `memcpy`.
-pub(super) type PaddedKey = [u8; 32];
+type PaddedKey = [u8; 32];
 
 #[derive(Default)]
 pub struct Writer {
-    pub(crate) out: Vec<u8>,
+    /// Private, since `whole_text.rs` relies on how it is written.
+    out: Vec<u8>,
     pub(crate) style: Style,
     /// The first value that could not be written. `null` stands in its place, so that the path can be found.
     fault: Option<Fault>,
-    /// For [`Style::Partial`]: where a value starts whose text does not tell whether it is set, and whether it is.
-    pub(crate) noted_field: Option<(usize, bool)>,
+    /// Where a value starts whose text does not tell whether it is set, and whether it is.
+    noted_field: Option<(usize, bool)>,
     /// If it is asked to keep track: whether serde_json would have written every float and all raw JSON alike.
     pub(crate) is_like_serde: Option<bool>,
 }
@@ -40,14 +44,33 @@ impl Writer {
         self.literal("null,");
     }
 
+    /// Says whether the value that is written next is set, for the styles that leave out members of other crates.
+    pub(crate) fn note_next(&mut self, is_set: bool) {
+        self.noted_field = Some((self.out.len(), is_set));
+    }
+
     /// Whether the value that was written from `start` on is set.
-    pub(super) fn is_set(&self, start: usize) -> bool {
+    fn is_set(&self, start: usize) -> bool {
         match (&self.out[start..], self.noted_field) {
             _ if self.fault.is_some() => true,
+            (text, noted) if self.style == Style::Apply => text != b"null," || noted != Some((start, false)),
             (b"null,", _) => false,
             (_, Some((noted, is_set))) if noted == start => is_set,
             (text, _) => !matches!(text, b"false," | b"0," | b"\"\"," | b"[]," | b"{},"),
         }
+    }
+
+    /// The text of the one value or key that was written, which cannot have failed.
+    pub(crate) fn into_text(mut self) -> Vec<u8> {
+        self.out.pop_if(|last| *last == b',');
+        self.out
+    }
+
+    /// Copies a value that is known to be JSON, as it is. What is written this way is never passed to serde_json.
+    pub(crate) fn verbatim(&mut self, json: &[u8]) {
+        self.is_like_serde = self.is_like_serde.and(Some(false));
+        self.out.extend_from_slice(json);
+        self.out.push(b',');
     }
 
     /// Takes the text of the one value that was written after `start`.
@@ -201,6 +224,9 @@ impl Writer {
 
     #[inline(never)]
     pub fn member(&mut self, key: &PaddedKey, value: Ref<'_>) {
+        if self.style != Style::Go && value.is_null() {
+            return;
+        }
         self.padded_key(key);
         self.value(value);
     }
@@ -231,8 +257,10 @@ impl Writer {
 
     #[inline(never)]
     pub fn null_member(&mut self, key: &PaddedKey) {
-        self.padded_key(key);
-        self.literal("null,");
+        if self.style == Style::Go {
+            self.padded_key(key);
+            self.literal("null,");
+        }
     }
 
     #[inline(never)]
@@ -295,11 +323,26 @@ impl Writer {
                 self.str(text);
             }
         }
-        message.write_json_fields(self);
+        if self.style != Style::Go && unknown_fields.marks().fields() != 0 {
+            self.marked_fields(message);
+        } else {
+            message.write_json_fields(self);
+        }
         for (key, raw) in extras.map_or(&[][..], |extras| &extras.json) {
             self.key(key);
             self.raw(raw.as_json());
         }
         self.close(b'}');
+    }
+
+    /// The generated encoders know nothing of marks.
+    #[inline(never)]
+    fn marked_fields(&mut self, message: &dyn Reflect) {
+        for (field, value) in reflect::set::sent_fields(message) {
+            self.out.push(b'"');
+            self.literal(field.json_name);
+            self.literal("\":");
+            self.value(value);
+        }
     }
 }

@@ -1,0 +1,22 @@
+//! Which zeros of a struct were written, in its input or in its literal, and so count as set.
+
+/// The lowest bit is for the struct itself, and the others go by the positions of its fields.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Marks(pub(super) u64);
+
+impl Marks {
+    pub(crate) const NONE: Self = Self(0);
+    /// The struct was written as `{}`. It keeps this mark itself, so that the mark follows it into another struct.
+    pub(crate) const ITSELF: Self = Self(1);
+
+    #[inline(always)]
+    pub(crate) fn add_if(&mut self, is_zero: bool, position: usize) {
+        self.0 |= u64::from(is_zero) << 1 << position;
+    }
+
+    /// A bit for the position of each marked field.
+    #[inline]
+    pub(crate) fn fields(self) -> u64 {
+        self.0 >> 1
+    }
+}

@@ -1,0 +1,57 @@
+//! What counts as set: what plain serde, a partial patch and an apply send.
+
+use super::{Ref, Reflect, fields};
+use crate::schema::{FieldInfo, Marks};
+
+impl Ref<'_> {
+    /// Whether its only JSON is `null`.
+    #[inline]
+    pub(crate) fn is_null(self) -> bool {
+        match self {
+            Ref::Time(time) => time.is_zero(),
+            Ref::MicroTime(time) => time.is_zero(),
+            Ref::Raw(raw) => raw.as_json() == b"null",
+            _ => false,
+        }
+    }
+
+    /// Whether it is not zero, or is a struct in which a zero was written.
+    pub(crate) fn is_set(self) -> bool {
+        match self {
+            Ref::Message(message) => {
+                let unknown = message.unknown_fields();
+                unknown.marks() != Marks::NONE || !unknown.is_empty() || fields(message).any(|(_, it)| it.is_set())
+            }
+            Ref::Pointer(pointer) => pointer.target().is_some_and(|target| !target.is_null()),
+            _ => !self.is_zero() && !self.is_null(),
+        }
+    }
+}
+
+/// The fields that are set or were written as zeros, in JSON order.
+pub(crate) fn sent_fields(message: &dyn Reflect) -> impl Iterator<Item = (&'static FieldInfo, Ref<'_>)> {
+    let (info, unknown) = message.table_and_unknown_fields();
+    let marked = unknown.marks().fields();
+    let mut left = !message.absent_in_json() | marked;
+    std::iter::from_fn(move || {
+        loop {
+            let at = left.trailing_zeros() as usize;
+            let (field, value) = (info.fields.get(at)?, message.field_at(at));
+            left &= left - 1;
+            let is_written = marked >> at & 1 == 1 && !matches!(value, Ref::Pointer(_)) && !value.is_null();
+            if is_written || field.rules.always_sent || value.is_set() {
+                return Some((field, value));
+            }
+        }
+    })
+}
+
+/// Marks the zeros among the fields that a literal names, by their names in Rust.
+pub fn mark_named(message: &mut dyn Reflect, names: &[&str]) {
+    let mut marks = if names.is_empty() { Marks::ITSELF } else { Marks::NONE };
+    for (at, (field, value)) in fields(message).enumerate() {
+        let has_zero = !matches!(value, Ref::Pointer(_)) && !value.is_null();
+        marks.add_if(names.contains(&field.rust_name) && has_zero && !value.is_set(), at);
+    }
+    message.unknown_fields_slot().mark(marks);
+}
