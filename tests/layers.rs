@@ -172,7 +172,10 @@ fn the_library_keeps_to_its_layers() {
     assert_eq!(library.faults(&LAYERS), [""; 0]);
     let top =
         library.modules.iter().filter_map(|module| module.first()).filter(|name| !LAYERS.contains(&name.as_str()));
-    assert_eq!(BTreeSet::from_iter(top.map(String::as_str)), ["api", "json", "literal", "manual", "prelude", "protobuf"].into());
+    assert_eq!(
+        BTreeSet::from_iter(top.map(String::as_str)),
+        ["api", "json", "literal", "manual", "prelude", "protobuf"].into()
+    );
 }
 
 #[test]

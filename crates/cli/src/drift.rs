@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::input;
 use crate::objects::{File, Identity, Object, check_usage};
-use crate::report::Report;
+use crate::report::{Report, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
     for live @ (Object { identity, .. }, _) in &live {
         index.entry(identity.group_kind_and_name()).or_default().entry(&identity.namespace).or_default().push(live);
     }
-    for (Object { identity, location, .. }, value) in &wanted {
+    for (Object { identity, file, location, .. }, value) in &wanted {
         let lines = partner(identity, &index).and_then(|live| match live {
             Some((live, live_value)) => {
                 let changes = changes(value, live_value, arguments.manager.as_deref())?;
@@ -55,9 +55,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
         match lines {
             Ok(lines) => {
                 report.has_drift |= !lines.is_empty();
-                lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+                lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
             }
-            Err(problem) => report.error(&file, location.as_ref(), format_args!("{identity}: {problem}")),
+            Err(problem) => report.error(file, location.as_ref(), format_args!("{identity}: {problem}")),
         }
     }
     Ok(())
@@ -128,15 +128,16 @@ fn find_nulls(value: &Value, path: &str, found: &mut Vec<String>) {
 
 /// The objects that decode. Protobuf cannot tell a zero from no value, so it gives none.
 fn read(path: &Path, report: &mut Report) -> Vec<(Object, Value)> {
-    let Some(bytes) = File::bytes(path, report) else { return Vec::new() };
-    let file = File::new(input::name(path), bytes, &EncodeOptions::new().tidy(true), report);
-    if !file.fits_as_trees(report) {
-        return Vec::new();
-    }
+    let read_file = |path: &Path, report: &mut Report| {
+        let file = File::new(input::name(path), File::bytes(path, report)?, &EncodeOptions::new().tidy(true), report);
+        file.fits_as_trees(report).then_some(file)
+    };
+    let files = File::all(path, report, read_file);
     // The value is as it is written, since a zero that is sent is claimed.
     let with_value = |object: Object| {
         let value = object.document.decode::<AnyObject>().and_then(|_| object.document.decode());
-        Some((object, report.check(&file.name, value)?))
+        let value = report.check(&object.file, value)?;
+        Some((object, value))
     };
-    file.objects().into_iter().filter_map(with_value).collect()
+    files.iter().flat_map(File::objects).filter_map(with_value).collect()
 }

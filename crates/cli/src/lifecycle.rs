@@ -1,13 +1,32 @@
 //! Reports of API versions that are deprecated, removed or unknown.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use k8s_types::api::KUBERNETES_RELEASE;
 use k8s_types::yaml::Document;
 use k8s_types::{KindInfo, Location};
 
-use crate::report::{Finding, Level, Report};
+use crate::report::{Reason, Report};
 
 /// Groups that Kubernetes has dropped whole.
 const DELETED_GROUPS: [&str; 2] = ["auditregistration.k8s.io", "settings.k8s.io"];
+/// Prerelease kinds that went before this library's schema begins: the apiVersion, and the release without them.
+const LONG_GONE: [(&str, u32); 9] = [
+    ("extensions/v1beta1", 16),
+    ("auditregistration.k8s.io/v1alpha1", 19),
+    ("settings.k8s.io/v1alpha1", 20),
+    ("batch/v2alpha1", 21),
+    ("discovery.k8s.io/v1alpha1", 21),
+    ("flowcontrol.apiserver.k8s.io/v1alpha1", 21),
+    ("resource.k8s.io/v1alpha1", 27),
+    ("resource.k8s.io/v1alpha2", 31),
+    ("networking.k8s.io/v1alpha1", 34),
+];
+/// The schema has every kind of this release and the later ones.
+const FIRST_WHOLE_RELEASE: u32 = 37;
+/// Since this release, a new beta version is off by default.
+const FIRST_WITHOUT_BETAS: u32 = 24;
 /// A server still sends every version of these to a webhook that asks for it, whatever dates the schema has.
 const SENT_TO_WEBHOOKS: [&str; 2] = ["AdmissionReview", "ConversionReview"];
 
@@ -36,19 +55,59 @@ pub fn check_version(
     let has_come = |event: &str| minor(event) <= release;
     if let Some(introduced) = info.introduced_in.filter(|it| target.is_some() && !has_come(it)) {
         let message = format!("{} is not served before Kubernetes {introduced}", full_name(info));
-        return report.error(file, locate().as_ref(), message);
+        return report.refuse(Reason::UNSERVED_VERSION, file, locate().as_ref(), message);
     }
-    let Some(problem) = outdated(info, &has_come) else { return };
+    let is_off = target.is_some() && is_off_by_default(info);
+    let off = || is_off.then(|| format!("{} is not served unless it is turned on", full_name(info)));
+    let Some(problem) = outdated(info, &has_come).or_else(off) else { return };
     let is_served = successor(info).and_then(|it| it.introduced_in).is_none_or(has_come);
     // The oldest alpha versions have no dates. No release serves one by default beside its stable successor.
     let is_old_alpha = info.api_version.contains("alpha") && successor(info).is_some() && is_served;
     let is_gone = removal(info).map_or(is_old_alpha && !SENT_TO_WEBHOOKS.contains(&info.kind), has_come);
-    let level = if target.is_some() && is_gone { Level::Error } else { Level::Warning };
-    report.add(Finding::new(level, file, locate().as_ref(), advise(problem, replacement(info).filter(|_| is_served))));
+    let (location, message) = (locate(), advise(problem, replacement(info).filter(|_| is_served)));
+    match (is_gone, target) {
+        (true, Some(_)) => report.refuse(Reason::UNSERVED_VERSION, file, location.as_ref(), message),
+        (true, None) => report.warn(Reason::UNSERVED_VERSION, file, location.as_ref(), message),
+        _ if is_off => report.warn(Reason::DISABLED_VERSION, file, location.as_ref(), message),
+        _ => report.warn(Reason::DEPRECATED_VERSION, file, location.as_ref(), message),
+    }
+}
+
+fn is_off_by_default(info: &KindInfo) -> bool {
+    // Flow control's last beta took over from one that was on.
+    let is_late =
+        info.introduced_in.and_then(minor) >= Some(FIRST_WITHOUT_BETAS) && !info.api_version.starts_with("flow");
+    info.plural.is_some() && (info.api_version.contains("alpha") || (info.api_version.contains("beta") && is_late))
+}
+
+/// Whether the release is known not to serve a prerelease kind that the schema lacks.
+fn lacks(Release(release): Release, api_version: &str) -> bool {
+    let unknown_before = if api_version.contains("alpha") { FIRST_WHOLE_RELEASE } else { 0 };
+    let since = LONG_GONE.iter().find(|row| row.0 == api_version).map(|row| row.1);
+    release >= since.unwrap_or(unknown_before) && (since.is_some() || Some(release) <= minor(KUBERNETES_RELEASE))
+}
+
+/// The built-in group that another one was probably meant to be.
+pub fn misspelt_group(name: &str, kind: &str) -> Option<&'static str> {
+    static GROUPS: LazyLock<BTreeSet<&str>> =
+        LazyLock::new(|| KindInfo::all().map(|it| group(it.api_version)).collect());
+    // Kubernetes' own extensions live beside its groups, as in `networking.x-k8s.io`.
+    if name.ends_with(".x-k8s.io") || GROUPS.contains(name) {
+        return None;
+    }
+    let first_label = |group: &'_ str| group.split('.').next().map(str::to_owned);
+    GROUPS.iter().copied().filter(|built_in| !built_in.is_empty()).find(|built_in| {
+        let has_kind = named(kind).any(|info| group(info.api_version) == *built_in);
+        let ending = built_in.strip_suffix("io").and_then(|start| name.strip_prefix(start));
+        let is_cut_or_padded = first_label(name) == first_label(built_in) && name.ends_with(".k8s.io");
+        matches!(ending, Some("com" | "org" | "net"))
+            || strsim::osa_distance(name, built_in) <= 1 + usize::from(has_kind)
+            || (has_kind && (ending.is_some() || is_cut_or_padded))
+    })
 }
 
 /// Reports a kind that is not built in and cannot be a custom resource, such as `v1 Deployment`.
-pub fn check_kind(document: &Document, strict: bool, file: &str, report: &mut Report) {
+pub fn check_kind(document: &Document, strict: bool, target: Option<Release>, file: &str, report: &mut Report) {
     let name = document.type_name();
     let (api_version, kind) = (name.api_version(), name.kind());
     if kind.is_empty() || api_version.is_empty() || KindInfo::find(api_version, kind).is_some() {
@@ -65,9 +124,11 @@ pub fn check_kind(document: &Document, strict: bool, file: &str, report: &mut Re
     let location = document.location_of("kind");
     // An older cluster may serve a prerelease version that has left no trace in the schema.
     if strict && is_stable(api_version) {
-        report.error(file, location.as_ref(), message);
+        report.refuse(Reason::UNKNOWN_KIND, file, location.as_ref(), message);
+    } else if target.is_some_and(|release| lacks(release, api_version)) {
+        report.refuse(Reason::UNSERVED_VERSION, file, location.as_ref(), message);
     } else {
-        report.warning(file, location.as_ref(), message);
+        report.warn(Reason::UNKNOWN_KIND, file, location.as_ref(), message);
     }
 }
 

@@ -2,12 +2,15 @@
 
 mod check;
 mod convert;
+mod definitions;
 mod drift;
+mod folders;
 mod input;
 mod lifecycle;
 mod objects;
 mod patch;
 mod report;
+mod secrets;
 mod strict;
 
 use std::io::{ErrorKind, Write};

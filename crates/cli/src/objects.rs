@@ -4,9 +4,10 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use k8s_types::yaml::{Document, Documents};
-use k8s_types::{EncodeOptions, Error, Location, json};
+use k8s_types::{AnyObject, EncodeOptions, Error, Location, json};
 use serde_json::Value;
 
+use crate::folders::{self, Role, strays};
 use crate::input::{self, Item};
 use crate::lifecycle;
 use crate::report::Report;
@@ -70,34 +71,46 @@ impl File {
         fits
     }
 
-    /// With the items of each list in the list's place.
-    pub fn objects(&self) -> Vec<Object> {
-        let (mut objects, mut open) = (Vec::new(), Vec::from_iter(self.documents.iter().cloned().enumerate().rev()));
-        while let Some((position, document)) = open.pop() {
-            match document.items() {
-                Some(items) => open.extend(items.into_iter().rev().map(|item| (position, item))),
-                None => objects.push(self.object(position, document)),
+    /// The file, or the manifests in the folder. `read` may give `None` for one that it has reported.
+    pub fn all(path: &Path, report: &mut Report, read: impl Fn(&Path, &mut Report) -> Option<Self>) -> Vec<Self> {
+        if !folders::is_folder(path) {
+            return Vec::from_iter(read(path, report));
+        }
+        let mut files = Vec::new();
+        for input in folders::find(&[path.into()], &[], report).iter().filter(|input| input.role == Role::Found) {
+            let Some(bytes) = Self::bytes(&input.path, report) else { continue };
+            let mut file = Self::new(input::name(&input.path), bytes, &EncodeOptions::new().tidy(true), report);
+            file.documents.retain(|document| !strays::is_another_tools(document));
+            if file.documents.iter().any(strays::looks_like_manifest) && file.fits_as_trees(report) {
+                files.push(file);
             }
         }
-        objects
+        files
+    }
+
+    /// With the items of each list in the list's place.
+    pub fn objects(&self) -> Vec<Object> {
+        let of_document =
+            |(position, document)| flattened(document).into_iter().map(move |it| self.object(position, it));
+        self.documents.iter().enumerate().flat_map(of_document).collect()
     }
 
     pub fn object(&self, position: usize, document: Document) -> Object {
-        let text = |part: Option<Document>| part.and_then(|it| it.decode().ok());
-        let (name, metadata) = (document.type_name(), document.field("metadata"));
-        let [own_name, namespace] =
-            ["name", "namespace"].map(|key| text(metadata.as_ref().and_then(|it| it.field(key))));
-        let identity = Identity {
-            api_version: name.api_version().into(),
-            kind: name.kind().into(),
-            namespace: namespace.unwrap_or_default(),
-            name: own_name.unwrap_or_default(),
-        };
-        Object { location: self.is_text.then(|| document.location()), document, position, identity }
+        let (location, identity) = (self.is_text.then(|| document.location()), Identity::of(&document));
+        Object { file: self.name.clone(), location, document, position, identity }
+    }
+}
+
+/// The document, or the items of a list at any depth.
+pub fn flattened(document: &Document) -> Vec<Document> {
+    match document.items() {
+        Some(items) => items.iter().flat_map(flattened).collect(),
+        None => vec![document.clone()],
     }
 }
 
 pub struct Object {
+    pub file: String,
     pub document: Document,
     /// Of the document that it is, or is an item of.
     pub position: usize,
@@ -116,6 +129,19 @@ pub struct Identity {
 }
 
 impl Identity {
+    pub fn of(document: &Document) -> Self {
+        let (type_name, metadata) = (document.type_name(), document.field("metadata"));
+        let text = |key: &str| metadata.as_ref().and_then(|it| it.field(key)?.decode().ok()).unwrap_or_default();
+        let (api_version, kind) = (type_name.api_version().into(), type_name.kind().into());
+        Self { api_version, kind, namespace: text("namespace"), name: text("name") }
+    }
+
+    pub fn of_object(object: &AnyObject) -> Self {
+        let names = object.metadata().map(|metadata| (metadata.namespace.to_string(), metadata.name.to_string()));
+        let (namespace, name) = names.unwrap_or_default();
+        Self { api_version: object.api_version().into(), kind: object.kind().into(), namespace, name }
+    }
+
     pub fn group_kind_and_name(&self) -> [&str; 3] {
         [lifecycle::group(&self.api_version), &self.kind, &self.name]
     }

@@ -7,8 +7,8 @@ use k8s_types::yaml::Document;
 use k8s_types::{AnyObject, Error, KindInfo, Location};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use crate::lifecycle;
 use crate::report::Report;
+use crate::secrets;
 
 /// Gets each object, and what strict mode made of it if it is built in and has no finding.
 pub type Inspect<'a> = &'a mut dyn FnMut(&Document, Option<AnyObject>, &mut Report);
@@ -26,8 +26,15 @@ pub fn check(document: &Document, file: &str, report: &mut Report, inspect: Insp
             document.decode_with(&options).map_or_else(|error| (None, Some(error)), |object| (Some(object), None))
         };
         inspect(document, object, report);
-        lifecycle::check_kind(document, true, file, report);
-        return failure.into_iter().for_each(|error| report.failure(file, error));
+        let mut own = Report::holding();
+        failure.into_iter().for_each(|error| own.failure(file, error));
+        for mut finding in own.held {
+            if name.kind() == "Secret" {
+                secrets::hide_key(&mut finding.path);
+            }
+            report.add(finding);
+        }
+        return;
     };
     let start = document.location().path().len();
     let is_own = |location: &Location| match location.path().get(start..).unwrap_or_default().trim_start_matches('.') {

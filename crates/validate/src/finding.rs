@@ -53,6 +53,25 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Every reason.
+    pub const ALL: &[Self] = &[
+        Self::Required,
+        Self::Invalid,
+        Self::NotSupported,
+        Self::Duplicate,
+        Self::Forbidden,
+        Self::NotFound,
+        Self::TooLong,
+        Self::TooMany,
+        Self::TypeInvalid,
+        Self::UnknownField,
+        Self::FeatureGate,
+        Self::NoRules,
+        Self::NoDefinition,
+        Self::CannotRun,
+        Self::DependsOnCluster,
+    ];
+
     /// As in the causes of a server's Status, such as `FieldValueRequired`. From `UnknownField` on, a server has no
     /// such cause, and this is the variant's name.
     pub fn as_str(self) -> &'static str {

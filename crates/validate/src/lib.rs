@@ -6,6 +6,7 @@ mod cel;
 mod cursor;
 mod custom;
 mod finding;
+mod pattern;
 mod rules;
 mod syntax;
 

@@ -138,7 +138,6 @@ fn is_required(message: &MessageInfo, field: &FieldInfo) -> bool {
     let rules_out_zero = match (field.shape, field.ty) {
         (Shape::Value, Type::Str) if message.name == "NodeSystemInfo" => false,
         (Shape::Value, Type::Str) => message.name.ends_with("Source") || !MAY_BE_EMPTY.contains(&field.json_name),
-        (Shape::Value, Type::Message(inner)) => inner.fields.iter().any(|field| is_required(inner, field)),
         (Shape::Value, ty) => matches!(ty, Type::IntOrString),
         _ => true,
     };

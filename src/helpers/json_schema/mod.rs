@@ -28,7 +28,7 @@
 //! - It keeps every field of this release, embedded metadata included, and prunes what `unknown_fields` holds.
 //!   Raw JSON is kept whole, and so is a struct inside itself, such as a `JSONSchemaProps` below the first level.
 //! - It accepts `null` wherever Go writes it: a zero time, and some empty lists and unset pointers.
-//! - It requires what Kubernetes requires, unless zero is a valid value, as for a count, a time or a selector. Plain
+//! - It requires what Kubernetes requires, unless zero may be a valid value, as for a count, a time or a struct. Plain
 //!   serde leaves such a zero out.
 //! - It accepts any string where a field has constants, so that a newer release's values pass.
 //! - It fills in no defaults, except for the key of a list: a port's `protocol` becomes `TCP`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{EditError, source};
-use crate::objects::yaml::{Document, Documents};
+use crate::objects::yaml::{Document, Documents, Whole};
 use crate::objects::{Error, json};
 use crate::syntax::json::without_bom;
 
@@ -95,10 +95,10 @@ impl Bundle {
     /// The edited file, in the encoding that it had. Each edited document has been read back and compared.
     pub fn to_vec(&self) -> Result<Vec<u8>, EditError> {
         let (mut text, mut copied) = (String::with_capacity(self.text.len()), 0);
-        for (at, edits) in &self.edits {
-            let (whole, edits) = (&self.documents[*at].whole, edits.values().map(|(part, json)| (part, &json[..])));
+        for edited in self.edited_documents() {
+            let (whole, edited) = edited?;
             text.push_str(&self.text[copied..whole.source.span.start]);
-            text.push_str(&source::rewrite(whole, &Vec::from_iter(edits))?);
+            text.push_str(&edited);
             copied = whole.source.span.end;
         }
         text.push_str(&self.text[copied..]);
@@ -109,6 +109,34 @@ impl Bundle {
             _ => file.extend(text.into_bytes()),
         }
         Ok(file)
+    }
+
+    /// How many aliases the edits write out or remove. An edit never reaches another place through an anchor.
+    ///
+    /// ```
+    /// let mut bundle = k8s_types::patch::edit::Bundle::new("a: &one 1\nb: *one\n")?;
+    /// bundle.set(&bundle.documents()[0].clone(), &serde_json::json!({"a": 2, "b": 1}))?;
+    /// assert_eq!(bundle.lost_aliases()?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn lost_aliases(&self) -> Result<usize, EditError> {
+        let mut lost = 0;
+        if !self.text.contains('*') {
+            return Ok(lost);
+        }
+        for edited in self.edited_documents() {
+            let (whole, edited) = edited?;
+            let before = source::alias_count(whole.source.as_written(), whole);
+            lost += before.saturating_sub(source::alias_count(&edited, whole));
+        }
+        Ok(lost)
+    }
+
+    fn edited_documents(&self) -> impl Iterator<Item = Result<(&Whole, String), EditError>> {
+        self.edits.iter().map(|(at, edits)| {
+            let (whole, edits) = (&self.documents[*at].whole, edits.values().map(|(part, json)| (part, &json[..])));
+            Ok((&**whole, source::rewrite(whole, &Vec::from_iter(edits))?))
+        })
     }
 }
 

@@ -9,10 +9,6 @@ const DEEPEST_INDENTED: usize = 1000;
 
 /// Checks `json` and appends it without whitespace, with Go's escapes for HTML.
 pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    if super::field_set::checked_len(json, usize::MAX) == Some(json.len()) {
-        out.extend_from_slice(json);
-        return Ok(());
-    }
     let skipped = scan::skip_any_value(json, 0, Depth::UNLIMITED)?;
     scan::end(json, skipped.end)?;
     let json = &json[..skipped.end];
@@ -29,8 +25,7 @@ pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
 
 /// Whether it starts with a valid value that has no number, and nests at most `max_depth` deep.
 pub(crate) fn is_without_numbers(json: &[u8], max_depth: usize) -> bool {
-    super::field_set::checked_len(json, max_depth).is_some()
-        || scan::skip_any_value(json, 0, Depth::up_to(max_depth)).is_ok()
+    scan::skip_any_value(json, 0, Depth::up_to(max_depth)).is_ok()
             && !Tokens::new(json).any(|token| matches!(token, [b'-' | b'0'..=b'9', ..]))
 }
 

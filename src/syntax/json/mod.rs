@@ -1,7 +1,7 @@
 //! JSON text. [`scan`] defines what is valid, and everything else here reads through it.
 
 pub(crate) mod compact;
-mod field_set;
+pub(crate) mod field_set;
 pub(crate) mod frame;
 pub(crate) mod locate;
 #[cfg(feature = "yaml")]

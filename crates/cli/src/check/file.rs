@@ -1,18 +1,20 @@
 //! Checking one file.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
 
 use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
 use k8s_types::yaml::{Document, Pieces};
-use k8s_types::{AnyObject, KindInfo, Location};
+use k8s_types::{AnyObject, KindInfo};
 use k8s_types_validate::Validator;
 
-use super::folders::Role;
-use super::strays;
+use super::judge::{self, Subject};
+use super::variables;
+use crate::definitions::{Definition, Definitions};
+use crate::folders::{Input, Role, strays};
 use crate::input::{self, Item, body};
 use crate::lifecycle::{self, Release};
-use crate::objects::{fits_as_tree, too_large};
-use crate::report::{Excerpt, Finding, Level, Report};
+use crate::objects::{Identity, fits_as_tree, too_large};
+use crate::report::{Excerpt, Finding, Level, Reason, Report};
 use crate::strict;
 
 pub struct Settings {
@@ -22,23 +24,29 @@ pub struct Settings {
 }
 
 pub struct Checked {
-    path: PathBuf,
-    role: Role,
+    input: Input,
     pub report: Report,
     pub is_skipped: bool,
-    definitions: Vec<(CustomResourceDefinition, Option<Location>)>,
+    pub has_object: bool,
+    /// Whether an object was checked with what a kustomization adds.
+    pub is_completed: bool,
+    pub definitions: Vec<Definition>,
+    /// The objects so far, each with the file or the value of a dump that it is in.
+    names: HashSet<String>,
     /// The documents with custom resources. They wait until every file has given its definitions.
     waiting: Vec<(String, Pieces)>,
 }
 
 impl Checked {
-    pub fn new((path, role): (PathBuf, Role)) -> Self {
+    pub fn new(input: Input) -> Self {
         Self {
-            path,
-            role,
+            is_skipped: input.role == Role::Skipped,
+            input,
             report: Report::holding(),
-            is_skipped: role == Role::Skipped,
+            has_object: false,
+            is_completed: false,
             definitions: Vec::new(),
+            names: HashSet::new(),
             waiting: Vec::new(),
         }
     }
@@ -47,11 +55,12 @@ impl Checked {
         if self.is_skipped {
             return;
         }
-        let (mut report, mut is_empty, mut has_manifest) = (Report::holding(), true, self.role == Role::Named);
-        for (file, item) in input::open(&self.path) {
+        let is_named = self.input.role == Role::Named;
+        let (mut report, mut is_empty, mut has_manifest) = (Report::holding(), true, is_named);
+        for (file, item) in input::open(&self.input.path) {
             is_empty = false;
             let is_manifest = match report.check(&file, item) {
-                Some(Item::Text(text)) if self.role != Role::Named && strays::is_another_tools(text.head()) => false,
+                Some(Item::Text(text)) if !is_named && strays::is_another_tools(text.head()) => false,
                 Some(Item::Text(text)) => {
                     let is_manifest = strays::looks_like_manifest(text.head());
                     self.text(text, file, settings, &mut report);
@@ -66,15 +75,17 @@ impl Checked {
             has_manifest |= is_manifest;
         }
         if is_empty {
-            report.warning(&input::name(&self.path), None, input::NO_DOCUMENT);
+            report.warn(Reason::NO_DOCUMENT, &input::name(&self.input.path), None, input::NO_DOCUMENT);
         }
         // A stray document among manifests is a mistake, but a file of nothing else is no manifest.
         self.is_skipped = !is_empty && !has_manifest;
+        self.has_object &= !self.is_skipped;
         self.report = if self.is_skipped { Report::holding() } else { report };
+        self.names = HashSet::new();
     }
 
     fn text(&mut self, text: Pieces, file: String, settings: &Settings, report: &mut Report) {
-        let (is_patch, mut has_custom_resources) = (self.role == Role::Patch, false);
+        let (is_patch, mut waits) = (self.input.role == Role::Patch, false);
         each_piece(&text, &file, settings, report, |document, report| {
             let name = document.type_name();
             // A patch's target may say what it is.
@@ -83,25 +94,47 @@ impl Checked {
             }
             let mut found = Report::holding();
             strict::check(document, &file, &mut found, &mut |document, object, report| {
-                let name = document.type_name();
-                let name = (name.api_version(), name.kind());
-                lifecycle::check_version(name, settings.target, &file, || document.location_of("apiVersion"), report);
-                if !settings.validates || is_patch {
-                    return;
-                }
-                if !fits_as_tree(document) {
-                    return report.error(&file, Some(&document.location()), too_large(0));
-                }
-                has_custom_resources |= is_custom_resource(document);
-                let is_built_in = KindInfo::find(name.0, name.1).is_some();
-                if let Some(object) = object.or_else(|| is_built_in.then(|| document.decode().ok())?) {
-                    self.built_in(object, Some(document), &file, report);
-                }
+                waits |= self.object(document, object, &file, settings, report);
             });
             let kept = found.held.into_iter().filter(|it| !(is_patch && strays::is_directive(it.location.path())));
             kept.for_each(|finding| report.add(finding));
         });
-        self.waiting.extend(has_custom_resources.then_some((file, text)));
+        self.waiting.extend(waits.then_some((file, text)));
+    }
+
+    /// Says whether it has to wait for the definitions.
+    fn object(
+        &mut self,
+        document: &Document,
+        object: Option<AnyObject>,
+        file: &str,
+        settings: &Settings,
+        report: &mut Report,
+    ) -> bool {
+        let name = document.type_name();
+        let name = (name.api_version(), name.kind());
+        self.has_object = true;
+        lifecycle::check_version(name, settings.target, file, || document.location_of("apiVersion"), report);
+        lifecycle::check_kind(document, true, settings.target, file, report);
+        if self.input.role == Role::Patch {
+            return false;
+        }
+        let is_built_in = KindInfo::find(name.0, name.1).is_some();
+        let object = object.or_else(|| is_built_in.then(|| document.decode().ok())?);
+        let identity = object.as_ref().map_or_else(|| Identity::of(document), Identity::of_object);
+        self.note(&identity, object.as_ref(), Some(document), file, report);
+        if !settings.validates {
+            return is_custom_resource(document)
+                && lifecycle::misspelt_group(lifecycle::group(name.0), name.1).is_some();
+        }
+        if !fits_as_tree(document) {
+            report.refuse(Reason::LIMIT, file, Some(&document.location()), too_large(0));
+            return false;
+        }
+        if let Some(object) = object {
+            self.validate(&Validator::new(), object, Some(document), file, report);
+        }
+        is_custom_resource(document)
     }
 
     fn body(&mut self, bytes: &[u8], file: &str, settings: &Settings, report: &mut Report) {
@@ -113,48 +146,81 @@ impl Checked {
         let is_list = object.metadata().is_none()
             && KindInfo::find(object.api_version(), object.kind().trim_end_matches("List"))
                 .is_some_and(|it| it.plural.is_some());
-        if head.is_some() || is_list && settings.validates {
+        let mut inspect = |object: AnyObject, place: &str, report: &mut Report| {
+            self.has_object = true;
+            // A watch repeats its objects, so each body stands by itself.
+            self.note(&Identity::default(), Some(&object), None, place, report);
+            if settings.validates {
+                self.validate(&Validator::new(), object, None, place, report);
+            }
+        };
+        if head.is_some() || is_list {
             body::inspect_items(bytes, true, file, report, &mut |index, item, report| {
-                if settings.validates {
-                    self.built_in(item, None, &format!("{file}[item {index}]"), report);
+                inspect(item, &format!("{file}[item {index}]"), report);
+            });
+        } else {
+            inspect(object, file, report);
+        }
+    }
+
+    /// Keeps a definition, and warns of an object that was there before.
+    fn note(
+        &mut self,
+        identity: &Identity,
+        object: Option<&AnyObject>,
+        document: Option<&Document>,
+        file: &str,
+        report: &mut Report,
+    ) {
+        let location = || document.map(Document::location);
+        if let Some(crd) = object.and_then(AnyObject::downcast_ref::<CustomResourceDefinition>) {
+            self.definitions.push(Definition { crd: crd.clone(), file: file.into(), location: location() });
+        }
+        let [group, kind, name] = identity.group_kind_and_name();
+        if !name.is_empty() && !self.names.insert([group, kind, &identity.namespace, name].join("/")) {
+            let problem = format!("{identity} is here twice, and the later one overwrites the earlier");
+            report.warn(Reason::DUPLICATE_OBJECT, file, location().as_ref(), problem);
+        }
+    }
+
+    fn validate(
+        &mut self,
+        validator: &Validator,
+        object: AnyObject,
+        document: Option<&Document>,
+        file: &str,
+        report: &mut Report,
+    ) {
+        let subject = Subject { object, document, file, additions: &self.input.additions };
+        self.is_completed |= judge::validate(validator, subject, report);
+    }
+
+    pub fn check_custom_resources(&mut self, definitions: &Definitions, validator: &Validator, settings: &Settings) {
+        let mut report = std::mem::replace(&mut self.report, Report::holding());
+        for (file, text) in std::mem::take(&mut self.waiting) {
+            each_piece(&text, &file, settings, &mut report, |piece, report| {
+                for document in crate::objects::flattened(piece).iter().filter(|it| is_custom_resource(it)) {
+                    // One that does not decode, or is too large, has had its error.
+                    if !definitions.refuses_name(document, &file, report)
+                        && settings.validates
+                        && fits_as_tree(document)
+                        && let Ok(object) = document.decode()
+                    {
+                        self.validate(validator, object, Some(document), &file, report);
+                    }
                 }
             });
-        } else if settings.validates {
-            self.built_in(object, None, file, report);
         }
-    }
-
-    fn built_in(&mut self, object: AnyObject, document: Option<&Document>, file: &str, report: &mut Report) {
-        let definition = object.downcast_ref::<CustomResourceDefinition>();
-        self.definitions.extend(definition.map(|it| (it.clone(), document.map(Document::location))));
-        add_findings(&k8s_types_validate::validate(object), document, file, report);
-    }
-
-    pub fn define(&mut self, validator: &mut Validator) {
-        for (definition, location) in self.definitions.drain(..) {
-            if let Err(error) = validator.add_crd(&definition) {
-                self.report.error(&input::name(&self.path), location.as_ref(), error);
-            }
-        }
-    }
-
-    pub fn check_custom_resources(&mut self, validator: &Validator, settings: &Settings) {
-        for (file, text) in self.waiting.drain(..) {
-            each_piece(&text, &file, settings, &mut self.report, |document, report| {
-                custom_resources(document, validator, &file, report)
-            });
-        }
-        if settings.validates {
-            // The findings of one value of a dump stay together, since their lines count from its start.
-            for findings in self.report.held.chunk_by_mut(|one, next| one.file == next.file) {
-                findings.sort_by_key(|it| (it.location.line(), it.location.column()));
-            }
+        self.report = report;
+        // The findings of one value of a dump stay together, since their lines count from its start.
+        for findings in self.report.held.chunk_by_mut(|one, next| one.file == next.file) {
+            findings.sort_by_key(|it| (it.location.line(), it.location.column()));
         }
     }
 
     /// For a file under `--crd`: what may have kept a definition from being read.
     pub fn into_failures(self) -> impl Iterator<Item = Finding> {
-        self.report.held.into_iter().filter(|finding| finding.level == Level::Error && finding.cause.is_none())
+        self.report.held.into_iter().filter(|finding| finding.level == Level::Error)
     }
 }
 
@@ -169,6 +235,7 @@ fn each_piece(
         let Some(document) = report.check(file, piece) else { continue };
         let before = report.held.len();
         check(&document, report);
+        variables::excuse(&mut report.held[before..], &document);
         if settings.shows_source {
             Excerpt::add_to(&mut report.held[before..], &document);
         }
@@ -180,31 +247,4 @@ fn is_custom_resource(document: &Document) -> bool {
     lifecycle::group(name.api_version()).contains('.')
         && !name.kind().is_empty()
         && KindInfo::find(name.api_version(), name.kind()).is_none()
-}
-
-fn custom_resources(document: &Document, validator: &Validator, file: &str, report: &mut Report) {
-    match document.items() {
-        Some(items) => items.iter().for_each(|item| custom_resources(item, validator, file, report)),
-        // One that does not decode, or is too large, has had its error.
-        None => {
-            let is_checked = is_custom_resource(document) && fits_as_tree(document);
-            if let Some(Ok(object)) = is_checked.then(|| document.decode::<AnyObject>()) {
-                add_findings(&validator.validate(object), Some(document), file, report);
-            }
-        }
-    }
-}
-
-fn add_findings(found: &k8s_types_validate::Report, document: Option<&Document>, file: &str, report: &mut Report) {
-    let pointers: Vec<&str> = found.findings().iter().map(|finding| finding.pointer()).collect();
-    let mut locations =
-        document.filter(|_| !pointers.is_empty()).map(|it| it.locations_of(&pointers)).unwrap_or_default().into_iter();
-    for finding in found.findings() {
-        let level = if finding.level() == k8s_types_validate::Level::Error { Level::Error } else { Level::Warning };
-        let location = locations.next();
-        // Protobuf has no place to give, so the message names the path.
-        let message = if location.is_some() { finding.message().into() } else { finding.to_string() };
-        let cause = Some((finding.field().into(), finding.reason().as_str()));
-        report.add(Finding { cause, ..Finding::new(level, file, location.as_ref(), message) });
-    }
 }

@@ -1,8 +1,8 @@
 //! `k8s-types check` and `k8s-types validate`.
 
 mod file;
-mod folders;
-mod strays;
+mod judge;
+mod variables;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -11,8 +11,10 @@ use file::{Checked, Settings};
 use k8s_types_validate::Validator;
 use rayon::prelude::*;
 
+use crate::definitions::{Definition, Definitions};
+use crate::folders;
 use crate::lifecycle::Release;
-use crate::report::{self, Finding, Level, Output, Report};
+use crate::report::{self, Finding, Level, Output, Reason, Report, counted};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,6 +27,12 @@ pub struct Arguments {
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
+    /// Make the findings of this reason errors, such as NoDefinition; may be repeated
+    #[arg(long, value_name = "REASON")]
+    deny: Vec<Reason>,
+    /// Pass over the findings of this reason; may be repeated
+    #[arg(long, value_name = "REASON")]
+    allow: Vec<Reason>,
     /// Make an API version an error if this release, such as 1.34, does not serve it
     #[arg(long, value_name = "RELEASE")]
     kube_version: Option<Release>,
@@ -37,7 +45,7 @@ pub struct Arguments {
 pub struct ValidateArguments {
     #[command(flatten)]
     pub check: Arguments,
-    /// A file or a folder with CustomResourceDefinitions, beside those among the inputs; may be repeated
+    /// A file or a folder with CustomResourceDefinitions, which win over those among the inputs; may be repeated
     #[arg(long, value_name = "PATH")]
     pub crd: Vec<PathBuf>,
 }
@@ -49,53 +57,75 @@ pub fn run(
     out: &mut impl Write,
     report: &mut Report,
 ) -> io::Result<()> {
+    if let Some(reason) = arguments.deny.iter().find(|reason| arguments.allow.contains(reason)) {
+        crate::bad_usage(&format!("{} is both denied and allowed", reason.name()));
+    }
     let is_for_people = arguments.output == Output::Text && io::stderr().is_terminal();
-    let settings = Settings { validates: crds.is_some(), target: arguments.kube_version, shows_source: is_for_people };
+    let shows_source = is_for_people || arguments.output == Output::Sarif;
+    let settings = Settings { validates: crds.is_some(), target: arguments.kube_version, shows_source };
     let mut outside = Report::holding();
-    let mut files = folders::find(&arguments.paths, &arguments.exclude, &mut outside);
-    let input_count = files.len();
-    files.extend(folders::find(crds.unwrap_or_default(), &[], &mut outside));
-
-    let mut checked: Vec<Checked> = files.into_iter().map(Checked::new).collect();
+    let inputs = folders::find(&arguments.paths, &arguments.exclude, &mut outside);
+    let mut checked: Vec<Checked> = inputs.into_iter().map(Checked::new).collect();
     on_all_cores(&mut checked, |file| file.check(&settings))?;
-    let mut definitions = checked.split_off(input_count);
-    let mut validator = Validator::new();
-    // A definition among the inputs is the one that will be applied, so it comes last and wins.
-    definitions.iter_mut().chain(&mut checked).for_each(|file| file.define(&mut validator));
-    on_all_cores(&mut checked, |file| file.check_custom_resources(&validator, &settings))?;
+    let among_inputs = checked.iter_mut().flat_map(|file| file.definitions.drain(..)).collect();
+    let definitions =
+        Definitions::new([read_definitions(crds.unwrap_or_default(), &mut outside)?, among_inputs], &mut outside);
+    let validator = if settings.validates { definitions.to_validator(&mut outside) } else { Validator::new() };
+    on_all_cores(&mut checked, |file| file.check_custom_resources(&definitions, &validator, &settings))?;
 
     let skipped = checked.iter().filter(|file| file.is_skipped).count();
-    let unusable = definitions.into_iter().flat_map(Checked::into_failures);
-    let findings: Vec<Finding> =
-        outside.held.into_iter().chain(unusable).chain(checked.into_iter().flat_map(|it| it.report.held)).collect();
+    let (read, is_completed) = (checked.len() - skipped, checked.iter().any(|file| file.is_completed));
+    let has_object = checked.iter().any(|file| file.has_object);
+    let mut findings = outside.held;
+    findings.extend(checked.into_iter().flat_map(|it| it.report.held));
+    findings.retain(|finding| !arguments.allow.contains(&finding.reason));
+    let has_error = findings.iter().any(|finding| finding.level == Level::Error);
+    if !has_object && !has_error && !arguments.allow.contains(&Reason::NO_OBJECT) {
+        findings.push(nothing_checked(&arguments.paths, skipped));
+    }
+    let is_denied = |finding: &&mut Finding| arguments.deny.contains(&finding.reason);
+    findings.iter_mut().filter(is_denied).for_each(|finding| finding.level = Level::Error);
     let errors = findings.iter().filter(|finding| finding.level == Level::Error).count();
     if errors > 0 || arguments.deny_warnings && !findings.is_empty() {
         report.fail();
     }
-    let skipped_note =
-        format!("skipped {} that {} no manifest", counted(skipped, "file"), if skipped == 1 { "is" } else { "are" });
-    if !is_for_people {
-        if skipped > 0 {
-            report::note(skipped_note);
-        }
-        return arguments.output.write(&findings, out);
+
+    if is_for_people {
+        report::summed_up(&findings, report::print_with_source);
+        let [files, warnings] = [counted(read, "file"), counted(findings.len() - errors, "warning")];
+        report::note(format_args!("{files} checked: {}, {warnings}", counted(errors, "error")));
+    } else {
+        arguments.output.write(&findings, out)?;
     }
-    findings.iter().for_each(report::print_with_source);
-    let [files, warnings, errors] =
-        [(input_count - skipped, "file"), (findings.len() - errors, "warning"), (errors, "error")]
-            .map(|(count, noun)| counted(count, noun));
-    report::note(format_args!(
-        "{files} checked: {errors}, {warnings}{}",
-        if skipped > 0 { format!("; {skipped_note}") } else { String::new() }
-    ));
-    if settings.validates {
+    if skipped > 0 {
+        let verb = if skipped == 1 { "is" } else { "are" };
+        report::note(format_args!("skipped {} that {verb} no manifest", counted(skipped, "file")));
+    }
+    if is_completed || findings.iter().any(|finding| finding.reason == Reason::NOT_RENDERED) {
+        report::note("some files are whole only once kustomize or Flux has built them; validate the rendered form too");
+    }
+    if is_for_people && settings.validates {
         report::note("A cluster's quotas and admission control were not checked.");
     }
     Ok(())
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// The definitions under `--crd`. Only what keeps one from being read is reported.
+pub fn read_definitions(paths: &[PathBuf], report: &mut Report) -> io::Result<Vec<Definition>> {
+    let mut files: Vec<Checked> = folders::find(paths, &[], report).into_iter().map(Checked::new).collect();
+    on_all_cores(&mut files, |file| file.check(&Settings { validates: false, target: None, shows_source: false }))?;
+    let definitions = files.iter_mut().flat_map(|file| file.definitions.drain(..)).collect();
+    files.into_iter().flat_map(Checked::into_failures).for_each(|finding| report.add(finding));
+    Ok(definitions)
+}
+
+fn nothing_checked(paths: &[PathBuf], skipped: usize) -> Finding {
+    let cause = match skipped {
+        0 => "the input has no object; if a program was to write it, that may have failed",
+        _ => "no file is a manifest; for a chart or a kustomization, pass what it renders",
+    };
+    let (file, problem) = (crate::input::name(&paths[0]), format!("nothing was checked, since {cause}"));
+    Finding { reason: Reason::NO_OBJECT, ..Finding::new(Level::Error, &file, None, problem) }
 }
 
 fn on_all_cores(files: &mut [Checked], work: impl Fn(&mut Checked) + Send + Sync) -> io::Result<()> {

@@ -90,10 +90,12 @@ impl Converter<'_> {
     pub fn text(&self, document: &Document, report: &mut Report) -> Option<Object> {
         let errors_before = report.error_count();
         if self.arguments.strict {
-            strict::check(document, self.file, report, &mut |_, _, _| {});
+            strict::check(document, self.file, report, &mut |document, _, report| {
+                lifecycle::check_kind(document, true, None, self.file, report);
+            });
         } else {
             input::warn_of_encoding(document, self.file, report);
-            lifecycle::check_kind(document, false, self.file, report);
+            lifecycle::check_kind(document, false, None, self.file, report);
         }
         if report.error_count() > errors_before {
             return None;

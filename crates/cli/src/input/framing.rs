@@ -11,7 +11,7 @@ use k8s_types::{Error, Format};
 
 use super::body::MAGIC;
 use super::source::{Source, Text};
-use super::{Entry, Item, etcd, refusal};
+use super::{Entry, Item, etcd, expansion, refusal};
 
 /// Enough to tell any format.
 const START: usize = 32;
@@ -157,6 +157,11 @@ impl Iterator for Framing {
                 State::Text(documents) => match documents.next() {
                     Some(document) => {
                         self.count += 1;
+                        let size = document.as_ref().map_or(0, |text| text.head().as_json().len());
+                        if let Err(error) = expansion::admit(size) {
+                            self.state = State::Ended;
+                            return Some((self.file.clone(), Err(error)));
+                        }
                         return Some((self.file.clone(), document.map(Item::Text)));
                     }
                     // What ended the text may be a body.

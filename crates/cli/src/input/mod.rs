@@ -2,6 +2,7 @@
 
 pub mod body;
 mod etcd;
+mod expansion;
 mod framing;
 mod source;
 
@@ -47,7 +48,21 @@ pub fn open(path: &Path) -> Entries {
 }
 
 pub fn reader(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = File::open(path)?;
+    // A pipe that is named is what `<(helm template .)` gives. A device may never end.
+    #[cfg(unix)]
+    {
+        use std::io::IsTerminal;
+        use std::os::unix::fs::FileTypeExt;
+        let file_type = file.metadata()?.file_type();
+        if (file_type.is_char_device() || file_type.is_block_device()) && !file.is_terminal() {
+            return Err(io::Error::other("this is a device, and no file"));
+        }
+    }
+    Ok(Box::new(file))
 }
 
 pub fn read(name: String, reader: impl Read + 'static) -> Entries {

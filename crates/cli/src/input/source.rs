@@ -24,7 +24,10 @@ impl Source {
             let mut piece = [0; 1 << 16];
             match self.reader.read(&mut piece) {
                 Ok(0) => break,
-                Ok(length) => self.ahead.extend_from_slice(&piece[..length]),
+                Ok(length) => {
+                    super::expansion::count_read(length);
+                    self.ahead.extend_from_slice(&piece[..length]);
+                }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }

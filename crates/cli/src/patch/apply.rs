@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use k8s_types::patch::{Patch, PatchType};
+use k8s_types::patch::Patch;
 use k8s_types::{DecodeOptions, Location, json};
 use serde_json::Value;
 
@@ -16,6 +16,9 @@ use crate::report::Report;
 
 /// A JSON patch's values are two levels down, and may be as deep as a document.
 const JSON_PATCH_OPTIONS: DecodeOptions = DecodeOptions::new().max_depth(128 + 2);
+
+/// Each patch of an object goes over all of it, so many patches of a large one would take quadratic time.
+const MOST_BYTES_PATCHED_AGAIN: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,31 +62,41 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
 
 fn apply(
     file: File,
-    patches: &[(Patch, Option<Location>)],
+    patches: &[(Value, Option<Location>)],
     arguments: &Arguments,
     report: &mut Report,
 ) -> Option<Edited> {
     let patch_file = &input::name(&arguments.patch);
     let is_for_file = arguments.in_place || arguments.to == Target::Yaml;
-    let is_for_item = |patch: &Patch| {
-        let (named, list) = (Identity::of_patch(patch.as_value()), &file.documents[0]);
+    let is_for_item = |patch: &Value| {
+        let (named, list) = (Identity::of_patch(patch), &file.documents[0]);
         !named.kind.is_empty() && named.kind != list.type_name().kind() && list.items().is_some()
     };
     let is_bundle =
         file.documents.len() > 1 || patches.len() > 1 || patches.iter().any(|(patch, _)| is_for_item(patch));
     let objects = if is_bundle { file.objects() } else { vec![file.object(0, file.documents[0].clone())] };
-    let mut namesakes: HashMap<[&str; 2], Vec<usize>> = HashMap::new();
+    let mut namesakes = Namesakes::new();
     for (at, Object { identity, .. }) in objects.iter().enumerate() {
-        namesakes.entry([&identity.kind, &identity.name]).or_default().push(at);
+        for namespace in [None, Some(&*identity.namespace)] {
+            namesakes.entry((&identity.kind, &identity.name, namespace)).or_default().push(at);
+        }
     }
-    let mut changes: BTreeMap<usize, Vec<u8>> = BTreeMap::new();
-    for (patch, location) in patches {
+    let (mut changes, mut patched_again) = (BTreeMap::<usize, Vec<u8>>::new(), 0);
+    for (body, location) in patches {
         let location = location.as_ref().filter(|_| is_bundle);
-        let named = Identity::of_patch(patch.as_value());
+        let named = Identity::of_patch(body);
         let names_another = [&*named.kind, &named.name].iter().all(|part| !part.is_empty())
-            && !namesakes.contains_key(&[&*named.kind, &named.name]);
+            && !namesakes.contains_key(&(&*named.kind, &*named.name, None));
         let at = if is_bundle || is_for_file && names_another { target(&named, &objects, &namesakes) } else { Ok(0) };
         let Ok(at) = at.map_err(|problem| report.error(patch_file, location, problem)) else { continue };
+        patched_again += changes.get(&at).map_or(0, Vec::len);
+        if patched_again > MOST_BYTES_PATCHED_AGAIN + 8 * file.bytes.len() {
+            let problem = format!("too many patches go to {} for its size; join them into one", objects[at].identity);
+            report.error(patch_file, location, problem);
+            return None;
+        }
+        let patch = Patch::new(arguments.format.patch_type(&objects[at].identity), body.clone());
+        let patch = if arguments.lenient { patch } else { patch.strict() };
         match patch.apply_to_slice(changes.get(&at).map_or(objects[at].document.as_json(), Vec::as_slice)) {
             Ok(text) if text == b"{}" && (is_bundle || is_for_file) => {
                 report.error(
@@ -104,18 +117,19 @@ fn apply(
     (report.error_count() == 0).then_some(Edited { file, is_bundle, objects, changes })
 }
 
-fn target(named: &Identity, objects: &[Object], namesakes: &HashMap<[&str; 2], Vec<usize>>) -> Result<usize, String> {
+/// The positions of objects by kind and name, both without their namespace and with it.
+type Namesakes<'a> = HashMap<(&'a str, &'a str, Option<&'a str>), Vec<usize>>;
+
+fn target(named: &Identity, objects: &[Object], namesakes: &Namesakes<'_>) -> Result<usize, String> {
     if named.kind.is_empty() || named.name.is_empty() {
         return Err("among several objects, a patch needs the `kind` and `metadata.name` of its own; \
             a JSON patch starts with a `test` of each"
             .into());
     }
-    let fits = |own: &Identity| {
-        (named.namespace.is_empty() || named.namespace == own.namespace)
-            && (named.api_version.is_empty() || named.group_kind_and_name() == own.group_kind_and_name())
-    };
-    let mut found =
-        namesakes.get(&[&*named.kind, &named.name]).into_iter().flatten().filter(|at| fits(&objects[**at].identity));
+    let fits =
+        |own: &Identity| named.api_version.is_empty() || named.group_kind_and_name() == own.group_kind_and_name();
+    let key = (&*named.kind, &*named.name, Some(&*named.namespace).filter(|namespace| !namespace.is_empty()));
+    let mut found = namesakes.get(&key).into_iter().flatten().filter(|at| fits(&objects[**at].identity));
     match (found.next(), found.next()) {
         (Some(at), None) => Ok(*at),
         (None, _) => Err(format!("no object matches {named}")),
@@ -125,8 +139,8 @@ fn target(named: &Identity, objects: &[Object], namesakes: &HashMap<[&str; 2], V
     }
 }
 
-fn read_patches(bytes: Vec<u8>, arguments: &Arguments, report: &mut Report) -> Option<Vec<(Patch, Option<Location>)>> {
-    let (name, patch_type) = (input::name(&arguments.patch), arguments.format.patch_type());
+fn read_patches(bytes: Vec<u8>, arguments: &Arguments, report: &mut Report) -> Option<Vec<(Value, Option<Location>)>> {
+    let (name, is_json) = (input::name(&arguments.patch), arguments.format.is_json());
     let bodies: Vec<(Value, Option<Location>)> = match json_patches(&bytes) {
         Some(lists) => lists.into_iter().map(|operations| (operations.into(), None)).collect(),
         None => {
@@ -138,7 +152,6 @@ fn read_patches(bytes: Vec<u8>, arguments: &Arguments, report: &mut Report) -> O
             bodies.collect::<Option<_>>()?
         }
     };
-    let is_json = patch_type == PatchType::Json;
     if !bodies.iter().all(|(body, _)| if is_json { body.is_array() } else { body.is_object() }) {
         let problem = match is_json {
             true => "a JSON patch is a list of operations; for an object, use --type strategic or merge",
@@ -147,8 +160,7 @@ fn read_patches(bytes: Vec<u8>, arguments: &Arguments, report: &mut Report) -> O
         report.error(&name, None, problem);
         return None;
     }
-    let with_options = |patch: Patch| if arguments.lenient { patch } else { patch.strict() };
-    Some(bodies.into_iter().map(|(body, location)| (with_options(Patch::new(patch_type, body)), location)).collect())
+    Some(bodies)
 }
 
 /// One list of operations in JSON, or one on each line. As a stream they would be YAML, which lacks some of JSON's escapes.

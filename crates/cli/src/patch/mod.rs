@@ -3,22 +3,23 @@
 pub mod apply;
 pub mod diff;
 mod output;
+mod replace;
 
 use std::path::Path;
 
 use clap::ValueEnum;
 use k8s_types::patch::{PatchError, PatchType};
-use k8s_types::{Error, Location};
+use k8s_types::{Error, KindInfo, Location};
 
 use crate::input;
-use crate::objects::File;
+use crate::objects::{File, Identity};
 use crate::report::Report;
 
 #[derive(clap::Args)]
 struct PatchFormat {
-    /// The type of the patch; a custom resource needs `merge` or `json`
-    #[arg(long = "type", value_name = "TYPE", default_value = "strategic")]
-    name: TypeName,
+    /// The type of the patch [default: strategic, or merge for a custom resource]
+    #[arg(long = "type", value_name = "TYPE")]
+    name: Option<TypeName>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -29,11 +30,19 @@ enum TypeName {
 }
 
 impl PatchFormat {
-    fn patch_type(&self) -> PatchType {
+    fn is_json(&self) -> bool {
+        matches!(self.name, Some(TypeName::Json))
+    }
+
+    fn patch_type(&self, object: &Identity) -> PatchType {
+        let is_custom = !object.kind.is_empty()
+            && !object.api_version.is_empty()
+            && KindInfo::find(&object.api_version, &object.kind).is_none();
         match self.name {
-            TypeName::Strategic => PatchType::Strategic,
-            TypeName::Merge => PatchType::Merge,
-            TypeName::Json => PatchType::Json,
+            None if is_custom => PatchType::Merge,
+            None | Some(TypeName::Strategic) => PatchType::Strategic,
+            Some(TypeName::Merge) => PatchType::Merge,
+            Some(TypeName::Json) => PatchType::Json,
         }
     }
 }

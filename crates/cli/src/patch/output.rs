@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::io::Write;
 use std::path::Path;
 
 use k8s_types::api::runtime::RawExtension;
@@ -10,9 +9,11 @@ use k8s_types::patch::edit::Bundle;
 use k8s_types::{AnyObject, DecodeOptions, json, yaml};
 use serde_json::Value;
 
+use super::replace::replace_file;
+use crate::folders::strays;
 use crate::input;
 use crate::objects::{File, Object};
-use crate::report::Report;
+use crate::report::{Report, counted};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -35,7 +36,7 @@ impl Edited {
     pub fn encode(&self, target: Target, report: &mut Report) -> Option<Vec<u8>> {
         let is_yaml = self.file.is_text && self.file.documents.iter().any(|document| !document.is_json());
         let bytes = match target {
-            Target::Yaml if is_yaml => self.as_written(),
+            Target::Yaml if is_yaml => self.as_written(report),
             Target::Yaml => self.values().and_then(|values| Ok(yaml::stream_to_string(values)?.into())),
             Target::Json => self.values().and_then(|values| {
                 Ok(values.iter().map(|value| Ok(json::to_string(value)? + "\n")).collect::<Outcome<String>>()?.into())
@@ -45,9 +46,15 @@ impl Edited {
     }
 
     pub fn replace(&self, path: &Path, report: &mut Report) {
-        let bytes = if self.file.is_text { self.as_written() } else { self.as_protobuf() };
+        let bytes = if self.file.documents.iter().any(strays::is_encrypted) {
+            Err("SOPS has encrypted it, and would refuse it after an edit".into())
+        } else if self.file.is_text {
+            self.as_written(report)
+        } else {
+            self.as_protobuf()
+        };
         if let Err(error) =
-            bytes.and_then(|bytes| if bytes == self.file.bytes { Ok(()) } else { replace_file(path, &bytes) })
+            bytes.and_then(|bytes| if bytes == self.file.bytes { Ok(()) } else { Ok(replace_file(path, &bytes)?) })
         {
             report.error(&self.file.name, None, format_args!("{error}; the file is as it was"));
         }
@@ -68,11 +75,15 @@ impl Edited {
         Ok(values)
     }
 
-    fn as_written(&self) -> Outcome<Vec<u8>> {
+    fn as_written(&self, report: &mut Report) -> Outcome<Vec<u8>> {
         let mut bundle = Bundle::new(&self.file.bytes)?;
         let documents = if self.is_bundle { bundle.objects() } else { bundle.documents().to_vec() };
         for (document, text) in self.changes.iter().filter_map(|(at, text)| Some((documents.get(*at)?, text))) {
             bundle.set(document, &RawExtension::from_bytes(&text[..]))?;
+        }
+        if let lost @ 1.. = bundle.lost_aliases()? {
+            let places = counted(lost, "place");
+            report.warning(&self.file.name, None, format_args!("the edit writes out or removes an alias, in {places}"));
         }
         Ok(bundle.to_vec()?)
     }
@@ -88,22 +99,4 @@ impl Edited {
             .map_err(k8s_types::Error::without_position)?;
         Ok(if new == old { self.file.bytes.clone() } else { new.to_protobuf()? })
     }
-}
-
-/// A link stays a link, and the file that it leads to is replaced.
-fn replace_file(path: &Path, bytes: &[u8]) -> Outcome<()> {
-    let path = path.canonicalize()?;
-    let old = path.metadata().ok().filter(std::fs::Metadata::is_file).ok_or("this is not a regular file")?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(bytes)?;
-    // Only root may give a file away. For others it becomes theirs, as with any editor that renames.
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
-    }
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(path)?;
-    Ok(())
 }

@@ -1,13 +1,14 @@
-//! Findings for programs: JSON lines, SARIF and GitHub's annotations.
+//! Findings for programs: JSON lines and GitHub's annotations.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Finding, Level, note, printable};
+use super::{Finding, Level, counted, note, printable, sarif};
 
-const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+/// How many warnings with one reason and one message are printed as text.
+const MOST_REPEATS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Output {
@@ -20,21 +21,34 @@ pub enum Output {
 impl Output {
     pub fn write(self, findings: &[Finding], out: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Text => findings.iter().for_each(note),
+            Self::Text => summed_up(findings, |finding| note(finding)),
             Self::Json => findings.iter().try_for_each(|finding| writeln!(out, "{}", json_line(finding)))?,
             Self::Github => findings.iter().try_for_each(|finding| writeln!(out, "{}", annotation(finding)))?,
-            Self::Sarif => {
-                let driver = json!({"name": "k8s-types", "version": env!("CARGO_PKG_VERSION")});
-                let results: Value = findings.iter().map(sarif_result).collect();
-                let run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
-                writeln!(out, "{}", json!({"version": "2.1.0", "runs": [run]}))?;
-            }
+            Self::Sarif => writeln!(out, "{}", sarif::log(findings))?,
         }
         Ok(())
     }
 }
 
-fn level(finding: &Finding) -> &'static str {
+/// Shows the findings, less the repeats of a warning, and then says how many of those there were.
+pub fn summed_up(findings: &[Finding], show: impl Fn(&Finding)) {
+    let (mut counts, mut repeated) = (HashMap::new(), Vec::new());
+    for finding in findings {
+        let count: &mut usize = counts.entry((finding.reason, &finding.message)).or_default();
+        *count += usize::from(finding.level == Level::Warning);
+        if *count <= MOST_REPEATS || finding.level == Level::Error {
+            show(finding);
+        } else if *count == MOST_REPEATS + 1 {
+            repeated.push((finding.reason, &finding.message));
+        }
+    }
+    for cause @ (reason, message) in repeated {
+        let more = counted(counts[&cause] - MOST_REPEATS, "more warning");
+        note(format_args!("{more}: {message} (--allow {})", reason.name()));
+    }
+}
+
+pub(super) fn level(finding: &Finding) -> &'static str {
     if finding.level == Level::Error { "error" } else { "warning" }
 }
 
@@ -42,10 +56,10 @@ fn json_line(finding: &Finding) -> Value {
     let Finding { file, location, message, .. } = finding;
     let mut line = json!({
         "file": file, "line": location.line(), "column": location.column(), "document": location.document(),
-        "level": level(finding), "path": location.path(), "message": message,
+        "level": level(finding), "path": finding.path, "message": message, "reason": finding.reason.name(),
     });
-    if let Some((field, reason)) = &finding.cause {
-        (line["field"], line["reason"]) = (json!(field), json!(reason));
+    if let Some(field) = &finding.field {
+        line["field"] = json!(field);
     }
     line
 }
@@ -59,17 +73,4 @@ fn annotation(finding: &Finding) -> String {
         .zip(finding.location.column())
         .map(|(line, column)| format!(",line={line},col={column}"));
     format!("::{} file={file}{}::{}", level(finding), point.unwrap_or_default(), escaped(&finding.text()))
-}
-
-fn sarif_result(finding: &Finding) -> Value {
-    let path = finding.file.replace(std::path::MAIN_SEPARATOR, "/");
-    let uri = utf8_percent_encode(path.strip_prefix("./").unwrap_or(&path), NOT_IN_PATHS).to_string();
-    let mut place = json!({"artifactLocation": {"uri": uri}});
-    if let Some((line, column)) = finding.location.line().zip(finding.location.column()) {
-        place["region"] = json!({"startLine": line, "startColumn": column});
-    }
-    // In SARIF, braces are placeholders and `[text](target)` is a link.
-    let text = finding.text().replace('{', "{{").replace('}', "}}").replace("](", r"\](");
-    let rule = finding.cause.as_ref().map_or("Check", |(_, reason)| reason);
-    json!({"ruleId": rule, "level": level(finding), "message": {"text": text}, "locations": [{"physicalLocation": place}]})
 }

@@ -1,14 +1,17 @@
 //! Warnings and errors.
 
 mod formats;
+mod reason;
+mod sarif;
 mod terminal;
 
 use std::fmt::{self, Display};
 use std::io::Write;
 use std::process::ExitCode;
 
-pub use formats::Output;
+pub use formats::{Output, summed_up};
 use k8s_types::{Error, Location};
+pub use reason::Reason;
 pub use terminal::{Excerpt, print_with_source};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,8 +25,13 @@ pub struct Finding {
     pub file: String,
     pub location: Location,
     pub message: String,
-    /// The field and the reason of a server's cause.
-    pub cause: Option<(String, &'static str)>,
+    pub reason: Reason,
+    /// That of the location, unless it would show a Secret's data.
+    pub path: String,
+    /// The field of a server's cause.
+    pub field: Option<String>,
+    /// Past the word at the location.
+    pub end_column: Option<usize>,
     pub excerpt: Option<Excerpt>,
 }
 
@@ -47,12 +55,21 @@ impl Report {
         if self.is_held { self.held.push(finding) } else { note(finding) }
     }
 
+    /// For the commands that print no reasons, as is [`Self::warning`].
     pub fn error(&mut self, file: &str, location: Option<&Location>, message: impl Display) {
         self.add(Finding::new(Level::Error, file, location, message));
     }
 
     pub fn warning(&mut self, file: &str, location: Option<&Location>, message: impl Display) {
         self.add(Finding::new(Level::Warning, file, location, message));
+    }
+
+    pub fn refuse(&mut self, reason: Reason, file: &str, location: Option<&Location>, message: impl Display) {
+        self.add(Finding { reason, ..Finding::new(Level::Error, file, location, message) });
+    }
+
+    pub fn warn(&mut self, reason: Reason, file: &str, location: Option<&Location>, message: impl Display) {
+        self.add(Finding { reason, ..Finding::new(Level::Warning, file, location, message) });
     }
 
     /// Passes a value on, or reports why there is none.
@@ -63,9 +80,11 @@ impl Report {
     pub fn failure(&mut self, file: &str, error: Error) {
         match error {
             Error::Strict(findings) => {
-                findings.iter().for_each(|finding| self.error(file, Some(&finding.location), &finding.problem));
+                for k8s_types::Finding { problem, location, .. } in &findings {
+                    self.refuse(Reason::of_problem(problem), file, Some(location), problem);
+                }
             }
-            error => self.error(file, error.location(), error.message()),
+            error => self.refuse(Reason::of_error(&error), file, error.location(), error.message()),
         }
     }
 
@@ -90,12 +109,23 @@ impl Report {
 impl Finding {
     pub fn new(level: Level, file: &str, location: Option<&Location>, message: impl Display) -> Self {
         let location = location.cloned().unwrap_or_default();
-        Self { level, file: file.into(), location, message: message.to_string(), cause: None, excerpt: None }
+        let (file, path, message) = (file.into(), location.path().into(), message.to_string());
+        Self {
+            level,
+            file,
+            location,
+            message,
+            reason: Reason::UNREADABLE,
+            path,
+            field: None,
+            end_column: None,
+            excerpt: None,
+        }
     }
 
     /// `path: message`
     fn text(&self) -> String {
-        let path = self.location.path();
+        let path = &self.path;
         format!("{path}{}{}", if path.is_empty() { "" } else { ": " }, self.message)
     }
 }
@@ -109,7 +139,7 @@ impl Display for Finding {
             (None, Some(offset)) => format!(": byte {offset}"),
             (None, None) => String::new(),
         };
-        let path = if location.path().is_empty() { String::new() } else { format!(" {}:", location.path()) };
+        let path = if self.path.is_empty() { String::new() } else { format!(" {}:", self.path) };
         let level = if self.level == Level::Warning { "warning: " } else { "" };
         let document = location.document().filter(|number| *number > 1).map(|number| format!(" (document {number})"));
         write!(f, "{file}{point}:{path} {level}{message}{}", document.unwrap_or_default())
@@ -122,9 +152,20 @@ pub fn note(line: impl Display) {
     let _ = std::io::stderr().write_all((printable(&line.to_string()) + "\n").as_bytes());
 }
 
-/// A raw line break or escape would forge a line of the report, or drive the terminal.
-fn printable(text: &str) -> String {
+/// A raw line break or escape would forge a line of the report or drive the terminal, and a mark of direction reorder it.
+pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    text.chars().for_each(|it| if it.is_control() { shown.extend(it.escape_default()) } else { shown.push(it) });
+    for character in text.chars() {
+        let is_directing = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || is_directing {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
     shown
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

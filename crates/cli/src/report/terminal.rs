@@ -11,6 +11,7 @@ use super::{Finding, Level, printable};
 
 /// Each is looked up from the start of its document.
 const MOST_EXCERPTS: usize = 200;
+const ENDS_OF_WORDS: [char; 5] = [' ', ':', ',', '}', ']'];
 const MOST_CHARACTERS_AFTER: usize = 200;
 
 /// A line that may be shown.
@@ -21,8 +22,13 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// Adds to the findings of a document the lines that cannot have a Secret's data.
+    /// Adds to the findings of a document where their words end, and the lines that cannot have a Secret's data.
     pub fn add_to(findings: &mut [Finding], document: &Document) {
+        for finding in findings.iter_mut().take(MOST_EXCERPTS) {
+            let Some((line, column)) = document.line_of(&finding.location) else { continue };
+            let word = line.chars().skip(column.saturating_sub(1)).take_while(|it| !ENDS_OF_WORDS.contains(it));
+            finding.end_column = finding.location.column().map(|start| start + word.count());
+        }
         if findings.is_empty() || may_be_secret(document) {
             return;
         }
@@ -71,7 +77,7 @@ pub fn print_with_source(finding: &Finding) {
     let (group, origin) = (Group::with_title(level.primary_title(text)), Origin::path(&*file));
     let group = match (&finding.excerpt, finding.location.line().zip(finding.location.column())) {
         (Some(Excerpt { text, at }), Some((line, _))) => {
-            let word = text[*at..].find([' ', ':', ',', '}', ']']).unwrap_or(text.len() - at);
+            let word = text[*at..].find(ENDS_OF_WORDS).unwrap_or(text.len() - at);
             let caret = AnnotationKind::Primary.span(*at..at + word);
             group.element(Snippet::source(text).path(&*file).line_start(line).annotation(caret))
         }

@@ -1,4 +1,4 @@
-//! Whole runs, from `cases.jsonl`. Its live objects, etcd values and verdicts are from kube-apiserver 1.34.3.
+//! Whole runs, from `cases.jsonl` and `gate.jsonl`. Their live objects, etcd values and verdicts are from kube-apiserver 1.34.3.
 
 use k8s_types::ByteString;
 use serde_json::Value;
@@ -21,7 +21,7 @@ fn contains(whole: &Value, part: &Value) -> bool {
 
 #[test]
 fn every_case_ends_as_recorded() {
-    for line in include_str!("cases.jsonl").lines() {
+    for line in include_str!("cases.jsonl").lines().chain(include_str!("gate.jsonl").lines()) {
         let case: Value = serde_json::from_str(line).unwrap();
         let files =
             case["files"].as_object().into_iter().flatten().map(|(name, text)| (&**name, text.as_str().unwrap()));
@@ -37,6 +37,7 @@ fn every_case_ends_as_recorded() {
         assert!(texts(&case["stdout_has"]).iter().all(|words| stdout.contains(words)), "{shown}");
         assert!(!texts(&case["stdout_lacks"]).iter().any(|words| stdout.contains(words)), "{shown}");
         assert!(texts(&case["stderr_has"]).iter().all(|words| outcome.stderr.contains(words)), "{shown}");
+        assert!(!texts(&case["stderr_lacks"]).iter().any(|words| outcome.stderr.contains(words)), "{shown}");
         if let Some(parts) = case.get("stdout_json") {
             let lines = stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect();
             assert!(contains(&lines, parts), "{shown}");

@@ -46,8 +46,8 @@ fn a_link_back_to_the_folder_is_not_followed() {
 }
 
 #[test]
-fn empty_input_is_a_warning() {
-    assert_eq!(run("check", "# nothing was rendered\n").warnings(), "<stdin>: warning: the input has no document\n");
+fn an_empty_file_among_others_is_a_warning() {
+    assert_eq!(run("check - deployment.pb", "# nothing\n").warnings(), "<stdin>: warning: the input has no document\n");
 }
 
 #[test]

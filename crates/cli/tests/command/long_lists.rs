@@ -11,6 +11,7 @@ fn deployments() -> DeploymentList {
     item.metadata.managed_fields.clear();
     item.metadata.annotations.set("long", "]\n  ]\nkind: x\n\n".to_owned() + &"a".repeat(9000) + "\n\n");
     let mut list = DeploymentList { items: vec![item; 120], ..Default::default() };
+    list.items.iter_mut().zip(0..).for_each(|(item, number)| item.metadata.name = format!("web-{number}").into());
     list.metadata.resource_version = "7".into();
     list
 }

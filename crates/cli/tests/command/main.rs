@@ -12,5 +12,6 @@ mod patch;
 mod piped;
 mod secrets;
 mod support;
+mod trust;
 mod usage;
 mod validate;

@@ -63,9 +63,9 @@ fn the_wrong_type_of_patch_is_an_error_that_names_the_right_one() {
     let folder = folder();
     let custom = "gadget.yaml: example.com/v1 Gadget is not a built-in kind, so it has no strategic merge; \
         use a merge patch (--type merge)\n";
-    assert_eq!(folder.run("patch gadget.yaml -", "size: 2").errors(), custom);
-    assert_eq!(folder.run("diff gadget.yaml -", GADGET).errors(), custom);
-    assert!(folder.run("patch gadget.yaml - --type merge", "size: 2").text().ends_with("\"size\":2}\n"));
+    assert_eq!(folder.run("patch gadget.yaml - --type strategic", "size: 2").errors(), custom);
+    assert_eq!(folder.run("diff gadget.yaml - --type strategic", GADGET).errors(), custom);
+    assert!(folder.run("patch gadget.yaml -", "size: 2").text().ends_with("\"size\":2}\n"));
     folder.run("patch old.yaml -", "[]").assert_refused("use --type json");
     folder.run("patch old.yaml - --type merge", "[]").assert_refused("use --type json");
     folder.run("patch old.yaml - --type json", "{}").assert_refused("a list of operations");

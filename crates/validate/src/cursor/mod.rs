@@ -4,13 +4,13 @@
 
 mod vocabulary;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{Display, Write};
 
 use k8s_types::Quantity;
 use serde_json::Value;
 
-use crate::finding::{Finding, Reason};
+use crate::finding::{Finding, Level, Reason};
 
 /// Unlike the library's steps, these tell a field from a map's key.
 #[derive(Clone, Copy)]
@@ -29,7 +29,12 @@ struct Walk<'a> {
     prefix: &'a str,
     steps: RefCell<Vec<(Trail, Step<'a>)>>,
     findings: RefCell<Vec<Finding>>,
+    /// How many more errors are kept, and how many more findings of other levels.
+    room: [Cell<usize>; 2],
 }
+
+/// Of one object, for errors and for the rest.
+const MOST_FINDINGS: usize = 500;
 
 /// What `rules` find in a value. `prefix` starts each field and path.
 pub(crate) fn walk(value: &Value, prefix: &str, rules: impl FnOnce(At<'_>)) -> Vec<Finding> {
@@ -43,12 +48,28 @@ pub(crate) fn walk_with<C>(
     context: &C,
     rules: impl for<'a> FnOnce(&'a C, At<'a>),
 ) -> Vec<Finding> {
-    let walk = Walk { prefix, steps: RefCell::default(), findings: RefCell::default() };
+    let walk = Walk::new(prefix, MOST_FINDINGS);
+    let top = At { walk: &walk, value, path: 0, field: 0, is_settled: false };
+    rules(context, top);
+    if walk.room.iter().any(|room| room.replace(1) == 0) {
+        walk.room[1].set(1);
+        top.report(Reason::CannotRun, format_args!("only the first {MOST_FINDINGS} findings of this object are given"));
+    }
+    walk.findings.take()
+}
+
+/// The first error that `rules` find in a value, and the first other finding.
+pub(crate) fn probe<C>(value: &Value, context: &C, rules: impl for<'a> FnOnce(&'a C, At<'a>)) -> Vec<Finding> {
+    let walk = Walk::new("", 1);
     rules(context, At { walk: &walk, value, path: 0, field: 0, is_settled: false });
     walk.findings.take()
 }
 
 impl<'a> Walk<'a> {
+    fn new(prefix: &'a str, room: usize) -> Self {
+        Self { prefix, steps: RefCell::default(), findings: RefCell::default(), room: [room, room].map(Cell::new) }
+    }
+
     fn extend(&self, trail: Trail, step: Step<'a>) -> Trail {
         let mut steps = self.steps.borrow_mut();
         steps.push((trail, step));
@@ -222,7 +243,9 @@ impl<'a> At<'a> {
 /// Reporting.
 impl At<'_> {
     pub(crate) fn report(self, reason: Reason, message: impl Display) -> Self {
-        if !self.is_settled {
+        let room = &self.walk.room[usize::from(reason.level() != Level::Error)];
+        if !self.is_settled && room.get() > 0 {
+            room.set(room.get() - 1);
             let Self { walk, path, field, .. } = self;
             let field = walk.spell(field, walk.prefix.into(), write_field);
             let outer = walk.prefix.split(['.', '[', ']']).filter(|step| !step.is_empty());
@@ -241,6 +264,11 @@ impl At<'_> {
     /// The rest of the chain holds only on this condition.
     pub(crate) fn when(self, condition: bool) -> Self {
         Self { is_settled: self.is_settled || !condition, ..self }
+    }
+
+    /// Whether no further error would be kept.
+    pub(crate) fn has_enough_errors(self) -> bool {
+        self.walk.room[0].get() == 0
     }
 
     /// Whether any finding of the whole walk has such a reason.

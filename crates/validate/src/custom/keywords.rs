@@ -5,8 +5,9 @@ use serde_json::Value;
 use super::formats;
 use super::schema::Schema;
 use crate::cel::{Budget, weight};
-use crate::cursor::{At, walk_with};
+use crate::cursor::{At, probe};
 use crate::finding::{Finding, Level, Reason};
+use crate::pattern;
 
 pub(super) fn check<'a>(schema: &'a Schema, it: At<'a>, budget: &Budget) {
     Checker { root: it, budget }.value(schema, it);
@@ -22,8 +23,11 @@ impl<'a> Checker<'a, '_> {
     fn value(&self, schema: &'a Schema, it: At<'a>) {
         let (keywords, choices) = (&schema.keywords, schema.list("enum"));
         let steps = 4 + choices.len() + schema.list("required").len() + it.count();
-        let matching = it.text().len() * keywords["pattern"].as_str().map_or(1, str::len);
-        if !self.budget.pays((steps * 32 + matching) as f64) {
+        let matching = keywords["pattern"].as_str().map_or(it.text().len() as f64, |own| pattern::cost(own, it.text()));
+        if it.has_enough_errors() {
+            return;
+        }
+        if !self.budget.pays((steps * 32) as f64 + matching) {
             let is_first = !it.has_reported(|reason| reason == Reason::CannotRun);
             it.fails(
                 is_first,
@@ -63,7 +67,9 @@ impl<'a> Checker<'a, '_> {
                 for name in
                     schema.list("required").iter().filter_map(Value::as_str).filter(|name| !members.contains_key(*name))
                 {
-                    it.member(name).required();
+                    if it.member(name).required().has_enough_errors() {
+                        return;
+                    }
                 }
                 for (name, inner) in members.keys().filter_map(|name| Some((name, schema.member(name)?))) {
                     let is_barred = keywords["additionalProperties"] == false && !schema.properties.contains_key(name);
@@ -108,7 +114,7 @@ impl<'a> Checker<'a, '_> {
         }
         let outcomes: Vec<Vec<Finding>> = branches
             .iter()
-            .map(|branch| walk_with(it.value, "", branch, |branch, it| check(branch, it, self.budget)))
+            .map(|branch| probe(it.value, branch, |branch, it| check(branch, it, self.budget)))
             .collect();
         let has = |findings: &[Finding], level: Level| findings.iter().any(|finding| finding.level() == level);
         if outcomes.iter().any(|findings| has(findings, Level::NotChecked) && !has(findings, Level::Error)) {
@@ -153,7 +159,7 @@ fn size<'a>(keywords: &Value, it: At<'a>, size: usize, [least, most, unit]: [&st
 fn string(schema: &Schema, it: At<'_>, text: &str) {
     let sized =
         size(&schema.keywords, it, text.chars().count(), ["minLength", "maxLength", "characters"], Reason::TooLong);
-    match schema.keywords["pattern"].as_str().map(|written| (written, schema.pattern())) {
+    match schema.keywords["pattern"].as_str().map(|written| (written, pattern::for_text(written, text).ok())) {
         Some((written, Some(pattern))) => {
             sized.invalid_if(!pattern.is_match(text), format_args!("must match `{written}`"))
         }

@@ -3,7 +3,6 @@
 mod extensions;
 mod formats;
 mod keywords;
-mod pattern;
 mod schema;
 mod stored;
 

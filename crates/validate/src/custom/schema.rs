@@ -1,12 +1,10 @@
-//! A definition's schema. Patterns and rules are compiled when an object first needs them.
+//! A definition's schema. Rules are compiled when an object first needs them.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::pattern;
 use crate::cel::Rule;
 
 const MAX_DEPTH: usize = 60;
@@ -24,7 +22,6 @@ pub(super) struct Schema {
     pub(super) junctors: Vec<(&'static str, Vec<Schema>)>,
     /// Whether it has an apiVersion, a kind and metadata.
     pub(super) is_resource: bool,
-    pattern: OnceLock<Option<Regex>>,
     rules: OnceLock<Vec<Rule>>,
 }
 
@@ -72,11 +69,6 @@ impl Schema {
 
     pub(super) fn list(&self, keyword: &str) -> &[Value] {
         self.keywords[keyword].as_array().map_or(&[], Vec::as_slice)
-    }
-
-    /// `None` if it cannot be compiled.
-    pub(super) fn pattern(&self) -> Option<&Regex> {
-        self.pattern.get_or_init(|| pattern::compile(self.keywords["pattern"].as_str()?)).as_ref()
     }
 
     pub(super) fn rules(&self) -> impl Iterator<Item = (&Value, &Rule)> {

@@ -33,7 +33,9 @@ pub(super) fn secret(it: At<'_>) {
     let (data, texts, mut size) = (it.at("data"), it.at("stringData").named(it.at("data")), 0);
     let is_text = |key: &str| texts.value.get(key).is_some();
     for (key, value) in data.entries().filter(|(key, _)| !is_text(key)).chain(texts.entries()) {
-        value.spelt(key, data_key);
+        // A key that is not valid is most often a value that was mistyped, so the finding does not lead to it.
+        let holder = if is_text(key) { texts } else { data };
+        holder.named(if key.contains([':', '=', ' ']) { holder } else { value }).spelt(key, data_key);
         size += if is_text(key) { value.text().len() } else { decoded_len(value) };
     }
     data.fails(size > MAX_BYTES, Reason::TooLong, TOO_LONG);

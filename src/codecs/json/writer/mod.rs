@@ -14,7 +14,7 @@ use crate::schema::DecodeOptions;
 use crate::schema::{Form, reflect, reflect::Entries, reflect::List, reflect::Ref, reflect::Reflect, reflect::Value};
 use crate::syntax::Fault;
 use crate::syntax::json::compact::{self, html_escape};
-use crate::syntax::json::locate;
+use crate::syntax::json::{field_set, locate};
 use crate::syntax::json::window::{WINDOW, first_stop};
 use crate::values::{IntOrString, Map, Str};
 
@@ -193,7 +193,12 @@ impl Writer {
     }
 
     pub(crate) fn raw(&mut self, json: &[u8]) {
-        let is_plain = || compact::is_without_numbers(json, DecodeOptions::new().max_depth);
+        let max_depth = DecodeOptions::new().max_depth;
+        if field_set::checked_len(json, max_depth) == Some(json.len()) {
+            self.out.extend_from_slice(json);
+            return self.out.push(b',');
+        }
+        let is_plain = || compact::is_without_numbers(json, max_depth);
         self.is_like_serde = self.is_like_serde.map(|so_far| so_far && is_plain());
         match compact::append(json, &mut self.out) {
             Ok(()) => self.out.push(b','),

@@ -7,6 +7,7 @@ mod render;
 use super::EditError;
 use super::compare::{Leniency, difference};
 use crate::codecs::yaml::read::Splitter;
+use crate::codecs::yaml::read::outline::{Form, Piece};
 use crate::objects::Error;
 use crate::objects::yaml::{Document, Whole};
 use crate::syntax::{Node, Tree};
@@ -31,11 +32,37 @@ pub(super) fn rewrite(whole: &Whole, edits: &[(&Document, &[u8])]) -> Result<Str
     let attempt = |is_careful| {
         let habits = fresh::Habits::new(&text, &outline, whole.source.is_json, line_end, is_careful);
         let edited = render::document(&text, &outline, habits, old.root(), new.root());
-        let checked = |edited: &str| check(edited, whole, new.root()).map(|()| edited.to_owned());
-        // A block of text that has become the last value may need the line end that the file lacked.
-        checked(edited.strip_suffix(added_end).unwrap_or(&edited)).or_else(|_| checked(&edited))
+        // A block of text that ends the file needs the line end that the file lacked. Only kubectl would supply it.
+        let shorter = edited.strip_suffix(added_end).unwrap_or(&edited);
+        let old_end = last_block(&text, &outline);
+        let has_new_end = |outline: &Piece| last_block(&edited, outline).is_some_and(|end| Some(end) != old_end);
+        let needs_end = !added_end.is_empty() && outline_of(&edited, whole).is_some_and(|it| has_new_end(&it));
+        let edited = if needs_end { &edited } else { shorter };
+        check(edited, whole, new.root()).map(|()| edited.to_owned())
     };
     attempt(false).or_else(|_| attempt(true))
+}
+
+fn outline_of(text: &str, whole: &Whole) -> Option<Piece> {
+    let source = Splitter::new(text.as_bytes(), usize::MAX).next()?.ok()?;
+    source.outline(text, whole.limits).ok()
+}
+
+/// The block scalar that the text ends with, if there is one.
+fn last_block<'a>(text: &'a str, mut piece: &Piece) -> Option<&'a str> {
+    while let Some(part) = piece.parts().last() {
+        piece = &part.value;
+    }
+    text.get(piece.span.start..).filter(|rest| rest.starts_with(['|', '>']))
+}
+
+/// How many aliases the text of a document has.
+pub(super) fn alias_count(text: &str, whole: &Whole) -> usize {
+    let mut count = 0;
+    if let Some(outline) = text.contains('*').then(|| outline_of(&format!("{text}\n"), whole)).flatten() {
+        plan::walk(&outline, &mut |piece| count += usize::from(matches!(piece.form, Form::Alias(_))));
+    }
+    count
 }
 
 fn edited_json(json: &[u8], edits: &[(&Document, &[u8])]) -> Result<Vec<u8>, EditError> {

@@ -5,14 +5,19 @@ use k8s_types::yaml::Document;
 /// Their kinds are the settings of a program, and no server has them.
 const SETTINGS_GROUPS: [&str; 5] = ["audit.k8s.io", "builtin", "kind.x-k8s.io", "kubeadm.k8s.io", "skaffold"];
 
-/// A kustomization, a kubeconfig, a component's settings, or a file that SOPS has encrypted.
+/// A kustomization, a kubeconfig, a component's settings, Helm's index, or a file that SOPS has encrypted.
 pub fn is_another_tools(document: &Document) -> bool {
     let name = document.type_name();
     let group = name.api_version().split('/').next().unwrap_or_default();
     group.ends_with(".config.k8s.io")
         || SETTINGS_GROUPS.contains(&group)
         || (name.api_version(), name.kind()) == ("v1", "Config")
-        || document.field("sops").is_some_and(|sops| sops.field("mac").is_some())
+        || (name.kind().is_empty() && document.field("entries").is_some())
+        || is_encrypted(document)
+}
+
+pub fn is_encrypted(document: &Document) -> bool {
+    document.field("sops").is_some_and(|sops| sops.field("mac").is_some())
 }
 
 /// Whether it is meant as a manifest, though it may have forgotten a field. A JSON patch or a tool's settings are not.
