@@ -26,7 +26,7 @@ pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
 /// Whether it starts with a valid value that has no number, and nests at most `max_depth` deep.
 pub(crate) fn is_without_numbers(json: &[u8], max_depth: usize) -> bool {
     scan::skip_any_value(json, 0, Depth::up_to(max_depth)).is_ok()
-            && !Tokens::new(json).any(|token| matches!(token, [b'-' | b'0'..=b'9', ..]))
+        && !Tokens::new(json).any(|token| matches!(token, [b'-' | b'0'..=b'9', ..]))
 }
 
 /// The escape for the start of `text`, and how many bytes it replaces, if Go would not put it in HTML.

@@ -8,7 +8,7 @@
 /// The length of the value that `input` starts with, if it is a valid field set that nests at most `max_depth` deep and
 /// needs no escapes for HTML. `None` says nothing about the value.
 #[inline]
-pub(super) fn checked_len(input: &[u8], max_depth: usize) -> Option<usize> {
+pub(crate) fn checked_len(input: &[u8], max_depth: usize) -> Option<usize> {
     #[cfg(target_arch = "x86_64")]
     if input.starts_with(b"{\"f:") && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
         // SAFETY: the processor has both features.

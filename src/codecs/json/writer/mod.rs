@@ -14,8 +14,8 @@ use crate::schema::DecodeOptions;
 use crate::schema::{Form, reflect, reflect::Entries, reflect::List, reflect::Ref, reflect::Reflect, reflect::Value};
 use crate::syntax::Fault;
 use crate::syntax::json::compact::{self, html_escape};
-use crate::syntax::json::{field_set, locate};
 use crate::syntax::json::window::{WINDOW, first_stop};
+use crate::syntax::json::{field_set, locate};
 use crate::values::{IntOrString, Map, Str};
 
 /// A key with its quotes and colon, padding, and then its length. A copy of a fixed size needs no call to `memcpy`.
