@@ -65,7 +65,7 @@ fn field_info(schema: &Schema, message: &Message, field: &Field) -> TokenStream 
     let table =
         if let Type::Message(name) = &field.ty { Some(schema.path_beside(name, &names::table(name))) } else { None };
     let table = table.map(|table| quote!((&#table)));
-    let rules = rules(message, field);
+    let rules = rules(schema, message, field);
     quote! {
         FieldInfo {
             json_name: #json_name, rust_name: #rust_name, number: #number, holder: #holder, shape: tables::Shape::#shape,
@@ -74,7 +74,16 @@ fn field_info(schema: &Schema, message: &Message, field: &Field) -> TokenStream 
     }
 }
 
-fn rules(message: &Message, field: &Field) -> TokenStream {
+/// The values of a named type that takes no others.
+fn choices<'a>(schema: &'a Schema, field: &Field) -> Option<Vec<&'a str>> {
+    let (package, name) = field.options.text("constants")?.rsplit_once('.')?;
+    let files = schema.files.iter().filter(|file| file.entry.package == package);
+    let named = files.flat_map(|file| file.options.messages("named_type")).find(|it| it.text("name") == Some(name))?;
+    let values = named.messages("constant").into_iter().filter_map(|constant| constant.text("value"));
+    named.flag("closed").then(|| Vec::from_iter(std::collections::BTreeSet::from_iter(values)))
+}
+
+fn rules(schema: &Schema, message: &Message, field: &Field) -> TokenStream {
     let strategies = field.options.text("patch_strategy").unwrap_or_default();
     let mut rules = Vec::new();
     for (rule, is_on) in [
@@ -91,8 +100,14 @@ fn rules(message: &Message, field: &Field) -> TokenStream {
         let rule = format_ident!("{name}");
         rules.extend(field.options.text(name).map(|value| quote!(#rule: Some(#value))));
     }
-    let keys = field.options.texts("list_key");
-    rules.extend((!keys.is_empty()).then(|| quote!(list_keys: &[#(#keys),*])));
+    for (name, texts) in [
+        ("list_keys", field.options.texts("list_key")),
+        ("feature_gates", field.options.texts("feature_gate")),
+        ("choices", choices(schema, field).unwrap_or_default()),
+    ] {
+        let rule = format_ident!("{name}");
+        rules.extend((!texts.is_empty()).then(|| quote!(#rule: &[#(#texts),*])));
+    }
     if rules.is_empty() {
         quote!(&tables::NO_RULES)
     } else {

@@ -18,6 +18,9 @@ mod objects;
 
 pub mod patch;
 
+#[cfg(feature = "defaults")]
+pub mod server;
+
 mod helpers;
 
 // The rest gives things their public paths. No code of the library goes through those.
@@ -35,8 +38,6 @@ pub use helpers::pods;
 #[cfg(feature = "apps")]
 pub use helpers::rollout_status::RolloutStatus;
 pub use helpers::{conditions, metadata, selector, url};
-#[cfg(feature = "defaults")]
-pub use helpers::{defaults, drift};
 pub use messages::traits::{
     ApiMessage, ClusterScope, HasMetadata, Kind, ListKind, ListableResource, NamespaceScope, Resource, Scope,
 };
@@ -54,8 +55,11 @@ pub use schema::options::{DecodeOptions, EncodeOptions, Format};
 pub use schema::reflect::set::mark_named as __mark_named;
 pub use schema::reflect::unknown::UnknownField;
 pub use schema::tables::KindInfo;
-pub use schema::type_name::TypeName;
+pub use schema::type_name::{ApiVersion, TypeName};
 pub use schema::unknown::UnknownFields;
+#[cfg(feature = "defaults")]
+#[doc(inline)]
+pub use server::{defaults, drift};
 pub use syntax::fault::Limit;
 pub use syntax::location::{Finding, Location, Problem};
 pub use values::byte_string::ByteString;

@@ -18,7 +18,7 @@ pub use prost::Message as _;
 pub use crate::conditions::{HasConditions, StatusCondition};
 #[cfg(feature = "defaults")]
 #[doc(no_inline)]
-pub use crate::helpers::defaults::SetDefaults;
+pub use crate::defaults::SetDefaults;
 #[doc(no_inline)]
 pub use crate::metadata::MetadataExt;
 #[doc(no_inline)]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-const LAYERS: [&str; 8] = ["syntax", "values", "schema", "codecs", "messages", "objects", "patch", "helpers"];
+const LAYERS: [&str; 9] = ["syntax", "values", "schema", "codecs", "messages", "objects", "patch", "server", "helpers"];
 
 type Names = Vec<String>;
 

@@ -4,10 +4,6 @@
 pub mod admission;
 pub mod conditions;
 pub mod constructors;
-#[cfg(feature = "defaults")]
-pub mod defaults;
-#[cfg(feature = "defaults")]
-pub mod drift;
 #[cfg(feature = "batch")]
 mod jobs;
 #[cfg(feature = "schemars")]

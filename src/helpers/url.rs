@@ -17,6 +17,7 @@
 
 use crate::helpers::metadata::{MetadataExt, NameError, check_path_segment};
 use crate::messages::traits::{Resource, Scope};
+use crate::schema::ApiVersion;
 use crate::schema::KindInfo;
 use crate::values::Str;
 
@@ -83,7 +84,7 @@ impl ResourcePath {
     /// # Ok::<(), k8s_types::url::PathError>(())
     /// ```
     pub fn from_kind(info: &KindInfo) -> Result<Self, PathError> {
-        let (group, version) = info.api_version.split_once('/').unwrap_or(("", info.api_version));
+        let ApiVersion { group, version } = ApiVersion::new(info.api_version);
         Ok(Self::new(group, version, info.plural.ok_or(PathError::NoUrl { kind: info.kind })?, info.namespaced))
     }
 

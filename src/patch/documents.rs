@@ -5,7 +5,9 @@ use serde_json::Value;
 use super::body::{Patch, PatchType};
 use super::draft::{Absent, Change, Draft, Trail};
 use super::error::PatchError;
+use super::structured::{self, FlawKind, Schema};
 use super::{json_patch, merge, strategic};
+use crate::objects::json;
 
 impl Patch {
     /// Patches a document as it is, adding no zero fields, and says whether it changed.
@@ -13,6 +15,10 @@ impl Patch {
     /// # Errors
     /// If the patch is malformed. The target is then as it was.
     pub fn apply_to_value(&self, target: &mut Value) -> Result<bool, PatchError> {
+        if self.patch_type() == PatchType::Apply {
+            let merged = self.merged(&Draft::from_value(target)?)?;
+            return Ok(std::mem::replace(target, merged) != *target);
+        }
         let change = Change::between(target, &self.apply_to_draft(Draft::from_value(target)?, Absent::Missing)?)?;
         Ok(Change::commit(change, target))
     }
@@ -21,7 +27,14 @@ impl Patch {
     ///
     /// Objects that the patch enters come out compact, with sorted keys. All other text is copied as it is.
     pub fn apply_to_slice(&self, target: &[u8]) -> Result<Vec<u8>, PatchError> {
-        Ok(self.apply_to_draft(Draft::from_text(target)?, Absent::Missing)?.to_text(target.len() + 256))
+        self.apply_to_text(Draft::from_text(target)?, Absent::Missing, target.len() + 256)
+    }
+
+    pub(super) fn apply_to_text(&self, target: Draft<'_>, absent: Absent, room: usize) -> Result<Vec<u8>, PatchError> {
+        match self.patch_type() {
+            PatchType::Apply => Ok(Draft::Value(&self.merged(&target)?).to_text(room)),
+            _ => Ok(self.apply_to_draft(target, absent)?.to_text(room)),
+        }
     }
 
     pub(super) fn apply_to_draft<'a>(&'a self, target: Draft<'a>, absent: Absent) -> Result<Draft<'a>, PatchError> {
@@ -35,6 +48,21 @@ impl Patch {
             PatchType::Json => json_patch::apply(target, self, absent),
             PatchType::Apply => Err(PatchError::ServerSideOnly),
         }
+    }
+
+    /// An apply that knows no owners, and so removes nothing.
+    fn merged(&self, target: &Draft<'_>) -> Result<Value, PatchError> {
+        self.check_depth()?;
+        let schema = match strategic::kind_of(&[target.clone(), Draft::Value(self.as_value())]) {
+            Err(PatchError::CustomResource(_)) => return Err(PatchError::ServerSideOnly),
+            kind => Schema::of_message(kind?.message),
+        };
+        if let Some(flaw) = schema.flaws(self.as_value()).into_iter().find(|it| it.kind != FlawKind::UnknownField) {
+            return Err(PatchError::Invalid { path: flaw.path, message: flaw.kind.to_string() });
+        }
+        let mut merged = json::from_slice(&target.to_text(0)).map_err(PatchError::without_position)?;
+        structured::merge(&mut merged, self.as_value(), schema);
+        Ok(merged)
     }
 }
 

@@ -62,8 +62,8 @@ pub enum PatchError {
         /// The item before the patch, from the outermost of this crate's structs; empty for that struct itself.
         path: String,
     },
-    /// [`PatchType::Apply`](super::PatchType::Apply) cannot be diffed or applied here.
-    #[error("only a server can carry out server-side apply; make its patch with `patch::apply`")]
+    /// [`PatchType::Apply`](super::PatchType::Apply) cannot be diffed, and cannot be applied without a schema.
+    #[error("an apply is made with `patch::apply`, and needs a built-in kind or `server::Schemas` to be applied")]
     ServerSideOnly,
     /// An object could not be encoded or decoded, or is over a limit.
     #[error(transparent)]

@@ -8,14 +8,14 @@ pub mod strategic;
 mod ascending;
 mod body;
 mod documents;
-mod draft;
+pub(crate) mod draft;
 mod encoding;
 mod error;
 mod json_patch;
-pub(crate) mod layout;
 mod merge;
 pub(crate) mod overrides;
 mod partial;
+pub(crate) mod structured;
 mod typed;
 
 pub use body::{Patch, PatchType};

@@ -12,5 +12,5 @@ pub(crate) use marks::Marks;
 pub(crate) use options::{DecodeOptions, EncodeOptions, Format, MAGIC};
 pub(crate) use reflect::{Mut, NewMessage, Ref, Reflect, Value};
 pub(crate) use tables::{FieldInfo, Form, KindInfo, MessageInfo, Shape, Type};
-pub(crate) use type_name::TypeName;
+pub(crate) use type_name::{ApiVersion, TypeName};
 pub(crate) use unknown::UnknownFields;

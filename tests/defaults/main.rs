@@ -2,7 +2,9 @@
 
 mod drift;
 mod neat;
+mod replay;
 mod stored;
+mod writes;
 
 use k8s_types::{AnyObject, EncodeOptions, json};
 use serde_json::Value;

@@ -105,7 +105,7 @@ fn bad_sets_are_located_errors_without_values() {
         (json!({"f:a": {"k:\"hunter2\"": {}}}), ".a[0]"),
         (json!({"f:a": {"v:hunter2": {}}}), ".a[0]"),
         (json!({"f:a": {"i:-1": {}}}), ".a[0]"),
-        (json!({"f:a": {"v: 1": {}, "v:1": {}}}), ".a[1]"),
+        (json!({"f:a": {"v: 1": {}, "v:1": {}}}), ".a"),
         (json!({"f:a": {"v:\"hunter2\"": {"f:b": null}}}), ".a[0].b"),
         (deep, ""),
     ] {

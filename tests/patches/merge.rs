@@ -66,6 +66,6 @@ fn the_resource_version_ends_up_in_the_patched_object() {
     }
     let patch = Patch::new(PatchType::Apply, json!({"kind": "Pod"})).with_resource_version("7");
     assert_eq!(patch.as_value(), &json!({"kind": "Pod", "metadata": {"resourceVersion": "7"}}));
-    assert!(matches!(applied(&patch, &live), Err(PatchError::ServerSideOnly)));
+    assert_eq!(applied(&patch, &live).unwrap()["metadata"]["resourceVersion"], "7");
     assert!(matches!(patch::diff_values(PatchType::Apply, &live, &live), Err(PatchError::ServerSideOnly)));
 }

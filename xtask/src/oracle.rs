@@ -1,14 +1,25 @@
 //! Asking a current API server about seeded objects.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::live::{go_in_servers, path_with_current_servers};
 use crate::shell::{built_like_the_tests, cargo, execute};
 
+/// Their CustomResourceDefinitions are read in place.
+const WITH_DEFINITIONS: [&str; 6] = [
+    "github.com/cert-manager/cert-manager@v1.21.3",
+    "github.com/cloudnative-pg/cloudnative-pg@v1.31.0",
+    "github.com/prometheus-operator/prometheus-operator@v0.95.2",
+    "sigs.k8s.io/cluster-api@v1.14.2",
+    "sigs.k8s.io/karpenter@v1.15.2",
+    "sigs.k8s.io/kueue@v0.17.0",
+];
+
 pub fn run(options: &[&str]) -> Result<()> {
-    let mut oracle = if options.first() == Some(&"bench") {
+    let mut oracle = if matches!(options, ["bench" | "server-bench", ..]) {
         let mut cargo = cargo();
-        cargo.args(["run", "--quiet", "--release", "--package=k8s-types-oracle", "--no-default-features", "--"]);
+        cargo.args(["run", "--quiet", "--release", "--package=k8s-types-oracle"]);
+        cargo.args((options[0] == "bench").then_some("--no-default-features")).arg("--");
         cargo
     } else {
         built_like_the_tests("oracle")?
@@ -24,6 +35,14 @@ pub fn run(options: &[&str]) -> Result<()> {
     {
         let listed = go_in_servers()?.args(["list", "-m", "-f", "{{.Dir}}", module]).output()?;
         oracle.args(["--manifests", String::from_utf8(listed.stdout)?.trim()]);
+    }
+    if matches!(options, ["writes" | "drift" | "updates" | "definitions" | "real-rules" | "requests", ..]) {
+        for module in WITH_DEFINITIONS {
+            let listed = go_in_servers()?.args(["mod", "download", "-json", module]).output()?;
+            let listed = String::from_utf8(listed.stdout)?;
+            let folder = listed.lines().find_map(|line| line.trim().strip_prefix(r#""Dir": ""#)?.strip_suffix(r#"","#));
+            oracle.args(["--manifests", folder.with_context(|| format!("cannot download {module}: {listed}"))?]);
+        }
     }
     execute(&mut oracle)
 }

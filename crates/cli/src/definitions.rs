@@ -22,7 +22,7 @@ pub struct Definitions(BTreeMap<String, BTreeMap<String, Definition>>);
 
 impl Definitions {
     /// Those that were given with `--crd` come first, and win. Within each rank, the first copy is used.
-    pub fn new(ranks: [Vec<Definition>; 2], report: &mut Report) -> Self {
+    pub fn new(ranks: impl IntoIterator<Item = Vec<Definition>>, report: &mut Report) -> Self {
         let mut all = Self::default();
         for rank in ranks {
             let mut own = Self::default();

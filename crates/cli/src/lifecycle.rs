@@ -172,7 +172,7 @@ fn minor(release: &str) -> Option<u32> {
 }
 
 pub fn group(api_version: &str) -> &str {
-    api_version.rsplit_once('/').map_or("", |(group, _)| group)
+    k8s_types::ApiVersion::new(api_version).group
 }
 
 fn named(kind: &str) -> impl Iterator<Item = &'static KindInfo> {

@@ -11,7 +11,9 @@ mod objects;
 mod patch;
 mod report;
 mod secrets;
+mod serve;
 mod strict;
+mod twins;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -39,7 +41,7 @@ enum Command {
     /// Report unknown fields, duplicate keys, wrong types and outdated API versions
     #[command(after_help = "Each line is `file:line:column: path: message`. Warnings alone exit with 0.")]
     Check(check::Arguments),
-    /// Report what `check` does, and what a server would refuse to create
+    /// Report what `check` does, and what a server would refuse in a create or, with --old, in an apply
     #[command(
         after_help = "What cannot be checked is a warning. A cluster's quotas and admission control are never checked.\n\
         Example:\n  k8s-types validate deploy/ --crd crds/ --kube-version 1.34"
@@ -50,12 +52,20 @@ enum Command {
         echo '{\"spec\":{\"replicas\":3}}' | k8s-types patch web.yaml -")]
     Patch(patch::apply::Arguments),
     /// Print the patch that turns one object into another, or one for each changed object of a bundle
-    #[command(after_help = "The exit code is 0 whether or not the objects differ; an empty patch is `{}` or `[]`.")]
+    #[command(
+        after_help = "The exit code is 0 whether or not the objects differ, and 1 if a Secret's patch was left out. \
+        An empty patch is `{}` or `[]`."
+    )]
     Diff(patch::diff::Arguments),
     /// Print what applying the wanted objects would change in the live ones
     #[command(after_help = "The exit code is 3 on drift. Example:\n  \
         kubectl get -f app.yaml -o json --show-managed-fields | k8s-types drift app.yaml - --manager kubectl")]
     Drift(drift::Arguments),
+    /// Run an API server in memory, on a free loopback port, for tests in any language
+    #[command(
+        after_help = "Example:\n  k8s-types serve --kubeconfig test.kubeconfig crds/ &\n  kubectl --kubeconfig test.kubeconfig get namespaces"
+    )]
+    Serve(serve::Arguments),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(k8s-types completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -67,7 +77,7 @@ fn main() -> ExitCode {
     let written = match command {
         Command::Convert(arguments) => convert::run(&arguments, &mut out, &mut report),
         Command::Check(arguments) => check::run(&arguments, None, &mut out, &mut report),
-        Command::Validate(arguments) => check::run(&arguments.check, Some(&arguments.crd), &mut out, &mut report),
+        Command::Validate(arguments) => check::run(&arguments.check, Some(&arguments), &mut out, &mut report),
         Command::Patch(arguments) => patch::apply::run(&arguments, &mut out, &mut report),
         Command::Diff(arguments) => patch::diff::run(&arguments, &mut out, &mut report),
         Command::Completions { shell } => {
@@ -75,6 +85,10 @@ fn main() -> ExitCode {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "k8s-types", &mut script);
             out.write_all(&script)
+        }
+        Command::Serve(arguments) => {
+            serve::run(&arguments, &mut report);
+            Ok(())
         }
         Command::Drift(arguments) => drift::run(&arguments, &mut out, &mut report),
     };

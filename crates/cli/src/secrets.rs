@@ -64,3 +64,11 @@ fn add_texts(value: &Value, texts: &mut HashSet<String>) {
         Value::Null | Value::Bool(_) => {}
     }
 }
+
+/// A finding with its path, which in a Secret stops short of the keys: an invalid one may be a mistyped value.
+pub fn safely(finding: &k8s_types_validate::Finding, kind: &serde_json::Value) -> String {
+    match finding.path().split_once(['.', '[']) {
+        Some((map @ ("data" | "stringData"), _)) if kind == "Secret" => format!("{map}: {}", finding.message()),
+        _ => finding.to_string(),
+    }
+}

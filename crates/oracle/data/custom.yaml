@@ -1,4 +1,4 @@
-# For drift: a definition with every sort of list and map, then seeds of kinds that have no rules.
+# For writes and drift: a definition with every sort of list and map, one with subresources, and seeds.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: gadgets.example.com}
@@ -14,6 +14,7 @@ spec:
       openAPIV3Schema:
         type: object
         properties:
+          status: {type: object, properties: {ready: {type: boolean}}}
           spec:
             type: object
             properties:
@@ -35,6 +36,37 @@ spec:
                   type: object
                   required: [port]
                   properties: {port: {type: integer}, protocol: {type: string, default: TCP, enum: [TCP, UDP]}, name: {type: string}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: swarms.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {plural: swarms, kind: Swarm, shortNames: [sw], categories: [all]}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources: {status: {}, scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}}
+    additionalPrinterColumns: [{name: Size, type: integer, jsonPath: .spec.replicas}]
+    selectableFields: [{jsonPath: .spec.queen}]
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              replicas: {type: integer, default: 1}
+              queen: {type: string, nullable: true}
+              extras: {type: object, x-kubernetes-preserve-unknown-fields: true}
+          status:
+            type: object
+            required: [phase]
+            properties: {replicas: {type: integer}, phase: {type: string}}
+---
+{apiVersion: example.com/v1, kind: Swarm, metadata: {name: a}, spec: {replicas: 2, queen: a, extras: {a: {b: [1]}}}}
 ---
 apiVersion: example.com/v1
 kind: Gadget

@@ -80,7 +80,7 @@ items:
       resourceRules: [{verbs: [get], apiGroups: [a], resources: [a], clusterScope: true}]
       nonResourceRules: [{verbs: [get], nonResourceURLs: [/a]}]
 - {apiVersion: flowcontrol.apiserver.k8s.io/v1, kind: PriorityLevelConfiguration, metadata: {name: a}, spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {}}}}}
-- {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.example.com}, spec: {group: example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: &service {namespace: a, name: a}}}
+- {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.api.example.com}, spec: {group: api.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: &service {namespace: a, name: a}}}
 - apiVersion: admissionregistration.k8s.io/v1
   kind: ValidatingWebhookConfiguration
   metadata: {name: a}

@@ -90,6 +90,20 @@ impl Client {
         self.send("GET", path, JSON, &[])?.accepted()
     }
 
+    /// The bodies, asked for side by side, since a watch takes a second to end.
+    pub fn get_all(&self, paths: &[&str]) -> Result<Vec<Vec<u8>>> {
+        let (agent, port, token) = (&self.agent, self.port, &self.token);
+        let get = |path: &str| -> Result<Vec<u8>> {
+            let request =
+                agent.get(format!("https://127.0.0.1:{port}{path}")).header("authorization", format!("Bearer {token}"));
+            Ok(request.call()?.body_mut().read_to_vec()?)
+        };
+        std::thread::scope(|scope| {
+            let threads = Vec::from_iter(paths.iter().map(|path| scope.spawn(move || get(path))));
+            threads.into_iter().map(|thread| thread.join().ok().context("a thread panicked")?).collect()
+        })
+    }
+
     pub fn wait_for(&self, path: &str) -> Result<()> {
         let start = Instant::now();
         while !self.send("GET", path, JSON, &[]).is_ok_and(|reply| reply.is_accepted()) {
@@ -153,6 +167,33 @@ impl Client {
     pub fn apply(&self, object: &Value, manager: &str, force: bool) -> Result<Reply> {
         let url = format!("{}?fieldManager={manager}&force={force}", self.url(object)?);
         self.send("PATCH", &url, "application/apply-patch+yaml", &serde_json::to_vec(object)?)
+    }
+
+    pub fn dry_apply(&self, object: &Value, manager: &str) -> Result<Reply> {
+        self.apply(object, &format!("{manager}&dryRun=All"), true)
+    }
+
+    pub fn dry_replace(&self, object: &Value) -> Result<Reply> {
+        self.replace(object, "oracle&dryRun=All&fieldValidation=Strict")
+    }
+
+    pub fn is_patchable(&self, object: &Value) -> bool {
+        self.locate(object).is_ok_and(|(it, _)| it.verbs.iter().any(|verb| verb == "patch"))
+    }
+
+    /// Until each served version of a definition's kind can be found and listed.
+    pub fn wait_for_kind(&self, definition: &Value) -> Result<()> {
+        let (spec, start) = (&definition["spec"], Instant::now());
+        for version in items(&spec["versions"]).iter().filter(|it| it["served"] == true) {
+            let api_version = format!("{}/{}", text(&spec["group"]), text(&version["name"]));
+            self.wait_for(&format!("/apis/{api_version}/{}", text(&spec["names"]["plural"])))?;
+            while self.locate(&serde_json::json!({"apiVersion": api_version, "kind": spec["names"]["kind"]})).is_err() {
+                ensure!(start.elapsed() < PATIENCE, "gave up waiting for {api_version}");
+                self.resources.borrow_mut().remove(&api_version);
+                std::thread::sleep(Duration::from_millis(50));
+            }
+        }
+        Ok(())
     }
 
     pub fn replace(&self, object: &Value, manager: &str) -> Result<Reply> {

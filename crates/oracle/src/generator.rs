@@ -76,6 +76,66 @@ impl<'a> Generator<'a> {
         changed
     }
 
+    pub fn with_spec(&mut self, object: &Value) -> Value {
+        self.with_invented(object, "spec")
+    }
+
+    pub fn with_status(&mut self, object: &Value) -> Value {
+        self.with_invented(object, "status")
+    }
+
+    fn with_invented(&mut self, object: &Value, name: &str) -> Value {
+        let mut changed = object.clone();
+        if let Some(ty) = self.schemas.top_field(object, name) {
+            changed[name] = values::invent(self.schemas, ty, name, &mut self.rng);
+        }
+        changed
+    }
+
+    /// A copy with one more field.
+    pub fn grow(&mut self, object: &Value) -> Value {
+        let (edit, mut changed) = (self.add_field(&self.schemas.places(object)), object.clone());
+        if let Some((slot, value)) = edit.and_then(|(pointer, value)| Some((changed.pointer_mut(&pointer)?, value))) {
+            *slot = value;
+        }
+        changed
+    }
+
+    /// A value of a schema, which mostly has the fields that a rule names, and often the rule's own texts and numbers.
+    pub fn reaching(&mut self, schema: &Value, rule: &str) -> Value {
+        let words = Vec::from_iter(rule.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()));
+        let mut value = values::invent(self.schemas, Type { name: "", schema }, "", &mut self.rng);
+        match (&mut value, schema.get("items").or(schema.get("additionalProperties"))) {
+            (Value::Array(items), Some(item)) => {
+                *items = (0..self.rng.u8(..4)).map(|_| self.reaching(item, rule)).collect()
+            }
+            (Value::Object(entries), Some(entry)) => {
+                let keys = Vec::from_iter(rule.split(['\'', '"']).skip(1).step_by(2).chain(["a"]));
+                entries.extend(self.rng.choice(keys).map(|key| (key.into(), self.reaching(entry, rule))));
+            }
+            (Value::Object(members), None) => {
+                for (name, inner) in schema["properties"].as_object().into_iter().flatten() {
+                    if words.contains(&&**name) && self.rng.u8(..3) > 0 {
+                        members.insert(name.clone(), self.reaching(inner, rule));
+                    }
+                }
+                if schema["x-kubernetes-embedded-resource"] == true {
+                    let name = self.rng.choice(words).map(str::to_lowercase);
+                    members.extend(
+                        [("apiVersion", json!("a/v1")), ("kind", json!("A")), ("metadata", json!({"name": name}))]
+                            .map(|(name, it)| (name.into(), it)),
+                    );
+                }
+            }
+            (Value::String(text), _) if schema.get("enum").is_none() && self.rng.bool() => {
+                let texts = Vec::from_iter(rule.split(['\'', '"']).skip(1).step_by(2).chain(["", "1h", "é"]));
+                *text = self.rng.choice(texts).unwrap_or_default().into();
+            }
+            _ => {}
+        }
+        value
+    }
+
     /// A copy with an odd value at one place, or at any if there is no `pointer`.
     pub fn spoil(&mut self, object: &Value, pointer: Option<&str>, may_change_type: bool) -> Value {
         let (places, mut changed) = (self.schemas.places(object), object.clone());

@@ -2,6 +2,8 @@
 
 mod client;
 mod generator;
+mod patterns;
+pub mod real;
 mod schema;
 mod server;
 mod spoil;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::client::{items, prefix};
 use crate::{Client, text, type_name};
@@ -61,6 +61,30 @@ impl Schemas {
             }
         }
         Ok(schemas)
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.named.extend(other.named);
+        self.kinds.extend(other.kinds);
+    }
+
+    /// Learns the first version of a definition, and gives an object of it that has only a name.
+    pub fn add_definition(&mut self, definition: &Value) -> Value {
+        let (spec, version) = (&definition["spec"], &definition["spec"]["versions"][0]);
+        let api_version = format!("{}/{}", text(&spec["group"]), text(&version["name"]));
+        let object = json!({"apiVersion": api_version, "kind": spec["names"]["kind"], "metadata": {"name": "a"}});
+        let mut schema = version["schema"]["openAPIV3Schema"].clone();
+        schema["x-kubernetes-group-version-kind"] = json!([]);
+        schema["properties"]["metadata"] = json!({"$ref": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"});
+        self.named.insert(type_name(&object), schema);
+        self.kinds.insert(type_name(&object), type_name(&object));
+        object
+    }
+
+    /// The type of a field at the top of an object, even of its status.
+    pub(crate) fn top_field(&self, object: &Value, name: &str) -> Option<Type<'_>> {
+        let root = self.root(object)?;
+        Some(self.resolve(root, root.schema["properties"].get(name)?))
     }
 
     pub(crate) fn resolve<'a>(&'a self, outer: Type<'a>, schema: &'a Value) -> Type<'a> {

@@ -11,8 +11,8 @@ use crate::Client;
 
 /// What they do depends on the cluster's other objects, or is no part of a kind's own rules.
 const DISABLED_ADMISSION: &str = "ServiceAccount,Priority,DefaultTolerationSeconds,DefaultStorageClass,\
-    DefaultIngressClass,StorageObjectInUseProtection,RuntimeClass,PodSecurity,NamespaceLifecycle,\
-    TaintNodesByCondition,LimitRanger,ResourceQuota";
+    DefaultIngressClass,StorageObjectInUseProtection,RuntimeClass,PodSecurity,\
+    TaintNodesByCondition,LimitRanger,ResourceQuota,PersistentVolumeClaimResize";
 
 /// The server makes it the audience of a token that names none.
 pub const ISSUER: &str = "https://localhost";
@@ -30,13 +30,26 @@ impl Drop for Process {
 /// Both programs stop when it is dropped.
 pub struct Server {
     pub client: Client,
-    _processes: [Process; 2],
+    processes: [Process; 2],
     folder: TempDir,
 }
 
 impl Server {
     /// Starts them, and waits until they are ready.
     pub fn start() -> Result<Self> {
+        Self::start_without(&format!("{DISABLED_ADMISSION},NamespaceLifecycle"))
+    }
+
+    /// It refuses an object whose namespace is missing.
+    pub fn start_with_namespace_checks() -> Result<Self> {
+        Self::start_without(DISABLED_ADMISSION)
+    }
+
+    pub fn process_ids(&self) -> [u32; 2] {
+        self.processes.each_ref().map(|process| process.0.id())
+    }
+
+    fn start_without(admission: &str) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0"));
         let ports = listeners.into_iter().map(|it| Ok(it?.local_addr()?.port())).collect::<Result<Vec<_>>>()?;
@@ -53,12 +66,12 @@ impl Server {
              --endpoint-reconciler-type=none --cert-dir=certs --token-auth-file=tokens --authorization-mode=RBAC \
              --service-account-key-file=key --service-account-signing-key-file=key \
              --service-account-issuer={ISSUER} --service-cluster-ip-range=10.96.0.0/16 \
-             --runtime-config=api/beta=true --allow-privileged --disable-admission-plugins={DISABLED_ADMISSION}",
+             --runtime-config=api/beta=true --allow-privileged --disable-admission-plugins={admission}",
             ports[2]
         );
         let etcd = spawn(&folder, "etcd", &etcd)?;
         let processes = [spawn(&folder, "kube-apiserver", &api_server)?, etcd];
-        let server = Self { client: Client::new(ports[2], token), _processes: processes, folder };
+        let server = Self { client: Client::new(ports[2], token), processes, folder };
         let ready = ["/readyz", "/api/v1/namespaces/default"].iter().try_for_each(|path| server.client.wait_for(path));
         ready.with_context(|| server.end_of_log())?;
         Ok(server)

@@ -39,7 +39,15 @@ pub(crate) fn invent(schemas: &Schemas, ty: Type<'_>, field: &str, rng: &mut Rng
     if let Some(constant) = rng.choice(items(&ty.schema["enum"])) {
         return constant.clone();
     }
-    match (ty.name.rsplit('.').next().unwrap_or_default(), ty.schema["type"].as_str(), schemas.element(ty)) {
+    if let Some(text) = ty.schema["pattern"].as_str().and_then(|it| crate::patterns::sample(it, rng)) {
+        return text.into();
+    }
+    let name = match ty.schema["format"].as_str() {
+        Some("date-time") if !ty.name.ends_with("Time") => "Time",
+        _ if ty.schema["x-kubernetes-int-or-string"] == true => "IntOrString",
+        _ => ty.name,
+    };
+    match (name.rsplit('.').next().unwrap_or_default(), ty.schema["type"].as_str(), schemas.element(ty)) {
         ("Quantity", ..) => pick(QUANTITIES, rng).into(),
         ("IntOrString", ..) => [json!(0), json!(1), json!(8080), json!("http"), json!("50%")][rng.usize(..5)].clone(),
         ("Time", ..) => "2031-07-09T14:05:33Z".into(),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use k8s_types::api::meta::v1::{Status, StatusCause, StatusDetails};
+use k8s_types::server::{Flaw, FlawKind};
 
 /// What a finding means for the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,7 +11,7 @@ use k8s_types::api::meta::v1::{Status, StatusCause, StatusDetails};
 pub enum Level {
     /// A server refuses it.
     Error,
-    /// A server takes it, but not as it is written.
+    /// A server takes it, but not as it is written, or not from every client.
     Warning,
     /// Something was not checked, so a server may still refuse it.
     NotChecked,
@@ -42,6 +43,10 @@ pub enum Reason {
     UnknownField,
     /// A server with the default feature gates drops the field.
     FeatureGate,
+    /// A create takes it, and server-side apply does not: a duplicate key in a list, or a `null`.
+    RefusedByApply,
+    /// The definition marks the custom resource's version as deprecated.
+    DeprecatedVersion,
     /// There are no rules for the kind, beyond its metadata.
     NoRules,
     /// No definition was given for the custom resource.
@@ -66,6 +71,8 @@ impl Reason {
         Self::TypeInvalid,
         Self::UnknownField,
         Self::FeatureGate,
+        Self::RefusedByApply,
+        Self::DeprecatedVersion,
         Self::NoRules,
         Self::NoDefinition,
         Self::CannotRun,
@@ -87,6 +94,8 @@ impl Reason {
             Self::TypeInvalid => "FieldValueTypeInvalid",
             Self::UnknownField => "UnknownField",
             Self::FeatureGate => "FeatureGate",
+            Self::RefusedByApply => "RefusedByApply",
+            Self::DeprecatedVersion => "DeprecatedVersion",
             Self::NoRules => "NoRules",
             Self::NoDefinition => "NoDefinition",
             Self::CannotRun => "CannotRun",
@@ -97,7 +106,7 @@ impl Reason {
     /// What findings of this sort mean for the object.
     pub fn level(self) -> Level {
         match self {
-            Self::FeatureGate => Level::Warning,
+            Self::FeatureGate | Self::RefusedByApply | Self::DeprecatedVersion => Level::Warning,
             Self::NoRules | Self::NoDefinition | Self::CannotRun | Self::DependsOnCluster => Level::NotChecked,
             _ => Level::Error,
         }
@@ -149,6 +158,23 @@ impl Finding {
     /// What is wrong. It never quotes a Secret's data.
     pub fn message(&self) -> &str {
         &self.message
+    }
+}
+
+impl From<Flaw> for Finding {
+    fn from(flaw: Flaw) -> Self {
+        let reason = match flaw.kind {
+            FlawKind::UnknownField => Reason::UnknownField,
+            FlawKind::DuplicateItem => Reason::Duplicate,
+            _ => Reason::Invalid,
+        };
+        Self {
+            reason,
+            field: flaw.path.clone(),
+            path: flaw.path,
+            pointer: flaw.pointer,
+            message: flaw.kind.to_string(),
+        }
     }
 }
 

@@ -2,26 +2,25 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod budget;
 mod cel;
 mod cursor;
 mod custom;
 mod finding;
+mod memo;
 mod pattern;
 mod rules;
 mod syntax;
+mod validator;
 
-use std::collections::HashMap;
-use std::fmt;
-
-use cursor::walk;
-use custom::Definition;
-pub use custom::DefinitionError;
 pub use finding::{Finding, Level, Reason, Report};
 use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
 use k8s_types::api::core::v1::PodTemplateSpec;
 use k8s_types::defaults::SetDefaults;
+pub use k8s_types::server::DefinitionError;
 use k8s_types::{AnyObject, json};
-use serde_json::Value;
+use serde::Serialize;
+pub use validator::Validator;
 
 /// Checks an object of a built-in kind as a server checks a create. For custom resources, see [`Validator`].
 ///
@@ -37,6 +36,43 @@ pub fn validate(object: impl Into<AnyObject>) -> Report {
     Validator::new().validate(object)
 }
 
+/// Checks the replacement of one object of a built-in kind by another. For custom resources, see [`Validator`].
+///
+/// ```
+/// use k8s_types::api::core::v1::Secret;
+///
+/// let old: Secret = k8s_types::json::from_str(r#"{"metadata": {"name": "a"}, "type": "Opaque"}"#)?;
+/// let new = Secret { type_: "example.com/token".into(), ..old.clone() };
+/// let report = k8s_types_validate::validate_update(&old, &new);
+/// assert_eq!(report.errors().next().unwrap().to_string(), "type: cannot be changed");
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+pub fn validate_update<T: Serialize + ?Sized>(old: &T, new: &T) -> Report {
+    Validator::new().validate_update(old, new)
+}
+
+/// Checks a CustomResourceDefinition of any type, such as the one that kube derives from a Rust type.
+///
+/// The cost of rules in CEL is never checked, so ask whether it [is refused](Report::is_refused).
+///
+/// ```
+/// let crd = serde_json::json!({"metadata": {"name": "hives.example.com"}, "spec": {
+///     "group": "example.com", "scope": "Cluster", "names": {"kind": "Hive", "plural": "hives"},
+///     "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": {
+///         "type": "object", "x-kubernetes-validations": [{"rule": "self.spec.frames > 0"}]}}}]}});
+/// let report = k8s_types_validate::validate_crd(&crd);
+/// assert_eq!(report.errors().next().unwrap().message(), "there is no field `spec` here");
+/// ```
+pub fn validate_crd<T: Serialize + ?Sized>(crd: &T) -> Report {
+    match json::to_vec(crd).and_then(|text| json::from_slice::<CustomResourceDefinition>(&text)) {
+        Ok(crd) => validate(crd),
+        Err(error) => {
+            let findings = cursor::walk(&serde_json::Value::Null, "", |it| _ = it.invalid(error.without_position()));
+            Report::new("apiextensions.k8s.io", "CustomResourceDefinition", "", findings)
+        }
+    }
+}
+
 /// Checks a template inside a type of your own. `path` leads to it, as in `spec.workers[0].template`, and starts each
 /// finding's field and path.
 ///
@@ -49,72 +85,9 @@ pub fn validate(object: impl Into<AnyObject>) -> Report {
 pub fn validate_pod_template(template: &PodTemplateSpec, path: &str) -> Report {
     let mut template = template.clone();
     _ = template.set_defaults();
-    Report::new("", "", "", check(&template, |value| walk(&value, path, rules::pod_template)))
-}
-
-/// Checks objects, and custom resources against the definitions that it has been given. Threads can share one.
-#[derive(Default)]
-pub struct Validator {
-    /// By group and kind.
-    definitions: HashMap<(String, String), Definition>,
-}
-
-impl Validator {
-    /// A validator that knows the built-in kinds.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Learns a kind of custom resource. It replaces an earlier definition of the same group and kind.
-    ///
-    /// # Errors
-    /// If the definition names no kind, or its schemas are past a [limit](crate#limits).
-    pub fn add_crd(&mut self, crd: &CustomResourceDefinition) -> Result<(), DefinitionError> {
-        let name = (crd.spec.group.to_string(), crd.spec.names.kind.to_string());
-        self.definitions.insert(name, Definition::new(crd)?);
-        Ok(())
-    }
-
-    /// Checks an object as a server with the default feature gates checks a create, after it has set the defaults.
-    ///
-    /// It takes any kind of `k8s_types`, an `AnyObject` or a `DynamicObject`. Pass the items of a list one by one.
-    pub fn validate(&self, object: impl Into<AnyObject>) -> Report {
-        let mut object = object.into();
-        let name = object.metadata().map(|metadata| metadata.name.clone()).unwrap_or_default();
-        // A server adds nothing to the `generateName` of an IPAddress.
-        let suffix = if object.kind() == "IPAddress" { "" } else { "bcdfg" };
-        if let Some(metadata) = object.metadata_mut().filter(|it| it.name.is_empty() && !it.generate_name.is_empty()) {
-            metadata.name = metadata.generate_name.chars().take(58).chain(suffix.chars()).collect::<String>().into();
-        }
-        // A Secret's defaults would hide whether a key was written in `data` or `stringData`. A kind that has no known
-        // defaults has no rules either, and the report says that.
-        if object.kind() != "Secret" {
-            _ = object.set_defaults();
-        }
-        let (group, kind) = (syntax::group_of(object.api_version()), object.kind());
-        let findings =
-            check(&object, |value| match (object.kind_info(), self.definitions.get(&(group.into(), kind.into()))) {
-                (Some(info), _) => walk(&value, "", |it| rules::built_in(it, info)),
-                (None, Some(definition)) => definition.check(value),
-                (None, None) => walk(&value, "", rules::unknown_kind),
-            });
-        Report::new(group, kind, &name, findings)
-    }
-}
-
-impl fmt::Debug for Validator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Validator").field("definitions", &self.definitions.keys()).finish()
-    }
-}
-
-fn check(object: &impl serde::Serialize, rules: impl FnOnce(Value) -> Vec<Finding>) -> Vec<Finding> {
-    let unreadable =
-        |_| walk(&Value::Null, "", |it| _ = it.invalid("the object holds raw JSON that is malformed or too deep"));
-    go_value(object).map_or_else(unreadable, rules)
-}
-
-/// The rules are written for what a server has after decoding, which is Go's JSON.
-fn go_value(object: &impl serde::Serialize) -> Result<Value, k8s_types::Error> {
-    json::from_slice(&json::to_vec(object)?)
+    let schemas = k8s_types::server::Schemas::new();
+    let schema = schemas.find("v1", "PodTemplate").map(|kind| kind.schema.member("template")).unwrap_or_default();
+    let findings =
+        validator::go_value(&template).map(|value| cursor::walk_with(schema, &value, path, rules::pod_template));
+    Report::new("", "", "", findings.unwrap_or_else(|finding| finding))
 }

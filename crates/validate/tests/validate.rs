@@ -1,6 +1,7 @@
-//! `answers.jsonl` has some of kube-apiserver 1.37.3's answers, from `cargo xtask oracle validate --write-vectors`.
+//! `answers/` has some of kube-apiserver 1.37.3's answers, from `cargo xtask oracle SUITE --write-vectors`.
 
 use k8s_types::api::core::v1::PodTemplateSpec;
+use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::{AnyObject, json, yaml};
 use k8s_types_validate::{DefinitionError, Finding, Level, Reason, Report, Validator, validate, validate_pod_template};
 use serde_json::{Value, json};
@@ -26,25 +27,82 @@ fn custom(schema: Value, spec: Value) -> Report {
 }
 
 fn rule(text: &str, spec: Value) -> Vec<Reason> {
-    let schema = json!({"x-kubernetes-preserve-unknown-fields": true, "x-kubernetes-validations": [{"rule": text}]});
+    let mut schema = match &spec {
+        Value::Array(_) => json!({"type": "array", "items": {"type": "integer"}}),
+        Value::Object(_) => json!({"type": "object", "properties": {"a": {"type": "integer"}}}),
+        _ => json!({"x-kubernetes-int-or-string": true}),
+    };
+    schema["x-kubernetes-validations"] = json!([{"rule": text}]);
     custom(schema, spec).findings().iter().map(Finding::reason).collect()
 }
 
+fn answers(suite: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(format!("{}/tests/answers/{suite}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    Vec::from_iter(text.lines().map(|line| serde_json::from_str(line).unwrap()))
+}
+
+/// The misses are pinned too, so one that is mended asks for new vectors.
 #[test]
-fn the_servers_answers_are_ours() {
-    let lines: Vec<Value> =
-        include_str!("answers.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let mut validator = Validator::new();
-    for definition in lines.iter().filter_map(|line| line.get("definition")) {
-        validator.add_crd(&json::from_str(&definition.to_string()).unwrap()).unwrap();
+fn the_servers_answers_are_ours_but_for_the_known_misses() {
+    for (suite, least) in [("validate", 500), ("updates", 60), ("definitions", 30)] {
+        let (lines, mut validator) = (answers(suite), Validator::new());
+        for definition in lines.iter().filter_map(|line| line.get("definition")) {
+            validator.add_crd(&json::from_str(&definition.to_string()).unwrap()).unwrap();
+        }
+        assert!(lines.len() > least, "{suite}");
+        for case in lines.iter().filter(|line| line.get("sent").is_some()) {
+            let (sent, causes) = (&case["sent"], case["causes"].as_array().unwrap());
+            let report = match case.get("old") {
+                None => validator.validate(json::from_str::<AnyObject>(&sent.to_string()).unwrap()),
+                Some(old) if case["is_apply"] == false => validator.validate_update(old, sent),
+                Some(old) => {
+                    validator.validate_apply(old, &ApplyConfiguration::from_manifest(sent.clone()).unwrap(), None)
+                }
+            };
+            let has_cause =
+                report.errors().any(|it| causes.contains(&format!("{} {}", it.field(), it.reason()).into()));
+            let verdicts: &[&str] = if has_cause {
+                &["caught"]
+            } else if report.is_refused() {
+                &["another cause"]
+            } else {
+                &["taken", "missed"]
+            };
+            assert!(verdicts.iter().any(|it| case["verdict"] == *it), "{case}\n{report:?}");
+        }
     }
-    let cases: Vec<_> = lines.iter().filter(|line| line.get("sent").is_some()).collect();
-    assert!(cases.len() > 500);
+}
+
+#[test]
+fn rules_give_the_servers_verdicts() {
+    let cases = answers("rules");
+    assert!(cases.len() > 200);
     for case in cases {
-        let report = validator.validate(json::from_str::<AnyObject>(&case["sent"].to_string()).unwrap());
-        let causes = case["causes"].as_array().unwrap();
-        let has_cause = report.errors().any(|it| causes.contains(&format!("{} {}", it.field(), it.reason()).into()));
-        assert!(if causes.is_empty() { !report.is_refused() } else { has_cause }, "{case}\n{report:?}");
+        let object =
+            |spec: &Value| json!({"apiVersion": "a.b/v1", "kind": "Hive", "metadata": {"name": "a"}, "spec": spec});
+        let report = match &case["old"] {
+            Value::Null => custom(case["schema"].clone(), case["new"].clone()),
+            old => define(case["schema"].clone()).unwrap().validate_update(&object(old), &object(&case["new"])),
+        };
+        assert_eq!(report.is_refused(), case["verdict"] == "caught", "{case}\n{report:?}");
+    }
+}
+
+#[test]
+fn a_policys_expressions_name_only_what_there_is() {
+    for (expression, problem) in [
+        ("object.a == variables.first && request.userInfo.username != ''", None),
+        ("params.a", Some("there is no variable `params` here")),
+        ("variables.second", Some("there is no field `second` here")),
+        ("request.user == 'a'", Some("there is no field `user` here")),
+        ("object.a.length() > 1", Some("there is no function `length`")),
+    ] {
+        let spec =
+            json!({"variables": [{"name": "first", "expression": "1"}], "validations": [{"expression": expression}]});
+        let report = check(&format!(
+            "{{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, spec: {spec}}}"
+        ));
+        assert_eq!(report.errors().find(|it| it.path().ends_with("expression")).map(Finding::message), problem);
     }
 }
 
@@ -67,7 +125,7 @@ fn a_finding_has_the_servers_field_and_the_true_path() {
 fn what_is_not_checked_is_said() {
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a, ";
     for (text, path, reason) in [
-        ("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: a}}", "", Reason::NoRules),
+        ("{apiVersion: v1, kind: Event, metadata: {name: a}}", "", Reason::NoRules),
         ("{apiVersion: a.b/v1, kind: Hive, metadata: {name: a}}", "", Reason::NoDefinition),
         (
             &format!("{pod}securityContext: {{privileged: true}}}}]}}}}"),

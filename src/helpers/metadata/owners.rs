@@ -1,6 +1,7 @@
 //! The rules for owner references.
 
 use crate::messages::meta::v1::{ObjectMeta, OwnerReference};
+use crate::schema::ApiVersion;
 use crate::values::Str;
 
 /// Why an object cannot be given an owner. The object is left as it was.
@@ -53,7 +54,7 @@ pub(super) fn is_controller(reference: &OwnerReference) -> bool {
 /// Neither a new API version nor being recreated makes an owner a different one.
 fn is_same_owner(left: &OwnerReference, right: &OwnerReference) -> bool {
     fn group(reference: &OwnerReference) -> &str {
-        reference.api_version.split_once('/').map_or("", |(group, _)| group)
+        ApiVersion::new(&reference.api_version).group
     }
     left.uid == right.uid || (left.kind == right.kind && left.name == right.name && group(left) == group(right))
 }

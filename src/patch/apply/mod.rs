@@ -23,7 +23,7 @@ use serde_json::{Map, Value};
 pub use self::path::{FieldPathError, FieldPathProblem};
 use self::path::{GivenPath, find_item};
 use super::body::{Patch, PatchType};
-use super::layout::{self, Layout};
+use super::structured::{Schema, View, zero};
 use crate::codecs::json::Style;
 use crate::objects::{Error, json};
 use crate::syntax::{Location, Step};
@@ -84,13 +84,33 @@ impl ApplyConfiguration {
         Self::from_json(&json::append(object, Style::Apply, Vec::new())?, &json::to_vec(object)?, true)
     }
 
+    /// A manifest exactly as it is written, which is how kubectl sends one: with its zeros, its `null`s and its status.
+    /// Only the metadata that a server owns is left out, and that includes an exported `resourceVersion` and `uid`.
+    ///
+    /// ```
+    /// use k8s_types::patch::apply::ApplyConfiguration;
+    /// use serde_json::json;
+    ///
+    /// let manifest = json!({"apiVersion": "v1", "kind": "Service", "metadata": {"uid": "1"}, "spec": {"ports": null}});
+    /// let configuration = ApplyConfiguration::from_manifest(manifest)?;
+    /// assert_eq!(configuration.as_value()["metadata"], json!({}));
+    /// assert_eq!(configuration.as_value()["spec"], json!({"ports": null}));
+    /// # Ok::<(), k8s_types::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it has no `apiVersion` or `kind`.
+    pub fn from_manifest(mut manifest: Value) -> Result<Self, Error> {
+        check_type(&manifest)?;
+        if let Some(metadata) = manifest.get_mut("metadata").and_then(Value::as_object_mut) {
+            metadata.retain(|key, _| is_metadata_in_scope(key, false) && !is_precondition(key));
+        }
+        Ok(Self::extracted(manifest, false))
+    }
+
     fn from_json(sparse: &[u8], full: &[u8], is_status: bool) -> Result<Self, Error> {
         let mut body: Value = json::from_slice(sparse)?;
-        for field in ["kind", "apiVersion"] {
-            if body[field].as_str().is_none_or(str::is_empty) {
-                return Err(Error::MissingKind { field, location: Location::default() });
-            }
-        }
+        check_type(&body)?;
         if let Some(members) = body.as_object_mut() {
             members.retain(|key, _| is_in_scope(key, is_status));
         }
@@ -98,8 +118,8 @@ impl ApplyConfiguration {
             metadata
                 .retain(|key, value| is_metadata_in_scope(key, is_status) && !(is_precondition(key) && *value == ""));
         }
-        let layout = Layout::of_object(&body);
-        tidy(&mut body, layout);
+        let schema = Schema::of_object(&body);
+        tidy(&mut body, schema);
         Ok(Self { body, source: json::from_slice(full)?, is_status })
     }
 
@@ -137,7 +157,7 @@ impl ApplyConfiguration {
     fn claim_with(mut self, path: &str, given: Option<Value>) -> Result<Self, FieldPathError> {
         let path = GivenPath::parse(path)?;
         self.check_scope(&path)?;
-        let mut layout = Layout::of_object(&self.body);
+        let mut schema = Schema::of_object(&self.body);
         let (mut target, mut source) = (&mut self.body, Some(&self.source));
         for (at, step) in path.steps().iter().enumerate() {
             let fail = |problem| path.error(at, problem);
@@ -145,26 +165,26 @@ impl ApplyConfiguration {
                 Step::Key(key) => {
                     let key = &**key;
                     source = source.and_then(|source| source.get(key));
-                    if target.is_null() && !matches!(layout, Layout::Scalar) {
+                    if target.is_null() && !matches!(schema.0, View::Scalar(_)) {
                         *target = Value::Object(Map::new());
                     }
                     let members = target.as_object_mut().ok_or_else(|| fail(FieldPathProblem::UnknownField))?;
                     if !members.contains_key(key) {
                         let is_last = at + 1 == path.steps().len();
-                        let value = match missing_member(layout, key, source) {
+                        let value = match missing_member(schema, key, source) {
                             Ok(Value::Null) if !is_last && given.is_none() => Err(FieldPathProblem::Unset),
                             Err(FieldPathProblem::Unset) if given.is_some() => Ok(Value::Null),
                             other => other,
                         };
                         members.insert(key.into(), value.map_err(fail)?);
                     }
-                    (target, layout) = (&mut members[key], layout.member(key));
+                    (target, schema) = (&mut members[key], schema.member(key));
                 }
                 item => {
                     let items = target.as_array_mut().ok_or_else(|| fail(FieldPathProblem::NotAList))?;
-                    let index = find_item(item, items, layout.item()).map_err(fail)?;
+                    let index = find_item(item, items, schema.item()).map_err(fail)?;
                     source = source.and_then(|source| source.get(index));
-                    (target, layout) = (&mut items[index], layout.item());
+                    (target, schema) = (&mut items[index], schema.item());
                 }
             }
         }
@@ -216,6 +236,13 @@ impl fmt::Debug for ApplyConfiguration {
     }
 }
 
+fn check_type(body: &Value) -> Result<(), Error> {
+    match ["kind", "apiVersion"].into_iter().find(|field| body[field].as_str().is_none_or(str::is_empty)) {
+        Some(field) => Err(Error::MissingKind { field, location: Location::default() }),
+        None => Ok(()),
+    }
+}
+
 fn is_in_scope(key: &str, is_status: bool) -> bool {
     ["apiVersion", "kind", "metadata"].contains(&key) || (key == "status") == is_status
 }
@@ -229,10 +256,10 @@ fn is_metadata_in_scope(key: &str, is_status: bool) -> bool {
 }
 
 /// What to claim for a member that was left out. `source` is its value in the object.
-fn missing_member(parent: Layout, key: &str, source: Option<&Value>) -> Result<Value, FieldPathProblem> {
-    match (source, parent.field(key)) {
+fn missing_member(parent: Schema<'_>, key: &str, source: Option<&Value>) -> Result<Value, FieldPathProblem> {
+    match (source, parent.field_info(key)) {
         (Some(Value::Object(_)), _) => Ok(Value::Object(Map::new())),
-        (None | Some(Value::Null), Some(field)) => layout::zero(field).ok_or(FieldPathProblem::Unset),
+        (None | Some(Value::Null), Some(field)) => zero(field).ok_or(FieldPathProblem::Unset),
         (Some(value), _) => Ok(value.clone()),
         (None, None) if parent.lacks_member(key) => Err(FieldPathProblem::UnknownField),
         (None, None) => Err(FieldPathProblem::Unset),
@@ -241,21 +268,21 @@ fn missing_member(parent: Layout, key: &str, source: Option<&Value>) -> Result<V
 
 /// Drops the `null`s of built-in fields, and puts back the list keys that are zero: the server refuses an item without
 /// its key. In a custom resource `null` may be a value.
-fn tidy(value: &mut Value, layout: Layout) {
+fn tidy(value: &mut Value, schema: Schema<'_>) {
     match value {
-        _ if matches!(layout, Layout::Raw | Layout::Unknown) => {}
+        _ if matches!(schema.0, View::Raw | View::Unknown) => {}
         Value::Object(members) => {
             // In a map of a built-in kind, `null` is a value that the caller put there.
-            members.retain(|_, member| !member.is_null() || matches!(layout, Layout::Map(_)));
-            members.iter_mut().for_each(|(key, member)| tidy(member, layout.member(key)));
+            members.retain(|_, member| !member.is_null() || matches!(schema.0, View::Map(_)));
+            members.iter_mut().for_each(|(key, member)| tidy(member, schema.member(key)));
         }
         Value::Array(items) => {
-            let is_keyed = layout.is_atomic(None) == Some(false);
-            let keys = layout.list_keys().iter().filter_map(|key| layout.item().field(key));
+            let is_keyed = schema.merges_items();
+            let keys = schema.list_keys().filter_map(|key| schema.item().field_info(key));
             let keys = keys.filter(|field| is_keyed && field.rules.default_json.is_none());
-            let zeros: Vec<_> = keys.filter_map(|field| Some((field.json_name, layout::zero(field)?))).collect();
+            let zeros: Vec<_> = keys.filter_map(|field| Some((field.json_name, zero(field)?))).collect();
             for item in items {
-                tidy(item, layout.item());
+                tidy(item, schema.item());
                 let Some(members) = item.as_object_mut() else { continue };
                 for (key, zero) in &zeros {
                     members.entry(*key).or_insert_with(|| zero.clone());

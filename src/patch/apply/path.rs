@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::patch::layout::Layout;
+use crate::patch::structured::Schema;
 use crate::syntax::{FieldPath, Step, json::scan};
 
 const MAX_STEPS: usize = 128;
@@ -146,10 +146,10 @@ impl Reader<'_> {
     }
 }
 
-/// The position of the one item that a step picks. `layout` is that of an item.
-pub(crate) fn find_item(step: &Step<'_>, items: &[Value], layout: Layout) -> Result<usize, FieldPathProblem> {
+/// The position of the one item that a step picks. `schema` is that of an item.
+pub(crate) fn find_item(step: &Step<'_>, items: &[Value], schema: Schema<'_>) -> Result<usize, FieldPathProblem> {
     if let Step::ItemWith(keys) = step
-        && keys.iter().any(|(key, _)| layout.lacks_member(key) && items.iter().all(|item| item.get(key).is_none()))
+        && keys.iter().any(|(key, _)| schema.lacks_member(key) && items.iter().all(|item| item.get(key).is_none()))
     {
         return Err(FieldPathProblem::UnknownField);
     }
@@ -158,7 +158,7 @@ pub(crate) fn find_item(step: &Step<'_>, items: &[Value], layout: Layout) -> Res
         Step::Item(given) => is_spelled(item, given),
         Step::ItemWith(keys) => keys.iter().all(|(key, given)| match item.get(key) {
             Some(value) => is_spelled(value, given),
-            None => layout.default_of(key).is_some_and(|value| is_spelled(&value, given)),
+            None => schema.default_of(key).is_some_and(|value| is_spelled(&value, given)),
         }),
         Step::Key(_) | Step::Number(_) => false,
     });

@@ -23,7 +23,7 @@ use crate::objects::Error;
 use crate::schema::DecodeOptions;
 use crate::syntax::{FieldPath, Limit, Node, Step, json::locate, json::scan};
 
-pub(super) const MAX_DEPTH: usize = DecodeOptions::new().max_depth;
+pub(crate) const MAX_DEPTH: usize = DecodeOptions::new().max_depth;
 
 pub(super) type Object<'a> = BTreeMap<Cow<'a, str>, Draft<'a>>;
 
@@ -163,7 +163,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub(super) fn check_depth(value: &Value, levels: usize) -> Result<(), PatchError> {
+pub(crate) fn check_depth(value: &Value, levels: usize) -> Result<(), PatchError> {
     too_deep(value, levels)
         .map_or(Ok(()), |path| Err(PatchError::over_limit(Limit::Depth, MAX_DEPTH, path.to_string())))
 }

@@ -10,7 +10,7 @@ use super::moves::{self, Move};
 use super::pairing;
 use crate::codecs::json::writer::Writer;
 use crate::objects::Error;
-use crate::patch::layout::Layout;
+use crate::patch::structured::{Schema, View};
 use crate::syntax::{FieldPath, Step, json::tree::Child, json::tree::Node};
 
 /// How much is written for a part that changed.
@@ -29,7 +29,7 @@ pub(super) struct Versions<'a> {
     pub(super) after: Node<'a>,
     /// `after` without its zero fields; `None` if it is one itself.
     pub(super) sparse: Option<Node<'a>>,
-    pub(super) layout: Layout,
+    pub(super) schema: Schema<'static>,
 }
 
 enum Operation {
@@ -122,14 +122,14 @@ impl<'a> Merger<'a> {
             let text = self.within(Step::Key(key.clone()), |merger| match members.get(key) {
                 _ if rewritten.contains(key) => None,
                 None if !members.before.contains_key(&**key) => Some(value.text.into()),
-                Some(member) if counts[&**key] == 1 && merger.stays(key, member, versions.layout) => {
+                Some(member) if counts[&**key] == 1 && merger.stays(key, member, versions.schema) => {
                     Some(merger.value(*value, member))
                 }
                 Some(member) if is_unchanged(member.before, member.after) => Some(value.text.into()),
                 member => {
                     // A repeated key is written once, since readers differ on how its values combine.
                     rewritten.insert(key);
-                    let Some(member) = member.filter(|member| merger.stays(key, *member, versions.layout)) else {
+                    let Some(member) = member.filter(|member| merger.stays(key, *member, versions.schema)) else {
                         merger.record(Operation::Remove);
                         return None;
                     };
@@ -155,19 +155,21 @@ impl<'a> Merger<'a> {
     }
 
     /// Whether a member of the document is still written now that it has this value.
-    fn stays(&self, key: &str, member: Versions<'_>, parent: Layout) -> bool {
+    fn stays(&self, key: &str, member: Versions<'_>, parent: Schema<'static>) -> bool {
         if member.after.is_null() {
             return member.sparse.is_some() && self.keeps_nulls(parent);
         }
-        member.sparse.is_some() || member.after.is_object() || parent.field(key).is_some_and(|field| field.required)
+        member.sparse.is_some()
+            || member.after.is_object()
+            || parent.field_info(key).is_some_and(|field| field.required)
     }
 
-    fn keeps_nulls(&self, layout: Layout) -> bool {
-        self.detail == Detail::Whole || matches!(layout, Layout::Raw | Layout::Map(_))
+    fn keeps_nulls(&self, schema: Schema<'static>) -> bool {
+        self.detail == Detail::Whole || matches!(schema.0, View::Raw | View::Map(_))
     }
 
     fn is_worth_adding(&self, member: Versions<'_>) -> bool {
-        member.sparse.is_some_and(|sparse| !sparse.is_null() || self.keeps_nulls(member.layout))
+        member.sparse.is_some_and(|sparse| !sparse.is_null() || self.keeps_nulls(member.schema))
             && !is_unchanged(member.before, member.after)
     }
 
@@ -175,7 +177,7 @@ impl<'a> Merger<'a> {
         let (children, before): (Vec<_>, Vec<_>) = (original.children().collect(), before.items().collect());
         let items: Vec<_> = versions.items().collect();
         let after: Vec<_> = items.iter().map(|item| item.after).collect();
-        let origins = pairing::pair(&before, &after, versions.layout.list_keys());
+        let origins = pairing::pair(&before, &after, versions.schema.built_in_keys());
         let item = |new: usize| Versions { before: origins[new].map(|old| before[old]), ..items[new] };
         for step in moves::plan(children.len(), &origins) {
             let (index, operation) = match step {
@@ -204,7 +206,7 @@ impl<'a> Merger<'a> {
     /// The text for a part that the document has nothing to keep of.
     fn fresh(&self, versions: Versions<'_>) -> Vec<u8> {
         let after = versions.after;
-        if self.keeps_nulls(versions.layout) || after.children().next().is_none() {
+        if self.keeps_nulls(versions.schema) || after.children().next().is_none() {
             let zero = if after.is_object() { Node::of(b"{}") } else { after };
             return versions.sparse.unwrap_or(zero).text.to_vec();
         }
@@ -227,8 +229,8 @@ impl<'a> Merger<'a> {
 impl<'a> Versions<'a> {
     /// The items of `after`, each as one that was not there before.
     fn items(self) -> impl Iterator<Item = Self> {
-        let (mut sparse, layout) = (self.sparse.into_iter().flat_map(Node::items), self.layout.item());
-        self.after.items().map(move |after| Self { before: None, after, sparse: sparse.next(), layout })
+        let (mut sparse, schema) = (self.sparse.into_iter().flat_map(Node::items), self.schema.item());
+        self.after.items().map(move |after| Self { before: None, after, sparse: sparse.next(), schema })
     }
 }
 
@@ -237,19 +239,19 @@ struct Members<'a> {
     before: compare::Members<'a>,
     after: compare::Members<'a>,
     sparse: compare::Members<'a>,
-    layout: Layout,
+    schema: Schema<'static>,
 }
 
 impl<'a> Members<'a> {
     fn of(versions: Versions<'a>) -> Self {
         let [before, after, sparse] = [versions.before, Some(versions.after), versions.sparse]
             .map(|it| it.map(compare::members).unwrap_or_default());
-        Self { before, after, sparse, layout: versions.layout }
+        Self { before, after, sparse, schema: versions.schema }
     }
 
     fn get(&self, key: &str) -> Option<Versions<'a>> {
         let (before, sparse) = (self.before.get(key).copied(), self.sparse.get(key).copied());
-        Some(Versions { before, after: *self.after.get(key)?, sparse, layout: self.layout.member(key) })
+        Some(Versions { before, after: *self.after.get(key)?, sparse, schema: self.schema.member(key) })
     }
 }
 

@@ -23,7 +23,7 @@ use self::merge::{Detail, Merger, Operations, Versions};
 use super::body::{Patch, PatchType};
 use super::encoding::encode;
 use super::error::prefix;
-use super::layout::Layout;
+use super::structured::Schema;
 use crate::codecs::json::{Style, type_meta};
 use crate::messages::runtime::RawExtension;
 use crate::objects::{Error, json};
@@ -227,8 +227,8 @@ fn merge(document: &[u8], encodings: [&[u8]; 3], reread: Reread<'_>) -> Result<(
     let (api_version, kind) = type_meta(encodings[1]);
     let [before, after, sparse] = encodings.map(|text| parse(text).map_err(Error::without_position));
     let (before, after, sparse) = (before?, after?, sparse?);
-    let layout = Layout::of_kind(&api_version, &kind);
-    let versions = Versions { before: Some(before.root()), after: after.root(), sparse: Some(sparse.root()), layout };
+    let schema = Schema::of_kind(&api_version, &kind);
+    let versions = Versions { before: Some(before.root()), after: after.root(), sparse: Some(sparse.root()), schema };
 
     // Only the type knows what it can do without, so each result is checked by decoding it.
     let attempt = |detail, leniency| {

@@ -18,7 +18,7 @@ pub(in crate::patch) fn apply_to_message<'a>(
 ) -> Result<Draft<'a>, PatchError> {
     let mut merger = Merger { trail: Trail::default(), absent };
     match (live.shape(), patch) {
-        (Shape::Object, Value::Object(patch)) => merger.object(live, patch, Schema::of_message(Some(message))),
+        (Shape::Object, Value::Object(patch)) => merger.object(live, patch, Schema::of_message(message)),
         (Shape::Object, _) => Err(merger.trail.invalid("a strategic merge patch is an object")),
         _ => Err(merger.trail.invalid("only an object can take a strategic merge patch")),
     }

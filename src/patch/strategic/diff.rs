@@ -31,7 +31,7 @@ pub(in crate::patch) fn diff<'a>(
     if old.shape() != Shape::Object || new.shape() != Shape::Object {
         return Err(trail.invalid("only objects have a strategic merge patch"));
     }
-    Differ { trail, mode }.object(old, new, Schema::of_kind(kind), false)
+    Differ { trail, mode }.object(old, new, Schema::of_message(kind.message), false)
 }
 
 /// The trail follows the modified object.
@@ -147,7 +147,11 @@ impl<'a> Differ<'a> {
     fn added(&mut self, key: &str, node: &Draft<'a>, schema: Schema) -> Result<Value, PatchError> {
         let value = self.trail.copy(node)?;
         self.check_key(key)?;
-        self.check_member(&value, schema.is_struct(), schema.field(key).map(Content::of).unwrap_or_default())?;
+        self.check_member(
+            &value,
+            schema.is_struct(),
+            schema.field_in_any_case(key).map(Content::of).unwrap_or_default(),
+        )?;
         Ok(value)
     }
 

@@ -1,6 +1,7 @@
-//! What a server can look up about a field while it merges, and the names of the directives.
+//! How a server reads the schema while it merges, and the names of the directives.
 
-use crate::schema::tables::{FieldInfo, Form, KindInfo, MessageInfo, Rules, Shape, Type};
+use crate::patch::structured;
+use crate::schema::tables::{FieldInfo, Form, Rules, Shape, Type};
 
 pub(super) const PATCH: &str = "$patch";
 pub(super) const RETAIN_KEYS: &str = "$retainKeys";
@@ -11,9 +12,8 @@ pub(super) fn is_directive(key: &str) -> bool {
     key == PATCH || key == RETAIN_KEYS || key.starts_with(SET_ORDER) || key.starts_with(DELETE_FROM)
 }
 
-/// The struct behind an object. Maps and raw JSON have none, so only their scalars can be merged.
-#[derive(Clone, Copy)]
-pub(super) struct Schema(Option<&'static MessageInfo>);
+/// Only a struct has rules, so of maps and raw JSON only the scalars can be merged.
+pub(super) type Schema = structured::Schema<'static>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Field {
@@ -23,42 +23,31 @@ pub(super) struct Field {
 }
 
 impl Schema {
-    pub(super) const NONE: Self = Self(None);
-
-    pub(super) fn of_kind(kind: &KindInfo) -> Self {
-        Self::of_message(Some(kind.message))
-    }
-
-    pub(super) fn of_message(message: Option<&'static MessageInfo>) -> Self {
-        Self(message.filter(|message| message.form == Form::Object))
-    }
-
     pub(super) fn is_struct(self) -> bool {
-        self.0.is_some()
+        self.message().is_some()
     }
 
     /// This lookup ignores case in Go, though decoding does not.
-    pub(super) fn field(self, key: &str) -> Option<&'static FieldInfo> {
-        let message = self.0?;
-        message.field(key).or_else(|| message.fields.iter().find(|field| field.json_name.eq_ignore_ascii_case(key)))
+    pub(super) fn field_in_any_case(self, key: &str) -> Option<&'static FieldInfo> {
+        let fields = self.message()?.fields;
+        self.field_info(key).or_else(|| fields.iter().find(|field| field.json_name.eq_ignore_ascii_case(key)))
     }
 
     /// Whether the member is a struct that Go writes even at zero.
     pub(super) fn holds_struct(self, key: &str) -> bool {
-        let field = self.0.and_then(|message| message.field(key));
-        field.is_some_and(|it| it.shape == Shape::Value && Self::of_message(it.message()).is_struct())
+        self.field_info(key).is_some_and(|it| it.shape == Shape::Value && Self::of_type(it.ty).is_struct())
     }
 
     /// `None` where a server refuses to merge two objects.
     pub(super) fn object(self, key: &str) -> Option<Field> {
-        let field = self.field(key)?;
-        let message = field.message().filter(|_| matches!(field.shape, Shape::Value | Shape::Pointer));
-        Some(Field { schema: Self::of_message(message), rules: field.rules })
+        let field = self.field_in_any_case(key)?;
+        let is_single = matches!(field.shape, Shape::Value | Shape::Pointer);
+        Some(Field { schema: if is_single { Self::of_type(field.ty) } else { Self::default() }, rules: field.rules })
     }
 
     /// `None` where a server refuses to merge or replace a list.
     pub(super) fn list(self, key: &str) -> Option<Field> {
-        let field = self.field(key)?;
+        let field = self.field_in_any_case(key)?;
         let is_slice = matches!(field.ty, Type::Bytes) || field.message().is_some_and(|info| info.form == Form::Array);
         let takes_list = match field.shape {
             Shape::List => !is_slice,
@@ -66,6 +55,6 @@ impl Schema {
             Shape::Pointer => true,
             Shape::Map => false,
         };
-        takes_list.then(|| Field { schema: Self::of_message(field.message()), rules: field.rules })
+        takes_list.then(|| Field { schema: Self::of_type(field.ty), rules: field.rules })
     }
 }

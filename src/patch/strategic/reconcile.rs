@@ -17,7 +17,7 @@ pub(super) fn three_way<'a>(
     overwrite: bool,
 ) -> Result<Members, PatchError> {
     let original = if original.shape() == Shape::Null { Draft::Object(Object::new()) } else { original };
-    let schema = Schema::of_kind(kind);
+    let schema = Schema::of_message(kind.message);
     let mut patch = diff(kind, &current, &modified, Mode::Changes, Trail::default())?;
     add_deletions(&mut patch, diff(kind, &original, &modified, Mode::Deletions, Trail::default())?, schema);
     if !overwrite {
@@ -48,7 +48,7 @@ fn add_deletions(patch: &mut Members, deletions: Members, schema: Schema) {
         match (patch.get_mut(&key), deletion) {
             (None, deletion) => _ = patch.insert(key, deletion),
             (Some(Value::Object(patch)), Value::Object(deletions)) => {
-                add_deletions(patch, deletions, schema.object(&key).map_or(Schema::NONE, |field| field.schema));
+                add_deletions(patch, deletions, schema.object(&key).map_or(Schema::default(), |field| field.schema));
             }
             (Some(Value::Array(items)), Value::Array(deletions)) => {
                 let Some(field) = schema.list(&key) else { continue };
@@ -95,7 +95,7 @@ impl Conflicts {
             let Some(their) = theirs.get(key) else { continue };
             let field = if our.is_array() { schema.list(key) } else { schema.object(key) };
             self.here.enter_key(key.clone());
-            self.value(our, their, field.unwrap_or(Field { schema: Schema::NONE, rules: &NO_RULES }));
+            self.value(our, their, field.unwrap_or(Field { schema: Schema::default(), rules: &NO_RULES }));
             self.here.leave();
         }
     }

@@ -92,7 +92,8 @@ impl Patch {
     /// whether it changed.
     ///
     /// This crate's structs keep the unknown fields that they have from protobuf, also inside your own type. A zero that
-    /// the patch writes counts as [set](crate::new).
+    /// the patch writes counts as [set](crate::new). An apply merges by the schema of a built-in kind, and removes
+    /// nothing, since it has no manager; `server::Schemas` carries out a whole one.
     ///
     /// # Errors
     /// If the patch is malformed, its result is not a `T`, or unknown fields would be lost. The target is then as
@@ -101,7 +102,7 @@ impl Patch {
         if let Some(value) = (target as &mut dyn Any).downcast_mut() {
             return self.apply_to_value(value);
         }
-        let patched = |old: &[u8], absent| Ok(self.apply_to_draft(checked(old)?, absent)?.to_text(old.len() + 256));
+        let patched = |old: &[u8], absent| self.apply_to_text(checked(old)?, absent, old.len() + 256);
         // A JSON patch can tell a zero from what is absent, so whether it applies is decided on a server's JSON.
         let as_on_a_server = match self.patch_type() {
             PatchType::Json => Some(patched(&encode_as_it_is(target, Style::Go)?, Absent::Missing)?),

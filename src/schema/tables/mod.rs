@@ -96,6 +96,9 @@ pub struct Rules {
     pub(crate) secret: bool,
     /// Plain serde writes it even if it is not set.
     pub(crate) always_sent: bool,
+    /// The only values that its strings take, if the API says so.
+    pub(crate) choices: &'static [&'static str],
+    pub(crate) feature_gates: &'static [&'static str],
 }
 
 impl Rules {
@@ -110,6 +113,8 @@ impl Rules {
         default_json: None,
         secret: false,
         always_sent: false,
+        choices: &[],
+        feature_gates: &[],
     };
 }
 

@@ -17,10 +17,13 @@ use crate::objects::{Identity, fits_as_tree, too_large};
 use crate::report::{Excerpt, Finding, Level, Reason, Report};
 use crate::strict;
 
+#[derive(Default)]
 pub struct Settings {
     pub validates: bool,
     pub target: Option<Release>,
     pub shows_source: bool,
+    pub old: crate::twins::Twins,
+    pub manager: Option<String>,
 }
 
 pub struct Checked {
@@ -132,7 +135,7 @@ impl Checked {
             return false;
         }
         if let Some(object) = object {
-            self.validate(&Validator::new(), object, Some(document), file, report);
+            self.validate(&Validator::new(), object, Some(document), file, settings, report);
         }
         is_custom_resource(document)
     }
@@ -151,7 +154,7 @@ impl Checked {
             // A watch repeats its objects, so each body stands by itself.
             self.note(&Identity::default(), Some(&object), None, place, report);
             if settings.validates {
-                self.validate(&Validator::new(), object, None, place, report);
+                self.validate(&Validator::new(), object, None, place, settings, report);
             }
         };
         if head.is_some() || is_list {
@@ -189,9 +192,10 @@ impl Checked {
         object: AnyObject,
         document: Option<&Document>,
         file: &str,
+        settings: &Settings,
         report: &mut Report,
     ) {
-        let subject = Subject { object, document, file, additions: &self.input.additions };
+        let subject = Subject { settings, object, document, file, additions: &self.input.additions };
         self.is_completed |= judge::validate(validator, subject, report);
     }
 
@@ -206,7 +210,7 @@ impl Checked {
                         && fits_as_tree(document)
                         && let Ok(object) = document.decode()
                     {
-                        self.validate(validator, object, Some(document), &file, report);
+                        self.validate(validator, object, Some(document), &file, settings, report);
                     }
                 }
             });

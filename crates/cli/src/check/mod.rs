@@ -14,7 +14,9 @@ use rayon::prelude::*;
 use crate::definitions::{Definition, Definitions};
 use crate::folders;
 use crate::lifecycle::Release;
+use crate::objects::check_usage;
 use crate::report::{self, Finding, Level, Output, Reason, Report, counted};
+use crate::twins::{self, Twins};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,12 +50,18 @@ pub struct ValidateArguments {
     /// A file or a folder with CustomResourceDefinitions, which win over those among the inputs; may be repeated
     #[arg(long, value_name = "PATH")]
     pub crd: Vec<PathBuf>,
+    /// The earlier manifests or the live objects; an object that is among them is judged as an apply over it; may be repeated
+    #[arg(long, value_name = "PATH")]
+    old: Vec<PathBuf>,
+    /// Who applies over the live objects of --old, if not whoever applied them before
+    #[arg(long, value_name = "NAME", requires = "old")]
+    manager: Option<String>,
 }
 
-/// With the paths of `--crd`, even none, it validates too.
+/// With `validation`, it validates too.
 pub fn run(
     arguments: &Arguments,
-    crds: Option<&[PathBuf]>,
+    validation: Option<&ValidateArguments>,
     out: &mut impl Write,
     report: &mut Report,
 ) -> io::Result<()> {
@@ -62,14 +70,28 @@ pub fn run(
     }
     let is_for_people = arguments.output == Output::Text && io::stderr().is_terminal();
     let shows_source = is_for_people || arguments.output == Output::Sarif;
-    let settings = Settings { validates: crds.is_some(), target: arguments.kube_version, shows_source };
     let mut outside = Report::holding();
+    let (crds, old_paths) = validation.map_or((&[][..], &[][..]), |it| (&it.crd, &it.old));
+    old_paths.iter().for_each(|old| arguments.paths.iter().for_each(|new| check_usage(new, old)));
+    let old = Twins::new(old_paths.iter().flat_map(|path| twins::read(path, &mut outside)).collect());
+    if old.all.is_empty()
+        && let Some(path) = old_paths.first()
+    {
+        outside.warn(
+            Reason::NO_DOCUMENT,
+            &crate::input::name(path),
+            None,
+            "there is no old object, so each is judged as a create",
+        );
+    }
+    let manager = validation.and_then(|it| it.manager.clone());
+    let settings =
+        Settings { validates: validation.is_some(), target: arguments.kube_version, shows_source, old, manager };
     let inputs = folders::find(&arguments.paths, &arguments.exclude, &mut outside);
     let mut checked: Vec<Checked> = inputs.into_iter().map(Checked::new).collect();
     on_all_cores(&mut checked, |file| file.check(&settings))?;
     let among_inputs = checked.iter_mut().flat_map(|file| file.definitions.drain(..)).collect();
-    let definitions =
-        Definitions::new([read_definitions(crds.unwrap_or_default(), &mut outside)?, among_inputs], &mut outside);
+    let definitions = Definitions::new([read_definitions(crds, &mut outside)?, among_inputs], &mut outside);
     let validator = if settings.validates { definitions.to_validator(&mut outside) } else { Validator::new() };
     on_all_cores(&mut checked, |file| file.check_custom_resources(&definitions, &validator, &settings))?;
 
@@ -113,7 +135,7 @@ pub fn run(
 /// The definitions under `--crd`. Only what keeps one from being read is reported.
 pub fn read_definitions(paths: &[PathBuf], report: &mut Report) -> io::Result<Vec<Definition>> {
     let mut files: Vec<Checked> = folders::find(paths, &[], report).into_iter().map(Checked::new).collect();
-    on_all_cores(&mut files, |file| file.check(&Settings { validates: false, target: None, shows_source: false }))?;
+    on_all_cores(&mut files, |file| file.check(&Settings::default()))?;
     let definitions = files.iter_mut().flat_map(|file| file.definitions.drain(..)).collect();
     files.into_iter().flat_map(Checked::into_failures).for_each(|finding| report.add(finding));
     Ok(definitions)

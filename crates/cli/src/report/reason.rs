@@ -33,7 +33,6 @@ own_reasons! {
     MISSING_KIND "MissingKind" "An object lacks its kind or apiVersion",
     UNKNOWN_KIND "UnknownKind" "The API has no such kind",
     UNKNOWN_GROUP "UnknownGroup" "The group is a near miss of a built-in one",
-    DEPRECATED_VERSION "DeprecatedVersion" "The API version is deprecated",
     UNSERVED_VERSION "UnservedVersion" "The API version has been removed, or is not served yet",
     DISABLED_VERSION "DisabledVersion" "A server does not serve the API version by default",
     NO_DOCUMENT "NoDocument" "A file has no document",
@@ -45,6 +44,7 @@ own_reasons! {
 }
 
 impl Reason {
+    pub const DEPRECATED_VERSION: Self = Self::Rule(k8s_types_validate::Reason::DeprecatedVersion);
     pub const UNKNOWN_FIELD: Self = Self::Rule(k8s_types_validate::Reason::UnknownField);
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -61,6 +61,7 @@ impl Reason {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Own(own) => own.meaning,
+            _ if self == Self::DEPRECATED_VERSION => "The API version is deprecated",
             Self::Rule(reason) => match reason.level() {
                 k8s_types_validate::Level::Error => "A server refuses the value",
                 k8s_types_validate::Level::Warning => "A server takes the value, but not always as it is written",

@@ -38,7 +38,7 @@ fn a_manager_needs_managed_fields() {
     let fields = json!({"f:data": {"f:mode": {}, "f:old": {}}});
     live["metadata"]["managedFields"] =
         json!([{"manager": "us", "operation": "Apply", "apiVersion": "v1", "fieldsV1": fields}]);
-    assert_eq!(drift(&map("a", "fast"), &[live.clone()], "").0, Some(0));
+    assert_eq!(drift(&map("a", "fast"), &[live.clone()], "").0, Some(3));
     assert_eq!(drift(&map("a", "fast"), &[live], "--manager us").1, "ConfigMap a/app: remove data.old: \"1\"\n");
 }
 
@@ -67,4 +67,22 @@ fn a_kind_without_rules_says_so() {
     let outcome = run("convert --to json --neat", custom);
     assert!(outcome.warnings().contains("are not known"));
     assert_eq!(outcome.stdout, b"{\"apiVersion\":\"a.b/v1\",\"kind\":\"A\",\"metadata\":{\"name\":\"a\"}}\n");
+}
+
+#[test]
+fn extra_objects_are_listed_on_request() {
+    let live = [map("a", "fast"), map("b", "slow")];
+    let listed = "ConfigMap b/app: it is not among the wanted objects\n";
+    assert_eq!(drift(&map("a", "fast"), &live, "--extra"), (Some(3), listed.into(), String::new()));
+}
+
+#[test]
+fn a_change_that_a_server_would_refuse_says_so() {
+    let mut live = map("a", "slow");
+    (live["immutable"], live["metadata"]["uid"]) = (true.into(), "1".into());
+    let (code, lines, _) = drift(&map("a", "fast"), &[live], "");
+    assert!(
+        code == Some(3) && lines.contains("ConfigMap a/app: a server refuses this: data: cannot be changed"),
+        "{lines}"
+    );
 }

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use k8s_types::drift::{Change, Reason, Verdict};
+use k8s_types::KindInfo;
+use k8s_types::drift::{Action, Change, Reason, Verdict};
 use k8s_types::patch::apply::ApplyConfiguration;
 use kube::Result;
 use kube::api::PatchParams;
 
 use super::Api;
+use super::residue::Residue;
 use crate::ApiObject;
 use crate::convert::unwritable;
 
@@ -82,6 +84,9 @@ impl<T: ApiObject> Api<T> {
     /// always applies. If the cached one has the right values but no managedFields, it reads the object to see those.
     /// A cache that lags can hide an edit only until that edit's event comes, so reconcile on those.
     ///
+    /// A custom resource needs no definition. The defaults that a server adds to it are learnt from the reply to an
+    /// apply, or for an object that this process has not applied, from one dry run.
+    ///
     /// ```
     /// use k8s_types::api::apps::v1::Deployment;
     /// use k8s_types_kube::{Api, Kube};
@@ -108,11 +113,11 @@ impl<T: ApiObject> Api<T> {
         let configuration = object.configuration()?;
         let manager = params.field_manager.as_deref().unwrap_or_default();
         let mut verdict = self.verdict(&configuration, cached, manager)?;
-        if verdict == OWNERS_UNKNOWN {
-            let whole = self.clone().with_decode_options(self.options.skip_managed_fields(false));
-            if let Ok(live) = whole.get_opt(metadata(&configuration, "name")).await {
-                verdict = self.verdict(&configuration, live.as_ref(), manager)?;
-            }
+        let whole = || self.clone().with_decode_options(self.options.skip_managed_fields(false));
+        if verdict == OWNERS_UNKNOWN
+            && let Ok(live) = whole().get_opt(metadata(&configuration, "name")).await
+        {
+            verdict = self.verdict(&configuration, live.as_ref(), manager)?;
         }
         if verdict == OWNERS_UNKNOWN {
             let (kind, name) = (&self.kind, metadata(&configuration, "name"));
@@ -121,7 +126,28 @@ impl<T: ApiObject> Api<T> {
         if verdict.is_in_sync() {
             return Ok(None);
         }
-        Ok(Some(Applied { object: self.send_apply(params, configuration.into_owned()).await?, verdict }))
+        let [api_version, kind] =
+            ["apiVersion", "kind"].map(|it| configuration.as_value()[it].as_str().unwrap_or_default());
+        if KindInfo::find(api_version, kind).is_some() {
+            return Ok(Some(Applied { object: self.send_apply(params, configuration.into_owned()).await?, verdict }));
+        }
+        let learn = |reply: &T| {
+            let left = configuration.drift(reply, manager).unwrap_or(OWNERS_UNKNOWN);
+            Residue { uid: (T::HANDLING.uid)(reply), manager, configuration: &configuration }.keep(&left);
+        };
+        if let (Some(cached), Verdict::Drift(changes)) = (cached, &verdict) {
+            let residue = Residue { uid: (T::HANDLING.uid)(cached), manager, configuration: &configuration };
+            // A value that differs is no default.
+            if residue.is(&verdict).is_none() && changes.iter().all(|change| change.action != Action::Change) {
+                learn(&whole().send_apply(&params.clone().dry_run(), configuration.clone().into_owned()).await?);
+            }
+            if residue.is(&verdict) == Some(true) {
+                return Ok(None);
+            }
+        }
+        let object = self.send_apply(params, configuration.clone().into_owned()).await?;
+        learn(&object);
+        Ok(Some(Applied { object, verdict }))
     }
 
     fn verdict(&self, configuration: &ApplyConfiguration, live: Option<&T>, manager: &str) -> Result<Verdict> {

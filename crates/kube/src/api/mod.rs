@@ -8,6 +8,7 @@ pub(crate) mod forms;
 mod kinds;
 pub(crate) mod read;
 mod resend;
+mod residue;
 mod subresources;
 pub(crate) mod transport;
 mod wait;

@@ -1,33 +1,21 @@
-//! Running users' CEL within bounds. kube-cel has no budget of its own.
+//! Users' CEL, on the `cel` crate, with the values and the functions that a server has.
 
-mod work;
+mod check;
+mod functions;
+mod meter;
+mod program;
+mod signatures;
+mod values;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use cel::common::types::CelOptional;
+use cel::{ExecutionError, Value as Answer};
+pub(crate) use check::{Type, check};
+use k8s_types::server::Schema;
+use program::Program;
+use serde_json::Value;
+use values::Boxed;
 
-use kube_cel::cel::parser::Parser;
-use kube_cel::cel::{ExecutionError, Program};
-use kube_cel::{CompiledSchema, ErrorKind, ValidationError};
-use serde_json::{Map, Value};
-pub(crate) use work::{Budget, weight};
-
-const MAX_RULE_BYTES: usize = 8 << 10;
-const MAX_RULE_DEPTH: usize = 48;
-
-/// The parser recurses once for each operator of a chain, and is not free of panics.
-fn on_large_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option<T> {
-    std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(128 << 20).spawn_scoped(scope, parse).ok()?.join().ok()
-    })
-}
-
-/// False where it cannot be told.
-pub(crate) fn is_malformed(text: &str) -> bool {
-    let parse = || Parser::new().enable_optional_syntax(true).max_recursion_depth(256).parse(text).is_err();
-    text.len() <= MAX_RULE_BYTES && on_large_stack(parse).unwrap_or(false)
-}
-
-/// One rule of `x-kubernetes-validations`, with as much of its schema as gives `self` its types.
-pub(crate) struct Rule(Result<CompiledSchema, &'static str>);
+use crate::budget::Budget;
 
 pub(crate) enum Outcome {
     Holds,
@@ -38,63 +26,78 @@ pub(crate) enum Outcome {
     NotRun(&'static str),
 }
 
-impl Rule {
-    /// `types` is a schema without rules.
-    pub(crate) fn new(rule: &Value, mut types: Map<String, Value>) -> Self {
-        if ["rule", "messageExpression"]
-            .iter()
-            .any(|key| rule[key].as_str().is_some_and(|it| it.len() > MAX_RULE_BYTES))
-        {
-            return Self(Err("it is longer than 8 KiB"));
-        }
-        types.insert("x-kubernetes-validations".into(), [rule.clone()].into());
-        let compile = || {
-            let schema = kube_cel::compile_schema(&types.into());
-            let is_deep = programs(&schema).any(|program| work::depth(program.expression()) > MAX_RULE_DEPTH);
-            if is_deep { Err("it nests more than 48 levels") } else { Ok(schema) }
-        };
-        Self(on_large_stack(compile).unwrap_or(Err(UNSUPPORTED)))
+/// What the rules at one place of an object see.
+pub(crate) struct Subject {
+    new: Boxed,
+    old: Option<Boxed>,
+}
+
+impl Subject {
+    /// `None` if the budget does not cover it.
+    pub(crate) fn new(schema: Schema<'_>, new: &Value, old: Option<&Value>, budget: &Budget) -> Option<Self> {
+        let convert = |value: &Value| Some(values::of(schema, value)).filter(|it| budget.pays(values::weight(&**it)));
+        (budget.left() > 0).then_some(())?;
+        Some(Self { new: convert(new)?, old: if let Some(old) = old { Some(convert(old)?) } else { None } })
     }
 
-    pub(crate) fn run(&self, value: &Value, budget: &Budget) -> Outcome {
-        let schema = match &self.0 {
-            Ok(schema) => schema,
-            Err(reason) => return Outcome::NotRun(reason),
+    /// Runs an item of `x-kubernetes-validations`. `is_kept` says that an update has left the value as it was.
+    pub(crate) fn run(&self, written: &Value, is_kept: bool, budget: &Budget) -> Outcome {
+        let text = |name: &str| written[name].as_str().unwrap_or_default().trim();
+        let program = match Program::of(text("rule")) {
+            Ok(program) => program,
+            Err(refusal) => return Outcome::NotRun(refusal.why_not_run()),
         };
-        if schema
-            .validations
-            .iter()
-            .flatten()
-            .any(|it| it.is_transition_rule && it.rule.optional_old_self != Some(true))
-        {
+        let is_optional = written["optionalOldSelf"] == true;
+        if program.reads_old && self.old.is_none() && !is_optional {
             return Outcome::Holds;
         }
-        if !programs(schema).all(|program| budget.covers(program.expression(), value)) {
-            return Outcome::NotRun("it could take too long on a value of this size");
+        match self.evaluate(&program, is_optional, budget) {
+            (_, Some(doubt)) => Outcome::NotRun(doubt),
+            (Ok(Answer::Bool(true)), _) => Outcome::Holds,
+            (Ok(Answer::Bool(false)), _) if is_kept && !program.reads_old => Outcome::Holds,
+            (Ok(Answer::Bool(false)), _) => Outcome::Fails(match self.message(text("messageExpression"), budget) {
+                Some(message) => message,
+                None if text("message").is_empty() => format!("failed rule: {}", text("rule")),
+                None => text("message").into(),
+            }),
+            (Ok(_), _) => Outcome::NotRun("it gives no boolean"),
+            (Err(error), _) => blame(error),
         }
-        match catch_unwind(AssertUnwindSafe(|| kube_cel::validate_compiled(schema, value, None))) {
-            Ok(Ok(())) => Outcome::Holds,
-            Ok(Err(errors)) => errors.into_iter().next().map_or(Outcome::Holds, outcome),
-            Err(_) => Outcome::NotRun(UNSUPPORTED),
+    }
+
+    fn message(&self, expression: &str, budget: &Budget) -> Option<String> {
+        let program = Program::of(Some(expression).filter(|it| !it.is_empty())?).ok()?;
+        let (Ok(Answer::String(message)), _) = self.evaluate(&program, false, budget) else { return None };
+        let message = message.trim();
+        ((1..=5 << 10).contains(&message.len()) && !message.contains(['\n', '\r'])).then(|| message.into())
+    }
+
+    fn evaluate(&self, program: &Program, is_optional: bool, budget: &Budget) -> meter::Metered {
+        let mut context = cel::Context::with_env(functions::environment().clone());
+        context.add_variable_as_val("self", self.new.clone());
+        match self.old.as_ref().filter(|_| program.reads_old).cloned() {
+            old if is_optional => context.add_variable_as_val("oldSelf", Box::new(CelOptional::from(old))),
+            Some(old) => context.add_variable_as_val("oldSelf", old),
+            None => {}
         }
+        let is_spent = || meter::pay(program.steps).is_err();
+        let mut context: cel::Context<'_, '_> = context;
+        context.set_interrupt(&is_spent);
+        meter::run(budget, program.steps, || program::with_stack(program.depth, || context.resolve(&program.runnable)))
     }
 }
 
-const UNSUPPORTED: &str = "the CEL engine here lacks something that it uses";
-
-fn programs(schema: &CompiledSchema) -> impl Iterator<Item = &Program> {
-    schema.validations.iter().flatten().flat_map(|it| [&it.program].into_iter().chain(&it.message_program))
-}
-
-fn outcome(error: ValidationError) -> Outcome {
-    let cause = std::error::Error::source(&error).and_then(|source| source.downcast_ref());
-    match (&error.kind, cause) {
-        (ErrorKind::ValidationFailure, _) => Outcome::Fails(error.message),
-        (_, Some(ExecutionError::NoSuchKey(key))) => Outcome::Breaks(format!("a rule reads {key:?}, which is not set")),
-        (_, Some(ExecutionError::IndexOutOfBounds(_))) => Outcome::Breaks("a rule reads past the end of a list".into()),
-        (_, Some(ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_))) => {
-            Outcome::Breaks("a rule divides by zero".into())
-        }
-        _ => Outcome::NotRun(UNSUPPORTED),
-    }
+/// The engine's own messages quote values, and a server's errors do too, but ours are meant for logs.
+fn blame(error: ExecutionError) -> Outcome {
+    Outcome::Breaks(match error {
+        ExecutionError::UndeclaredReference(_) => return Outcome::NotRun("it has a name that is not known here"),
+        ExecutionError::InternalError(_) => return Outcome::NotRun("the engine failed on it"),
+        ExecutionError::NoSuchKey(key) => format!("a rule reads {key:?}, which is not set"),
+        ExecutionError::IndexOutOfBounds(_) => "a rule reads past the end of a list".into(),
+        ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_) => "a rule divides by zero".into(),
+        ExecutionError::Overflow(..) => "a rule's arithmetic overflows".into(),
+        ExecutionError::FunctionError { function, .. } => format!("a rule's `{function}` cannot take this value"),
+        ExecutionError::DuplicateKey(_) => "a rule makes a map that has a key twice".into(),
+        _ => "a rule meets a value of the wrong type".into(),
+    })
 }

@@ -2,12 +2,16 @@
 //!
 //! The object is the JSON that Go would write, so an unset pointer and most zero values are absent.
 
+mod changes;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use std::cell::{Cell, RefCell};
 use std::fmt::{Display, Write};
 
 use k8s_types::Quantity;
+use k8s_types::server::{KindSchema, Schema};
 use serde_json::Value;
 
 use crate::finding::{Finding, Level, Reason};
@@ -27,6 +31,9 @@ type Trail = usize;
 /// One check of one object. Paths become text only for a finding.
 struct Walk<'a> {
     prefix: &'a str,
+    schema: Schema<'a>,
+    is_update: bool,
+    names: typed_arena::Arena<u8>,
     steps: RefCell<Vec<(Trail, Step<'a>)>>,
     findings: RefCell<Vec<Finding>>,
     /// How many more errors are kept, and how many more findings of other levels.
@@ -34,40 +41,91 @@ struct Walk<'a> {
 }
 
 /// Of one object, for errors and for the rest.
-const MOST_FINDINGS: usize = 500;
+pub(crate) const MOST_FINDINGS: usize = 500;
 
 /// What `rules` find in a value. `prefix` starts each field and path.
 pub(crate) fn walk(value: &Value, prefix: &str, rules: impl FnOnce(At<'_>)) -> Vec<Finding> {
-    walk_with(value, prefix, &(), |(), it| rules(it))
+    walk_with(Schema::default(), value, prefix, rules)
 }
 
-/// For rules whose paths have names from `context`, such as a schema.
-pub(crate) fn walk_with<C>(
+pub(crate) fn walk_with(schema: Schema<'_>, value: &Value, prefix: &str, rules: impl FnOnce(At<'_>)) -> Vec<Finding> {
+    let walk = Walk { schema, ..Walk::new(prefix, MOST_FINDINGS) };
+    rules(walk.top(value, None));
+    walk.finish()
+}
+
+/// For a whole object, which in an update has an old one.
+pub(crate) fn walk_object(
+    kind: &KindSchema<'_>,
     value: &Value,
-    prefix: &str,
-    context: &C,
-    rules: impl for<'a> FnOnce(&'a C, At<'a>),
+    old: Option<&Value>,
+    rules: impl for<'a> FnOnce(&KindSchema<'a>, At<'a>),
 ) -> Vec<Finding> {
-    let walk = Walk::new(prefix, MOST_FINDINGS);
-    let top = At { walk: &walk, value, path: 0, field: 0, is_settled: false };
-    rules(context, top);
-    if walk.room.iter().any(|room| room.replace(1) == 0) {
-        walk.room[1].set(1);
-        top.report(Reason::CannotRun, format_args!("only the first {MOST_FINDINGS} findings of this object are given"));
-    }
-    walk.findings.take()
+    let walk = Walk { schema: kind.schema, is_update: old.is_some(), ..Walk::new("", MOST_FINDINGS) };
+    rules(kind, walk.top(value, old));
+    #[cfg(test)]
+    tests::note_unknown_names(&walk);
+    walk.finish()
 }
 
 /// The first error that `rules` find in a value, and the first other finding.
-pub(crate) fn probe<C>(value: &Value, context: &C, rules: impl for<'a> FnOnce(&'a C, At<'a>)) -> Vec<Finding> {
+pub(crate) fn probe(value: &Value, rules: impl FnOnce(At<'_>)) -> Vec<Finding> {
     let walk = Walk::new("", 1);
-    rules(context, At { walk: &walk, value, path: 0, field: 0, is_settled: false });
+    rules(walk.top(value, None));
     walk.findings.take()
 }
 
 impl<'a> Walk<'a> {
     fn new(prefix: &'a str, room: usize) -> Self {
-        Self { prefix, steps: RefCell::default(), findings: RefCell::default(), room: [room, room].map(Cell::new) }
+        let (schema, room) = (Schema::default(), [room, room].map(Cell::new));
+        Self {
+            prefix,
+            schema,
+            is_update: false,
+            names: typed_arena::Arena::with_capacity(0),
+            steps: RefCell::default(),
+            findings: RefCell::default(),
+            room,
+        }
+    }
+
+    fn top(&'a self, value: &'a Value, old: Option<&'a Value>) -> At<'a> {
+        At { walk: self, value, old, path: 0, field: 0, is_settled: false }
+    }
+
+    fn finish(&'a self) -> Vec<Finding> {
+        if self.room.iter().any(|room| room.replace(1) == 0) {
+            self.room[1].set(1);
+            let message = format!("only the first {MOST_FINDINGS} findings of this object are given");
+            self.top(&Value::Null, None).report(Reason::CannotRun, message);
+        }
+        self.findings.take()
+    }
+
+    /// From the top.
+    fn steps_of(&self, mut trail: Trail) -> Vec<Step<'a>> {
+        let (steps, mut backwards) = (self.steps.borrow(), Vec::new());
+        while let Some(&(outer, step)) = trail.checked_sub(1).map(|position| &steps[position]) {
+            backwards.push(step);
+            trail = outer;
+        }
+        backwards.reverse();
+        backwards
+    }
+
+    fn schema_at(&self, trail: Trail) -> Schema<'a> {
+        self.steps_of(trail).into_iter().fold(self.schema, |schema, step| match step {
+            Step::Field(name) | Step::Entry(name) => schema.member(name),
+            Step::Index(_) => schema.item(),
+        })
+    }
+
+    fn choices_at(&self, trail: Trail) -> &'static [&'static str] {
+        match trail.checked_sub(1).map(|position| self.steps.borrow()[position]) {
+            Some((outer, Step::Field(name))) => self.schema_at(outer).choices(name),
+            Some((outer, _)) => self.choices_at(outer),
+            None => &[],
+        }
     }
 
     fn extend(&self, trail: Trail, step: Step<'a>) -> Trail {
@@ -76,13 +134,8 @@ impl<'a> Walk<'a> {
         steps.len()
     }
 
-    fn spell(&self, mut trail: Trail, start: String, write: impl Fn(&mut String, Step<'a>)) -> String {
-        let (steps, mut backwards, mut text) = (self.steps.borrow(), Vec::new(), start);
-        while let Some(&(outer, step)) = trail.checked_sub(1).map(|position| &steps[position]) {
-            backwards.push(step);
-            trail = outer;
-        }
-        backwards.into_iter().rev().for_each(|step| write(&mut text, step));
+    fn spell(&self, trail: Trail, mut text: String, write: impl Fn(&mut String, Step<'a>)) -> String {
+        self.steps_of(trail).into_iter().for_each(|step| write(&mut text, step));
         text
     }
 }
@@ -119,6 +172,8 @@ fn write_pointer(text: &mut String, step: Step<'_>) {
 pub(crate) struct At<'a> {
     walk: &'a Walk<'a>,
     pub(crate) value: &'a Value,
+    /// What the old object has at this place, in an update.
+    pub(crate) old: Option<&'a Value>,
     path: Trail,
     field: Trail,
     /// A chain of checks ends at its first finding.
@@ -130,7 +185,11 @@ impl<'a> At<'a> {
     fn step(self, step: Step<'a>, value: &'a Value) -> Self {
         let path = self.walk.extend(self.path, step);
         let field = if self.field == self.path { path } else { self.walk.extend(self.field, step) };
-        Self { walk: self.walk, value, path, field, is_settled: false }
+        let old = self.old.and_then(|old| match step {
+            Step::Field(name) | Step::Entry(name) => old.get(name),
+            Step::Index(index) => old.get(index),
+        });
+        Self { walk: self.walk, value, old, path, field, is_settled: false }
     }
 
     /// A field, or several with dots between them. With no name it stays.
@@ -145,6 +204,15 @@ impl<'a> At<'a> {
 
     pub(crate) fn entry(self, key: &'a str) -> Self {
         self.step(Step::Entry(key), &self.value[key])
+    }
+
+    /// A place to report at, under a name that does not last.
+    pub(crate) fn missing(self, name: &str) -> Self {
+        self.step(Step::Field(self.walk.names.alloc_str(name)), &Value::Null)
+    }
+
+    pub(crate) fn missing_entry(self, key: &str) -> Self {
+        self.step(Step::Entry(self.walk.names.alloc_str(key)), &Value::Null)
     }
 
     pub(crate) fn item(self, index: usize) -> Self {
@@ -168,6 +236,11 @@ impl<'a> At<'a> {
     /// A server reports this value, and what is in it, under the name of `other`.
     pub(crate) fn named(self, other: Self) -> Self {
         Self { field: other.field, ..self }
+    }
+
+    /// The schema of a built-in value.
+    pub(crate) fn schema(self) -> Schema<'a> {
+        self.walk.schema_at(self.path)
     }
 
     /// Rules for a value that is there.

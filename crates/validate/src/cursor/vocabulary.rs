@@ -90,12 +90,6 @@ impl<'a> At<'a> {
         if self.count_of(names) == 1 { self } else { self.invalid(format_args!("set exactly one of {}", list(names))) }
     }
 
-    /// The feature gate of this field is off by default, so a server does not look at it.
-    pub(crate) fn gated(self, gate: &str) -> Self {
-        let drops = "a server drops this field unless its feature gate";
-        self.fails(self.is_set(), Reason::FeatureGate, format_args!("{drops} {gate} is turned on"))
-    }
-
     pub(crate) fn depends_on_cluster(self, what: &str) -> Self {
         self.fails(self.is_set(), Reason::DependsOnCluster, format_args!("not checked: {what}"))
     }
@@ -125,8 +119,25 @@ impl<'a> At<'a> {
     }
 
     /// `choices` has spaces between them.
+    #[track_caller]
     pub(crate) fn one_of(self, choices: &str) -> Self {
+        if self.exists() && std::env::var_os("ONEOF").is_some() {
+            let mut o: Vec<&str> = choices.split_ascii_whitespace().collect();
+            o.sort();
+            eprintln!(
+                "ONEOF {} {} {:?}",
+                std::panic::Location::caller(),
+                o == self.walk.choices_at(self.path),
+                self.walk.choices_at(self.path)
+            );
+        } //TMP
         self.among(choices, Reason::NotSupported)
+    }
+
+    /// One of the values that the schema lists for this field.
+    pub(crate) fn known(self) -> Self {
+        let choices = if self.exists() && !self.is_settled { self.walk.choices_at(self.path) } else { &[] };
+        if choices.is_empty() || choices.contains(&self.text()) { self } else { self.one_of(&choices.join(" ")) }
     }
 
     pub(crate) fn among(self, choices: &str, reason: Reason) -> Self {

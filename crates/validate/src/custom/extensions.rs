@@ -1,22 +1,28 @@
 //! The keywords that start with `x-kubernetes`: list types, embedded resources and rules in CEL.
 
-use std::collections::HashSet;
-
 use k8s_types::api::meta::v1::ObjectMeta;
-use k8s_types::{DecodeOptions, json};
+use k8s_types::json;
+use k8s_types::server::{Flaw, FlawKind, Schema};
 use serde_json::Value;
 
-use super::schema::Schema;
-use crate::cel::{Budget, Outcome};
+use super::keywords::list;
+use super::ratchet;
+use crate::budget::Budget;
+use crate::cel::{Outcome, Subject};
 use crate::cursor::At;
 use crate::finding::Reason;
 use crate::rules::metadata_but_name;
 use crate::syntax::{group_version, kind_name, path_segment};
 
-pub(super) fn check<'a>(root: &'a Schema, object: At<'a>, budget: &Budget) {
-    visit(root, object, &|schema, it| {
-        list_type(schema, it);
-        if schema.is_resource && !std::ptr::eq(schema, root) {
+pub(super) fn check<'a>(root: Schema<'_>, object: At<'a>, budget: &Budget) {
+    // An object that has duplicates already may get more.
+    let is_duplicate = |flaw: &Flaw| flaw.kind == FlawKind::DuplicateItem;
+    let takes_duplicates = object.old.is_some_and(|old| root.flaws(old).iter().any(is_duplicate));
+    visit(root, object, false, &|schema, it, _| {
+        for at in schema.repeated_items(it.value).into_iter().filter(|_| !takes_duplicates) {
+            it.item(at).report(Reason::Duplicate, "an earlier item has the same value");
+        }
+        if schema.is_resource() && !std::ptr::eq(it.value, object.value) {
             embedded(it);
         }
     });
@@ -28,31 +34,22 @@ pub(super) fn check<'a>(root: &'a Schema, object: At<'a>, budget: &Budget) {
         )
     });
     if !is_misshapen {
-        visit(root, object, &|schema, it| rules(schema, it, budget));
+        visit(root, object, false, &|schema, it, is_kept| rules(schema, it, is_kept, budget));
     }
 }
 
-fn visit<'a>(schema: &'a Schema, it: At<'a>, check: &dyn Fn(&'a Schema, At<'a>)) {
-    it.with(|it| check(schema, it));
-    schema.items.iter().for_each(|inner| _ = it.each(|item| visit(inner, item, check)));
+/// `check` is also told whether an update has left the value, or one around it, as it was.
+fn visit<'a>(schema: Schema<'_>, it: At<'a>, is_kept: bool, check: &dyn Fn(Schema<'_>, At<'a>, bool)) {
+    let is_kept = is_kept || ratchet::is_kept(schema, it);
+    it.with(|it| check(schema, it, is_kept));
+    ratchet::items(schema, it).for_each(|item| visit(schema.item(), item, is_kept, check));
     for (name, entry) in it.entries() {
-        match (schema.properties.get(name), &schema.values) {
-            (Some(inner), _) => visit(inner, it.member(name), check),
-            (None, Some(inner)) => visit(inner, entry, check),
+        match (schema.field(name), schema.values()) {
+            (Some(inner), _) => visit(inner, it.member(name), is_kept, check),
+            (None, Some(inner)) => visit(inner, entry, is_kept, check),
             (None, None) => {}
         }
     }
-}
-
-fn list_type<'a>(schema: &'a Schema, it: At<'a>) {
-    let (names, mut seen) = (schema.list("x-kubernetes-list-map-keys"), HashSet::new());
-    let keys =
-        |item: &Value| names.iter().map(|name| format!("{},", item[name.as_str().unwrap_or_default()])).collect();
-    match schema.keywords["x-kubernetes-list-type"].as_str() {
-        Some("set") => it.each(|item| item.unique_by(item.value.to_string(), &mut seen, Reason::Duplicate)),
-        Some("map") => it.each(|item| item.unique_by(keys(item.value), &mut seen, Reason::Duplicate)),
-        _ => it,
-    };
 }
 
 fn embedded(it: At<'_>) {
@@ -64,8 +61,7 @@ fn embedded(it: At<'_>) {
     it.at("apiVersion").is(group_version);
     it.at("kind").optional().is(kind_name);
     it.at("metadata").with(|it| {
-        if let Err(error) = json::from_str_with::<ObjectMeta>(&it.value.to_string(), &DecodeOptions::new().strict(true))
-        {
+        if let Err(error) = json::from_str::<ObjectMeta>(&it.value.to_string()) {
             it.invalid(error.without_position());
         }
         it.at("name").is(path_segment);
@@ -73,15 +69,21 @@ fn embedded(it: At<'_>) {
     });
 }
 
-fn rules<'a>(schema: &'a Schema, it: At<'a>, budget: &Budget) {
-    for (written, rule) in schema.rules() {
+fn rules<'a>(schema: Schema<'_>, it: At<'a>, is_kept: bool, budget: &Budget) {
+    let all = list(schema, "x-kubernetes-validations");
+    if all.is_empty() {
+        return;
+    }
+    let subject = Subject::new(schema, it.value, it.old.filter(|old| !Value::is_null(old)), budget);
+    for written in all {
         let reason = match written["reason"].as_str() {
             Some("FieldValueRequired") => Reason::Required,
             Some("FieldValueForbidden") => Reason::Forbidden,
             Some("FieldValueDuplicate") => Reason::Duplicate,
             _ => Reason::Invalid,
         };
-        match rule.run(it.value, budget) {
+        let too_long = Outcome::NotRun("the rules take too long on this object");
+        match subject.as_ref().map_or(too_long, |subject| subject.run(written, is_kept, budget)) {
             Outcome::Holds => it,
             Outcome::Fails(message) => {
                 follow(schema, it, written["fieldPath"].as_str().unwrap_or_default()).report(reason, message)
@@ -94,11 +96,26 @@ fn rules<'a>(schema: &'a Schema, it: At<'a>, budget: &Budget) {
     }
 }
 
-/// A rule's `fieldPath`, such as `.limits['a.b']`.
-fn follow<'a>(schema: &'a Schema, it: At<'a>, path: &'a str) -> At<'a> {
+/// The first name of a path such as `.limits['a.b']`, and the rest.
+fn first_step(path: &str) -> Option<(&str, &str)> {
     let quoted = path.strip_prefix("['").and_then(|rest| rest.split_once("']"));
-    let plain = path.strip_prefix('.').map(|rest| rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())));
-    let Some((name, rest)) = quoted.or(plain) else { return it };
-    let inner = if schema.properties.contains_key(name) { it.member(name) } else { it.entry(name) };
-    schema.member(name).map_or(inner, |schema| follow(schema, inner, rest))
+    let plain = path.strip_prefix('.').map(|rest| rest.split_at(rest.find(['.', '[', ']']).unwrap_or(rest.len())));
+    quoted.or(plain.filter(|(name, _)| !name.is_empty()))
+}
+
+/// The schema that such a path leads to.
+pub(crate) fn field_at<'a>(mut schema: Schema<'a>, mut path: &str) -> Option<Schema<'a>> {
+    while !path.is_empty() {
+        let (name, rest) = first_step(path)?;
+        (schema, path) = (schema.field(name).or(schema.values())?, rest);
+    }
+    Some(schema)
+}
+
+fn follow<'a>(mut schema: Schema<'_>, mut it: At<'a>, mut path: &str) -> At<'a> {
+    while let Some((name, rest)) = first_step(path) {
+        it = if schema.field(name).is_some() { it.missing(name) } else { it.missing_entry(name) };
+        (schema, path) = (schema.member(name), rest);
+    }
+    it
 }

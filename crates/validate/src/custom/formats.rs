@@ -1,14 +1,17 @@
 //! The formats of strings. A server passes over one that it does not know.
 
-use k8s_types::{Duration, Time};
+use std::sync::LazyLock;
 
-use crate::syntax::{dns_label, fits, parse_lenient_ip, subdomain};
+use k8s_types::{Duration, Time};
+use regex::Regex;
+
+use crate::syntax::{Url, dns_label, fits, parse_lenient_ip, subdomain};
 
 pub(super) fn is_known(format: &str) -> bool {
     format == "password" || !allows(format, "")
 }
 
-pub(super) fn allows(format: &str, text: &str) -> bool {
+pub(crate) fn allows(format: &str, text: &str) -> bool {
     let digits = || text.chars().filter(|it| !matches!(it, ' ' | '-'));
     match &*format.replace('-', "") {
         "bsonobjectid" => fits!(text, "^[[:xdigit:]]{24}$"),
@@ -33,14 +36,8 @@ pub(super) fn allows(format: &str, text: &str) -> bool {
                     "^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](.[0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})([Tt]|$)"
                 )
         }),
-        "duration" => {
-            text.parse::<Duration>().is_ok()
-                || fits!(
-                    text,
-                    r"(?i)[0-9]\s*(nano|micro|milli|sec|min|hour|day|week|([nuµm]?s|hr|wk|[mhdw])([^a-zµ]|$))"
-                )
-        }
-        "email" => fits!(text, r#"^\s*([^<>]*<)?([^\s@<>(),:;\\"\[\]]+|".*")@[^\s@<>(),;]+>?\s*(\(.*\)\s*)?$"#),
+        "duration" => duration_of(text).is_some(),
+        "email" => is_email(text),
         "hexcolor" => fits!(text, "^#?([[:xdigit:]]{3}){1,2}$"),
         "hostname" => is_hostname(text),
         "ipv4" => text.contains('.') && parse_lenient_ip(text).is_some(),
@@ -70,10 +67,7 @@ pub(super) fn allows(format: &str, text: &str) -> bool {
                     .all(|it| it.parse::<u8>().is_ok_and(|number| number.to_string() == it))
         }),
         "ssn" => fits!(text, "^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$"),
-        "uri" => {
-            fits!(text, r"^(\*|(/|[A-Za-z][A-Za-z0-9+.-]*:)[^\x00-\x1f\x7f]*)$")
-                && !fits!(text, r"^[^/?]+://[^/?@]* [^/?@]*([/?]|$)")
-        }
+        "uri" => Url::of_request(text).is_some(),
         name @ ("uuid" | "uuid3" | "uuid4" | "uuid5") => {
             let plain = text.replace('-', "");
             fits!(text, "^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$")
@@ -82,6 +76,50 @@ pub(super) fn allows(format: &str, text: &str) -> bool {
         }
         _ => true,
     }
+}
+
+/// In nanoseconds. Besides Go's form it may be any text with counts and units in it, such as `2 days`.
+pub(crate) fn duration_of(text: &str) -> Option<i64> {
+    static COUNT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([0-9]+)[\t\n\f\r ]*([A-Za-zµ]+)").expect("a literal"));
+    const SECOND: i64 = 1_000_000_000;
+    /// The short names of each unit, and how its long ones start.
+    const UNITS: [(&str, &str, i64); 8] = [
+        ("ns", "nano", 1),
+        ("us µs", "micro", 1000),
+        ("ms", "milli", 1_000_000),
+        ("s", "sec", SECOND),
+        ("m", "min", 60 * SECOND),
+        ("h hr", "hour", 3600 * SECOND),
+        ("d", "day", 86_400 * SECOND),
+        ("w wk", "week", 604_800 * SECOND),
+    ];
+    if let Ok(span) = text.parse::<Duration>() {
+        return Some(span.as_nanos());
+    }
+    let mut sum: Option<i64> = None;
+    for found in COUNT.captures_iter(text) {
+        let (count, unit): (i64, String) = (found[1].parse().ok()?, found[2].to_lowercase());
+        let known =
+            UNITS.iter().find(|(short, long, _)| unit.starts_with(long) || short.split(' ').any(|it| it == unit));
+        sum = known.map(|(.., nanos)| sum.unwrap_or(0).wrapping_add(count.wrapping_mul(*nanos))).or(sum);
+    }
+    sum
+}
+
+/// One address of RFC 5322, alone or after a name, or a group of one.
+fn is_email(text: &str) -> bool {
+    static MAILBOX: LazyLock<Regex> = LazyLock::new(|| {
+        let (letter, quoted) =
+            (r#"[^\x00-\x20\x7f()<>\[\]:;@\\,".]"#, r#"([^\x00-\x08\x0a-\x1f\x7f"\\]|\\[^\x00-\x08\x0a-\x1f\x7f])"#);
+        let (atom, gap) = (format!(r"{letter}+(\.{letter}+)*"), r"[ \t]*(\(([^()\\]|\\.|\([^()]*\))*\)[ \t]*)*");
+        let address =
+            format!(r#"[ \t]*({atom}|"{quoted}+")@[ \t]*({atom}|\[(IPv6:[[:xdigit:]:.]+|[0-9]+(\.[0-9]+){{3}})\])"#);
+        let name = format!(r#"[ \t]*((({letter}|\.)+|"{quoted}*"){gap})"#);
+        let mailbox = format!(r"({address}|{name}*[ \t]*<{address}>){gap}");
+        Regex::new(&format!("^({mailbox}|{name}+:{mailbox};{gap})$")).expect("made of literals")
+    });
+    MAILBOX.is_match(text)
 }
 
 fn is_date(text: &str) -> bool {

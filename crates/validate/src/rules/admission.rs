@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use k8s_types::ApiVersion;
+
 use super::selectors::label_selector;
-use crate::cel;
+use crate::cel::{self, Type};
 use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::*;
@@ -18,17 +20,19 @@ pub(super) fn webhooks(configuration: At<'_>) {
             .fails(!it.at("sideEffects").exists(), Reason::Required, "a value is required")
             .one_of("None NoneOnDryRun");
         it.at("timeoutSeconds").within(1, 30);
-        let versions = it.at("admissionReviewVersions").required().distinct_for("", Reason::Invalid);
-        versions.each(|version| version.is(rfc1035_label));
-        versions
-            .invalid_if(!versions.contains("v1") && !versions.contains("v1beta1"), "must include `v1` or `v1beta1`");
+        review_versions(it.at("admissionReviewVersions"));
         client(it.at("clientConfig"));
         matching(it);
-        conditions(it);
+        conditions(it, &variables(it, &[]));
     });
 }
 
-fn client(it: At<'_>) {
+pub(super) fn review_versions(list: At<'_>) {
+    list.required().distinct_for("", Reason::Invalid).each(|version| version.is(rfc1035_label));
+    list.invalid_if(!list.contains("v1") && !list.contains("v1beta1"), "must include `v1` or `v1beta1`");
+}
+
+pub(super) fn client(it: At<'_>) {
     it.fails(it.at("url").exists() == it.has("service"), Reason::Required, "set exactly one of `url` or `service`");
     it.at("url").is(webhook_url);
     it.at("service").with(|service| {
@@ -64,41 +68,63 @@ fn rule(it: At<'_>) {
     });
 }
 
-fn expression(it: At<'_>) {
-    let it = it.fails(it.text().trim().is_empty(), Reason::Required, "an expression is required");
-    let it = it.invalid_if(cel::is_malformed(it.text()), "this is not well-formed CEL");
-    it.report(Reason::CannotRun, "not checked: the names and types in this expression");
+type Variables<'a> = Vec<(&'a str, Type<'a>)>;
+
+/// What the expressions of a webhook or a policy can name. `own` are the policy's variables so far.
+fn variables<'a>(holder: At<'a>, own: &[&'a str]) -> Variables<'a> {
+    let request = "kind resource subResource requestKind requestResource requestSubResource name namespace operation userInfo \
+        dryRun options";
+    let mut all =
+        Vec::from_iter(["object", "oldObject", "namespaceObject", "authorizer"].map(|name| (name, Type::Named("any"))));
+    all.push(("request", Type::Record(request.split_whitespace().collect(), "any")));
+    all.push(("variables", Type::Record(own.into(), "any")));
+    all.extend(holder.has("paramKind").then_some(("params", Type::Named("any"))));
+    all
 }
 
-fn conditions(holder: At<'_>) {
+fn all_variables(policy: At<'_>) -> Variables<'_> {
+    variables(policy, &Vec::from_iter(policy.at("variables").texts("name")))
+}
+
+pub(super) fn expression(it: At<'_>, variables: &[(&str, Type<'_>)], result: &str) {
+    let it = it.fails(it.text().trim().is_empty(), Reason::Required, "an expression is required");
+    match cel::check(it.text(), variables, result) {
+        Err(message) => it.invalid(message),
+        Ok(_) => it.report(Reason::CannotRun, "not checked: the inner types in this expression"),
+    };
+}
+
+fn conditions(holder: At<'_>, variables: &Variables<'_>) {
     holder.at("matchConditions").max_items(64).distinct("name").each(|it| {
         it.at("name").required().is(label_key);
-        expression(it.at("expression"));
+        expression(it.at("expression"), variables, "bool");
     });
 }
 
 fn policy(it: At<'_>) {
     it.at("failurePolicy").one_of("Ignore Fail");
     it.at("matchConstraints").required().with(|it| matching(it.requires("resourceRules")));
-    conditions(it);
+    conditions(it, &all_variables(it));
     it.at("paramKind").with(|it| {
         let version = it.at("apiVersion").required().is(group_version);
-        let (group, name) = (group_of(version.text()), version_of(version.text()));
+        let ApiVersion { group, version: name } = ApiVersion::new(version.text());
         version.spelt(name, rfc1035_label).when(!group.is_empty()).spelt(group, subdomain);
         it.at("kind").required().is(kind_name);
     });
+    let mut earlier = Vec::new();
     it.at("variables").each(|variable| {
-        variable.at("name").required().is(cel_identifier);
-        expression(variable.at("expression"));
+        expression(variable.at("expression"), &variables(it, &earlier), "any");
+        earlier.push(variable.at("name").required().is(cel_identifier).text());
     });
 }
 
 pub(super) fn validating_policy(object: At<'_>) {
     let (it, audits) = (object.at("spec"), object.at("spec.auditAnnotations"));
+    let variables = all_variables(it);
     policy(it);
     it.at("validations").when(!audits.is_set()).needed("`validations` or `auditAnnotations` is required").each(|it| {
-        expression(it.at("expression"));
-        it.at("messageExpression").with(expression);
+        expression(it.at("expression"), &variables, "bool");
+        it.at("messageExpression").with(|it| expression(it, &variables, "string"));
         it.at("message").is(|text| {
             ensure(!text.trim().is_empty() && !text.trim().contains(['\n', '\r']), "must be one line of text")
         });
@@ -107,19 +133,23 @@ pub(super) fn validating_policy(object: At<'_>) {
     audits.invalid_if(audits.count() > 20, "can have at most 20 items").distinct("key").each(|it| {
         it.at("key").spelt(&format!("{}/{}", object.at("metadata.name").text(), it.at("key").text()), label_key);
         let value = it.at("valueExpression");
-        expression(value.fails(value.text().trim().len() > 5 << 10, Reason::Required, "can have at most 5 KiB"));
+        expression(
+            value.fails(value.text().trim().len() > 5 << 10, Reason::Required, "can have at most 5 KiB"),
+            &variables,
+            "any",
+        );
     });
 }
 
 pub(super) fn mutating_policy(object: At<'_>) {
-    let it = object.at("spec");
+    let (it, variables) = (object.at("spec"), all_variables(object.at("spec")));
     policy(it);
     never_on_delete(it.at("matchConstraints"));
     it.at("reinvocationPolicy").required().one_of("Never IfNeeded");
     it.at("mutations").required().each(|it| {
         let type_ = it.at("patchType").required().one_of("JSONPatch ApplyConfiguration").text();
         for (name, member) in [("JSONPatch", it.at("jsonPatch")), ("ApplyConfiguration", it.at("applyConfiguration"))] {
-            member.when(type_ == name).required().with(|it| expression(it.at("expression")));
+            member.when(type_ == name).required().with(|it| expression(it.at("expression"), &variables, "any"));
             member.when(type_ != name).unwanted(format_args!("is only for the `patchType` `{name}`"));
         }
     });

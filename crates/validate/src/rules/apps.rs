@@ -40,7 +40,6 @@ pub(super) fn replica_set(it: At<'_>) {
 pub(super) fn deployment(deployment: At<'_>) {
     let it = deployment.at("spec").not_below_zero("revisionHistoryLimit");
     workload(it, None);
-    it.at("scheduling").gated("WorkloadWithDeployment");
     let revision = deployment.at("metadata.annotations").entry("deprecated.deployment.rollback.to");
     revision.optional().invalid_if(revision.text().parse::<i64>().is_err(), "must be an integer");
     let is_short = it.at("progressDeadlineSeconds").int() <= it.at("minReadySeconds").int().max(-1);

@@ -24,8 +24,8 @@ pub(super) fn autoscaler(autoscaler: At<'_>) {
     let is_stuck = least.int() == 0 && !can_wake && !has_more.exists();
     least.named(metrics).when(is_stuck).forbidden("0 needs a metric of the type `Object` or `External`");
     let target = it.at("scaleTargetRef").with(reference);
-    let lacks_group =
-        group_of(target.at("apiVersion").text()).is_empty() && target.at("kind").text() != "ReplicationController";
+    let lacks_group = k8s_types::ApiVersion::new(target.at("apiVersion").text()).group.is_empty()
+        && target.at("kind").text() != "ReplicationController";
     target.at("apiVersion").invalid_if(lacks_group, "needs a group, as in `apps/v1`");
     it.at("targetCPUUtilizationPercentage").named(metrics.item(0).at("resource.target.averageUtilization")).at_least(1);
     metrics.each(|metric| metric.tagged("type", &METRICS).with(sources));

@@ -18,7 +18,7 @@ const ONLY_INDEXED: &str = "is only for `completionMode: Indexed`";
 pub(super) fn job(job: At<'_>) {
     let (it, name) = (job.at("spec"), job.at("metadata.name"));
     spec(it);
-    if it.at("manualSelector").is_true() {
+    if it.at("manualSelector").is_true() || it.is_update() {
         selected_template(it)
     } else {
         generated_selector(it, name)
@@ -55,7 +55,6 @@ fn generated_selector<'a>(spec: At<'a>, name: At<'a>) {
 fn spec(it: At<'_>) {
     it.not_below_zero("parallelism completions activeDeadlineSeconds backoffLimit ttlSecondsAfterFinished backoffLimitPerIndex maxFailedIndexes");
     it.at("managedBy").with(|it| it.required().max_bytes(63).is(domain_and_path));
-    it.at("scheduling").gated("WorkloadWithJob");
     it.at("backoffLimitPerIndex").when(it.has("maxFailedIndexes")).needed("is required with `maxFailedIndexes`");
     match it.at("completionMode").one_of("NonIndexed Indexed").text() {
         "Indexed" => indexed(it),
@@ -94,7 +93,6 @@ fn indexed(it: At<'_>) {
 }
 
 fn failure_rule<'a>(it: At<'a>, spec: At<'a>, containers: &HashSet<&'a str>) {
-    it.at("name").gated("PodFailurePolicyName");
     let action =
         it.exactly_one("onExitCodes onPodConditions").at("action").required().one_of("FailJob FailIndex Ignore Count");
     action
@@ -120,10 +118,10 @@ fn failure_rule<'a>(it: At<'a>, spec: At<'a>, containers: &HashSet<&'a str>) {
 
 pub(super) fn cron_job(job: At<'_>) {
     let (it, name) = (job.at("spec"), job.at("metadata.name"));
-    name.invalid_if(name.text().len() > 52, "a CronJob's name can have at most 52 characters");
+    name.on_create().invalid_if(name.text().len() > 52, "a CronJob's name can have at most 52 characters");
     it.not_below_zero("startingDeadlineSeconds successfulJobsHistoryLimit failedJobsHistoryLimit");
-    it.at("schedule").required().is(schedule);
-    it.at("timeZone").is(time_zone).depends_on_cluster("whether its time zone database has this name");
+    it.at("schedule").required().if_new().is(schedule);
+    it.at("timeZone").if_new().is(time_zone).depends_on_cluster("whether its time zone database has this name");
     it.at("concurrencyPolicy").one_of("Allow Forbid Replace");
     let template = it.at("jobTemplate.spec");
     spec(template);

@@ -28,7 +28,6 @@ pub(super) fn own_claim(claim: At<'_>) {
         return self::claim(it);
     }
     request(it);
-    it.at("dataSourceRef").gated("CrossNamespaceVolumeDataSource");
     let kinds = [("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot")];
     source.at("name").when(kinds.contains(&(source.at("apiGroup").text(), source.at("kind").text()))).required();
 }

@@ -74,8 +74,6 @@ fn probes_and_hooks<'a>(it: At<'a>, pod: &Pod<'a>) {
     it.each_of("lifecycle.postStart lifecycle.preStop", |hook| {
         hook.with(|it| handler(it, "exec httpGet tcpSocket sleep", pod))
     });
-    it.at("lifecycle.stopSignal").gated("ContainerStopSignals");
-    it.at("hostCgroupNamespace").gated("CgroupNamespacesSupport");
     for probe in it.all("livenessProbe readinessProbe startupProbe").filter(|probe| probe.exists()) {
         handler(probe, "exec httpGet tcpSocket grpc", pod);
         probe.not_below_zero("initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold");
@@ -97,8 +95,6 @@ fn handler<'a>(it: At<'a>, actions: &'static str, pod: &Pod<'a>) {
             let headers = it.at("httpHeaders");
             headers.each(|header| header.at("name").named(headers).is(header_name));
             it.at("scheme").one_of("HTTP HTTPS");
-            it.at("protocol").gated("H2CContainerProbe");
-            it.at("mode").gated("GRPCContainerProbeTLS");
             it.at("port").or_zero().port_number_or_name()
         }
         None => it,
@@ -114,7 +110,6 @@ fn mounts<'a>(it: At<'a>, pod: &Pod<'a>) {
         volume_name(name, pod).invalid_if(device_names.contains(name.text()), "this volume is also a device");
         path.required().invalid_if(device_paths.contains(path.text()), "a device has this path");
         mount.at("subPathExpr").when(mount.has("subPath")).unwanted("cannot be set with `subPath`");
-        mount.at("bindMountOptions").gated("VolumeBindMountOptions");
 
         let mount = mount.named(mounts).each_of("subPath subPathExpr", |path| path.is(relative_path));
         let propagation = mount.at("mountPropagation").one_of("None HostToContainer Bidirectional");

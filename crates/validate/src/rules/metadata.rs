@@ -1,5 +1,7 @@
 //! The metadata of every kind.
 
+use k8s_types::ApiVersion;
+
 use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::*;
@@ -7,12 +9,12 @@ use crate::syntax::*;
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
 pub(crate) fn metadata(it: At<'_>, name: Syntax) {
-    it.at("name").needed("`name` or `generateName` is required").is(name);
+    it.at("name").on_create().needed("`name` or `generateName` is required").is(name);
     metadata_but_name(it, name);
 }
 
 pub(crate) fn metadata_but_name(it: At<'_>, name: Syntax) {
-    it.at("generateName").with(|prefix| prefix.optional().spelt(&as_prefix(prefix.text()), name));
+    it.at("generateName").with(|prefix| prefix.on_create().optional().spelt(&as_prefix(prefix.text()), name));
     it.at("namespace").optional().is(dns_label);
     labels(it.at("labels"));
     annotations(it.at("annotations"));
@@ -23,13 +25,19 @@ pub(crate) fn metadata_but_name(it: At<'_>, name: Syntax) {
     owners.invalid_if(has_two, "only one owner can be the controller");
     let finalizers = it.at("finalizers");
     finalizers.each(|one| one.named(finalizers).is(label_key));
+    let is_added = |one: At<'_>| !finalizers.before().contains(one.text());
+    let is_too_late = it.before().has("deletionTimestamp") && finalizers.items().any(is_added);
+    finalizers.fails(is_too_late, Reason::Forbidden, "none can be added to an object that is being deleted");
     let has_both = finalizers.contains("orphan") && finalizers.contains("foregroundDeletion");
     finalizers.invalid_if(has_both, "`orphan` and `foregroundDeletion` exclude each other");
 }
 
 fn owner(it: At<'_>) {
     let version = it.requires("kind name uid").at("apiVersion");
-    version.required().is(group_version).invalid_if(version_of(version.text()).is_empty(), "needs a version");
+    version
+        .required()
+        .is(group_version)
+        .invalid_if(ApiVersion::new(version.text()).version.is_empty(), "needs a version");
     it.invalid_if(version.text() == "v1" && it.at("kind").text() == "Event", "an Event cannot be an owner");
 }
 

@@ -4,13 +4,17 @@ mod admission;
 mod apps;
 mod autoscaling;
 mod batch;
+mod certificates;
 mod claims;
 mod cluster;
 mod config;
 mod containers;
+mod definitions;
+mod devices;
 mod drivers;
 mod environment;
 mod flow_control;
+pub(crate) mod gates;
 mod metadata;
 mod networking;
 mod placement;
@@ -21,15 +25,17 @@ mod resources;
 mod security;
 mod selectors;
 mod services;
+mod storage;
+mod updates;
 mod volumes;
 
-use k8s_types::KindInfo;
+use k8s_types::ApiVersion;
+use k8s_types::server::KindSchema;
 pub(crate) use metadata::{metadata, metadata_but_name};
-pub(crate) use pods::template as pod_template;
 
 use crate::cursor::At;
 use crate::finding::Reason;
-use crate::syntax::{Syntax, canonical_ip, dns_label, group_of, known_finalizer, path_segment, subdomain, version_of};
+use crate::syntax::{Syntax, canonical_ip, dns_label, known_finalizer, path_segment, subdomain};
 
 type Rules = fn(At<'_>);
 
@@ -55,6 +61,8 @@ const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     (ADMISSION, "ValidatingAdmissionPolicy", subdomain, admission::validating_policy),
     (ADMISSION, "ValidatingAdmissionPolicyBinding", subdomain, admission::validating_binding),
     (ADMISSION, "ValidatingWebhookConfiguration", subdomain, admission::webhooks),
+    ("apiextensions.k8s.io", "CustomResourceDefinition", subdomain, definitions::definition),
+    ("apiregistration.k8s.io", "APIService", path_segment, cluster::api_service),
     ("apps", "ControllerRevision", subdomain, apps::controller_revision),
     ("apps", "DaemonSet", subdomain, apps::daemon_set),
     ("apps", "Deployment", subdomain, apps::deployment),
@@ -63,6 +71,10 @@ const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     ("autoscaling", "HorizontalPodAutoscaler", subdomain, autoscaling::autoscaler),
     ("batch", "CronJob", subdomain, batch::cron_job),
     ("batch", "Job", subdomain, batch::job),
+    ("certificates.k8s.io", "CertificateSigningRequest", path_segment, certificates::signing_request),
+    ("certificates.k8s.io", "ClusterTrustBundle", path_segment, certificates::trust_bundle),
+    ("coordination.k8s.io", "Lease", subdomain, cluster::lease),
+    ("discovery.k8s.io", "EndpointSlice", subdomain, networking::endpoint_slice),
     (FLOW_CONTROL, "FlowSchema", subdomain, flow_control::flow_schema),
     (FLOW_CONTROL, "PriorityLevelConfiguration", subdomain, flow_control::priority_level),
     (NETWORKING, "IPAddress", canonical_ip, networking::ip_address),
@@ -70,20 +82,31 @@ const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     (NETWORKING, "IngressClass", subdomain, networking::ingress_class),
     (NETWORKING, "NetworkPolicy", subdomain, networking::network_policy),
     (NETWORKING, "ServiceCIDR", subdomain, networking::service_cidr),
+    ("node.k8s.io", "RuntimeClass", subdomain, cluster::runtime_class),
     ("policy", "PodDisruptionBudget", path_segment, apps::disruption_budget),
     (RBAC, "ClusterRole", path_segment, rbac::role),
     (RBAC, "ClusterRoleBinding", path_segment, rbac::binding),
     (RBAC, "Role", path_segment, rbac::role),
     (RBAC, "RoleBinding", path_segment, rbac::binding),
+    (RESOURCE, "DeviceClass", subdomain, devices::class),
+    (RESOURCE, "DeviceTaintRule", subdomain, devices::taint_rule),
+    (RESOURCE, "ResourceClaim", subdomain, devices::claim),
+    (RESOURCE, "ResourceClaimTemplate", subdomain, devices::claim_template),
     ("scheduling.k8s.io", "PriorityClass", subdomain, cluster::priority_class),
+    (STORAGE, "CSIDriver", subdomain, storage::driver),
+    (STORAGE, "CSINode", subdomain, storage::node),
+    (STORAGE, "CSIStorageCapacity", subdomain, storage::capacity),
+    (STORAGE, "StorageClass", subdomain, storage::storage_class),
+    (STORAGE, "VolumeAttachment", subdomain, storage::attachment),
+    (STORAGE, "VolumeAttributesClass", subdomain, storage::attributes_class),
 ];
 const ADMISSION: &str = "admissionregistration.k8s.io";
 const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
 const NETWORKING: &str = "networking.k8s.io";
 const RBAC: &str = "rbac.authorization.k8s.io";
+const RESOURCE: &str = "resource.k8s.io";
+const STORAGE: &str = "storage.k8s.io";
 
-/// Of the kinds without rules, those whose name need not be a subdomain.
-const FREELY_NAMED: [&str; 4] = ["APIService", "CertificateSigningRequest", "ClusterTrustBundle", "CSIDriver"];
 /// The groups that take a finalizer without a prefix.
 const ANY_FINALIZER: [&str; 7] = [
     ADMISSION,
@@ -95,12 +118,11 @@ const ANY_FINALIZER: [&str; 7] = [
     "storagemigration.k8s.io",
 ];
 
-pub(crate) fn built_in(it: At<'_>, info: &KindInfo) {
-    let group = group_of(info.api_version);
-    let is_stable = version_of(info.api_version)[1..].bytes().all(|byte| byte.is_ascii_digit());
+pub(crate) fn built_in(info: &KindSchema<'_>, it: At<'_>) {
+    let (group, is_stable) = (ApiVersion::new(info.api_version).group, ApiVersion::new(info.api_version).is_stable());
     let known = KINDS.iter().find(|row| is_stable && (row.0, row.1) == (group, info.kind));
     let is_old_event = (group, info.kind) == ("", "Event");
-    let is_lax = !is_stable || is_old_event || FREELY_NAMED.contains(&info.kind);
+    let is_lax = !is_stable || is_old_event;
     // A review is a question, and nothing is stored under its name.
     if info.plural.is_some() && !info.kind.ends_with("Review") {
         let name = known.map_or(if is_lax { path_segment } else { subdomain }, |row| row.2);
@@ -114,10 +136,18 @@ pub(crate) fn built_in(it: At<'_>, info: &KindInfo) {
         let has_strict_finalizers = is_stable && !is_old_event && !ANY_FINALIZER.contains(&group);
         it.at("metadata.finalizers").each(|one| one.when(has_strict_finalizers).is(known_finalizer));
     }
+    if is_stable && it.is_update() {
+        updates::check(info.kind, it);
+    }
     match known {
         Some((.., rules)) => rules(it),
         None => _ = it.report(Reason::NoRules, "not checked beyond its metadata: there are no rules for this kind"),
     }
+}
+
+pub(crate) fn pod_template(it: At<'_>) {
+    pods::template(it);
+    gates::check(it, it.schema());
 }
 
 pub(crate) fn unknown_kind(it: At<'_>) {

@@ -110,3 +110,37 @@ pub(super) fn ip_address(it: At<'_>) {
 pub(super) fn service_cidr(it: At<'_>) {
     one_block_of_each_family(it.at("spec.cidrs").required().each(|block| block.is(canonical_cidr)));
 }
+
+pub(super) fn endpoint_slice(it: At<'_>) {
+    let (family, mut names) = (it.at("addressType").required().known().text(), std::collections::HashSet::new());
+    it.at("ports").max_items(20_000).each(|port| {
+        port.at("name").optional().is(dns_label);
+        port.at("name").unique_by(port.at("name").text(), &mut names, Reason::Duplicate);
+        port.at("protocol").known();
+        port.at("appProtocol").is(label_key);
+    });
+    let endpoints = it.at("endpoints").max_items(1000);
+    for endpoint in endpoints.items().filter(|_| !it.is_update() || endpoints.is_changed()) {
+        let all = endpoint.at("addresses").required().max_items(100);
+        all.each(|address| match family {
+            "FQDN" => address.required().is(|text| {
+                let name = text.strip_suffix('.').unwrap_or(text);
+                ensure(name.contains('.'), "must be a domain with a dot in it")
+                    .and_then(|()| name.split('.').try_for_each(dns_label))
+            }),
+            "IPv4" | "IPv6" => {
+                let address = address.is(canonical_ip).is(routable_ip).named(all);
+                address.invalid_if(
+                    address.text().contains(':') != (family == "IPv6"),
+                    format_args!("must be an {family} address"),
+                )
+            }
+            _ => address,
+        });
+        endpoint.at("nodeName").is(subdomain);
+        endpoint.at("hostname").is(dns_label);
+        for (name, syntax) in [("hints.forZones", label_value as Syntax), ("hints.forNodes", subdomain)] {
+            endpoint.at(name).max_items(8).distinct("name").each(|hint| hint.at("name").or_empty().is(syntax));
+        }
+    }
+}

@@ -26,7 +26,7 @@ pub(super) fn placement(spec: At<'_>) {
     spreading(spec.at("topologySpreadConstraints"));
 }
 
-fn toleration(it: At<'_>) {
+pub(super) fn toleration(it: At<'_>) {
     let (operator, value) = (it.at("operator"), it.at("value").named(it.at("operator")));
     it.at("key").is(label_key);
     operator.one_of("Equal Exists");

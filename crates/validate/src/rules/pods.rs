@@ -25,10 +25,13 @@ pub(super) fn pod(it: At<'_>) {
     let (spec, annotations) = (it.at("spec"), it.at("metadata.annotations"));
     whole(spec, annotations, None);
     volumes::claim_names(spec.at("volumes"), it.at("metadata.name").text());
-    spec.at("nodeName").when(spec.has("schedulingGates")).forbidden("a Pod with scheduling gates has no node yet");
+    spec.at("nodeName")
+        .on_create()
+        .when(spec.has("schedulingGates"))
+        .forbidden("a Pod with scheduling gates has no node yet");
     spec.at("resourceClaims").when(annotations.entry(MIRROR).exists()).forbidden("a static Pod cannot have claims");
     all_containers(spec).for_each(|container| _ = container.at("image").is(trimmed));
-    spec.at("runtimeClassName").depends_on_cluster("whether the RuntimeClass exists");
+    spec.at("runtimeClassName").on_create().depends_on_cluster("whether the RuntimeClass exists");
 }
 
 pub(crate) fn template(it: At<'_>) {
@@ -46,7 +49,7 @@ pub(super) fn template_with_claims<'a>(it: At<'a>, claims: Option<At<'a>>) {
 fn whole<'a>(it: At<'a>, annotations: At<'a>, claims: Option<At<'a>>) {
     let volumes = volumes::volumes(it.at("volumes"), claims.map(|it| it.texts("metadata.name")).unwrap_or_default());
     containers::containers(&Pod { spec: it, volumes, claims: it.at("resourceClaims").texts("name") });
-    it.at("ephemeralContainers").forbidden("these can be added only to a Pod that exists");
+    it.at("ephemeralContainers").if_new().forbidden("these can be added only to a Pod that exists");
     it.at("resourceClaims").distinct("name").each(|claim| {
         claim.exactly_one("resourceClaimName resourceClaimTemplateName").at("name").required().is(dns_label);
         claim.each_of("resourceClaimName resourceClaimTemplateName", |name| name.is(subdomain));
@@ -56,9 +59,6 @@ fn whole<'a>(it: At<'a>, annotations: At<'a>, claims: Option<At<'a>>) {
     it.each_of("serviceAccountName nodeName priorityClassName runtimeClassName", |name| name.is(subdomain));
     it.each_of("hostname subdomain", |name| name.when(claims.is_none()).is(dns_label));
     it.at("readinessGates").each(|gate| gate.at("conditionType").or_empty().is(label_key));
-    it.at("evictionResponders").gated("EvictionRequestAPI");
-    it.at("schedulingGroup").gated("GenericWorkload");
-    it.at("podNetwork").gated("NetworkIsolatedPods");
     network(it);
     placement::placement(it);
     resources::pod(it);

@@ -25,7 +25,7 @@ fn is_native(name: &str) -> bool {
     !name.contains('/') || name.contains("kubernetes.io/")
 }
 
-fn is_extended(name: &str) -> bool {
+pub(super) fn is_extended(name: &str) -> bool {
     !is_native(name) && !name.starts_with("requests.") && label_key(&format!("requests.{name}")).is_ok()
 }
 
@@ -76,6 +76,11 @@ fn list(it: At<'_>) {
         let fits = size.is_none_or(|size| size.zip(bytes(it.quantity())).is_some_and(|(size, all)| all % size == 0));
         amount(name, it.spelt(name, container_resource)).invalid_if(!fits, "must be a whole number of pages");
     }
+}
+
+pub(super) fn fixed_amounts(it: At<'_>) {
+    list(it);
+    needs_cpu_or_memory(it, it.entries().map(|(name, _)| name));
 }
 
 fn requirements(it: At<'_>) {

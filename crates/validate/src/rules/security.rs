@@ -66,7 +66,6 @@ fn host_processes(spec: At<'_>) {
 
 pub(super) fn container<'a>(it: At<'a>, spec: At<'a>) {
     context(it, spec);
-    it.at("cgroupOptions").gated("CgroupOptions");
     let is_privileged = it.at("privileged").is_true();
     it.at("privileged").when(is_privileged).depends_on_cluster("whether privileged containers are allowed");
     let is_unmasked = it.at("procMount").text() == "Unmasked" && *spec.at("hostUsers").value != false;
@@ -91,7 +90,6 @@ fn context<'a>(it: At<'a>, spec: At<'a>) {
         })
     });
     it.at("seccompProfile.localhostProfile").is(relative_path);
-    it.at("seccompProfile.oci").gated("SecurityProfileOCI");
     it.at("appArmorProfile.localhostProfile").with(|path| path.required().is(trimmed).max_bytes(4095));
     it.at("windowsOptions").with(|it| {
         it.at("gmsaCredentialSpecName").is(subdomain);

@@ -51,7 +51,7 @@ fn ports(spec: At<'_>, type_: &str) {
 }
 
 fn node_port(it: At<'_>) {
-    it.port_number().depends_on_cluster("whether the port is free, and in the range of node ports");
+    it.port_number().if_new().depends_on_cluster("whether the port is free, and in the range of node ports");
 }
 
 fn addresses(it: At<'_>, type_: &str) {
@@ -74,18 +74,25 @@ fn addresses(it: At<'_>, type_: &str) {
     );
     let own = first.named(all.item(0));
     own.invalid_if(is_headless && type_ != "ClusterIP", "only the type `ClusterIP` can be headless");
-    own.when(!is_headless).is(ip).depends_on_cluster("whether the address is free, and in the range of Services");
+    own.when(!is_headless)
+        .if_new()
+        .is(ip)
+        .depends_on_cluster("whether the address is free, and in the range of Services");
     let family = |address: At<'_>| parse_ip(address.text()).map(|it| if it.is_ipv4() { "IPv4" } else { "IPv6" });
     all.item(1).is(ip).named(all).when(family(first) == family(all.item(1))).unwanted("must be of the other family");
     for (address, wanted) in all.items().zip(families.items()) {
         address
             .invalid_if(family(address).is_some_and(|it| it != wanted.text()), "is not of its family in `ipFamilies`");
     }
-    families.distinct("").each(|family| family.one_of("IPv4 IPv6")).depends_on_cluster("which families it has");
+    families
+        .distinct("")
+        .each(|family| family.one_of("IPv4 IPv6"))
+        .if_new()
+        .depends_on_cluster("which families it has");
     let policy = it.at("ipFamilyPolicy").one_of("SingleStack PreferDualStack RequireDualStack");
     let is_single = policy.text() == "SingleStack" || !policy.exists() && (!is_headless || it.has("selector"));
     policy.invalid_if(is_single && all.count().max(families.count()) == 2, "must allow two families");
-    policy.when(policy.text() == "RequireDualStack").depends_on_cluster("whether it has both families");
+    policy.when(policy.text() == "RequireDualStack").if_new().depends_on_cluster("whether it has both families");
 }
 
 fn traffic(it: At<'_>, type_: &str) {

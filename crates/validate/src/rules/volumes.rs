@@ -13,7 +13,6 @@ use crate::syntax::*;
 const SOURCES: &str = "emptyDir hostPath gitRepo gcePersistentDisk awsElasticBlockStore secret nfs iscsi glusterfs \
     flocker persistentVolumeClaim rbd cinder cephfs quobyte downwardAPI fc flexVolume configMap azureFile vsphereVolume \
     photonPersistentDisk portworxVolume azureDisk storageos projected scaleIO csi ephemeral image";
-const OWNER_GATE: &str = "AtomicWriteVolumeUserFields";
 
 /// Returns each volume's source. Those of `claimed` replace the ones of the same name, which are not checked.
 pub(super) fn volumes<'a>(list: At<'a>, claimed: HashSet<&'a str>) -> HashMap<&'a str, &'a str> {
@@ -43,10 +42,8 @@ pub(super) fn claim_names(list: At<'_>, pod: &str) {
 
 fn source<'a>(source: &str, it: At<'a>, volume: At<'a>) {
     it.at("defaultMode").within(0, 0o777);
-    it.at("defaultUser").gated(OWNER_GATE);
     match source {
         "emptyDir" => {
-            it.at("mode").gated("EmptyDirVolumeMode");
             let is_negative = it.at("sizeLimit").quantity().is_some_and(|size| size.is_negative());
             it.at("sizeLimit").when(is_negative).forbidden("cannot be negative")
         }
@@ -69,7 +66,6 @@ fn source<'a>(source: &str, it: At<'a>, volume: At<'a>) {
 fn file(it: At<'_>) {
     it.at("path").required().is(file_path);
     it.at("mode").within(0, 0o777);
-    it.at("user").gated(OWNER_GATE);
 }
 
 fn key_file(it: At<'_>) {
@@ -124,7 +120,6 @@ fn certificate(it: At<'_>) {
     let is_kubernetes = domain == "kubernetes.io" || domain.ends_with(".kubernetes.io");
     it.at("maxExpirationSeconds").within(3600, if is_kubernetes { DAY } else { 91 * DAY });
     it.at("keyType").or_empty().one_of("RSA3072 RSA4096 ECDSAP256 ECDSAP384 ECDSAP521 ED25519");
-    it.at("user").gated(OWNER_GATE);
     let annotations = it.at("userAnnotations");
     for (key, value) in annotations.entries() {
         value.named(annotations).spelt(key, annotation_key).invalid_if(!key.contains('/'), "the key needs a prefix");

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::{Outcome, absolute_path, ensure, subdomain};
+use super::{Outcome, Url, absolute_path, ensure, subdomain};
 
 pub(crate) fn parse_ip(text: &str) -> Option<IpAddr> {
     text.parse().ok().filter(|address: &IpAddr| address.to_canonical() == *address)
@@ -83,13 +83,10 @@ pub(crate) fn hosts_with_ports(text: &str) -> Outcome {
 }
 
 pub(crate) fn webhook_url(text: &str) -> Outcome {
-    let (scheme, rest) = text.split_once("://").unwrap_or_default();
-    ensure(scheme.eq_ignore_ascii_case("https"), "must start with `https://`")?;
-    let host = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    ensure(!host.is_empty() && !host.contains(['@', ' ']), "must have a host, and no user")?;
-    let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
-    let query = rest.split_once('?').unwrap_or_default().1;
-    ensure(fragment.is_empty() && query.is_empty(), "cannot have a query or a fragment")
+    let url = Url::parse(text).filter(|url| url.scheme.eq_ignore_ascii_case("https"));
+    let url = url.ok_or("must be a URL that starts with `https://`")?;
+    ensure(!url.host.is_empty() && !url.has_user, "must have a host, and no user")?;
+    ensure(url.fragment.is_empty() && url.query.is_empty(), "cannot have a query or a fragment")
 }
 
 pub(crate) fn webhook_path(text: &str) -> Outcome {

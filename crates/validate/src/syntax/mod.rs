@@ -2,10 +2,12 @@
 
 mod addresses;
 mod schedule;
+mod url;
 
 pub(crate) use addresses::*;
 use k8s_types::metadata::{self, NameError};
 pub(crate) use schedule::*;
+pub(crate) use url::{Url, unescaped};
 
 /// The error says what is wrong, and quotes at most a character.
 pub(crate) type Outcome = Result<(), String>;
@@ -93,15 +95,6 @@ pub(crate) fn known_finalizer(text: &str) -> Outcome {
 
 pub(crate) fn group_version(text: &str) -> Outcome {
     ensure(text.matches('/').count() < 2, "must be a version, or a group and a version, as in `apps/v1`")
-}
-
-/// The group of an apiVersion.
-pub(crate) fn group_of(text: &str) -> &str {
-    text.rsplit_once('/').map_or("", |(group, _)| group)
-}
-
-pub(crate) fn version_of(text: &str) -> &str {
-    text.rsplit('/').next().unwrap_or_default()
 }
 
 pub(crate) fn port_name(text: &str) -> Outcome {

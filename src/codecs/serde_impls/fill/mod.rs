@@ -10,6 +10,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexp
 pub(crate) use self::context::Context;
 use super::transcode::RawText;
 use crate::codecs::json::call_state::{self, Decoding};
+use crate::schema::ApiVersion;
 use crate::schema::Form;
 use crate::schema::reflect::{List, Mut, Pointer, Reflect, Value, clear};
 use crate::syntax::fault::mismatch;
@@ -135,7 +136,7 @@ impl Fill<'_, '_> {
             }
             Mut::Message(union) if is_lenient(*union) => reset(*union),
             Mut::Message(message) if message.message_info().form == Form::GroupVersion => {
-                let (group, version) = text.split_once('/').unwrap_or(("", text));
+                let ApiVersion { group, version } = ApiVersion::new(text);
                 if version.contains('/') {
                     return Err(E::custom("a group and version has at most one `/`"));
                 }

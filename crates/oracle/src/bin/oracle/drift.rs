@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use k8s_types::drift::Verdict;
 use k8s_types::patch::apply::ApplyConfiguration;
-use k8s_types_oracle::{Client, Generator, Resource, Schemas, read, seeds, type_name};
+use k8s_types_oracle::{Client, Generator, Resource, Schemas, read, real, seeds, type_name};
 use serde_json::{Value, json};
 
 use crate::defaults::{decode, edits};
@@ -46,6 +46,10 @@ struct Tally {
     remarks: BTreeMap<String, (usize, Value)>,
     missed: Vec<Value>,
     conflicts: usize,
+    known: k8s_types::server::Schemas,
+    /// Without the definitions.
+    blind_false_alarms: usize,
+    custom_pairs: usize,
     answers: Vec<(Value, Vec<String>)>,
 }
 
@@ -56,9 +60,11 @@ impl Tally {
 }
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
-    let seeds = patchable_seeds(client)?;
-    let schemas = Schemas::fetch(client, &seeds)?;
+    let Subjects { seeds, schemas, definitions, .. } = Subjects::install(client, options)?;
     let (mut generator, mut tally) = (Generator::new(&schemas, &seeds, options.seed), Tally::default());
+    for definition in definitions {
+        tally.known.add_crd(&definition)?;
+    }
     let mut names = 0..;
     while tally.answers.len() < options.count.unwrap_or(2000) {
         let mut batch = Vec::new();
@@ -78,27 +84,43 @@ pub fn run(client: &Client, options: &Options) -> Result<()> {
         .iter()
         .for_each(|((verdict, effect), count)| println!("{count:6} {verdict}; the apply changed: {effect:?}"));
     println!("{} pairs, {} with a conflict", tally.answers.len(), tally.conflicts);
-    ensure!(tally.missed.is_empty(), "{} missed changes", tally.missed.len());
+    ensure!(tally.missed.is_empty(), "{} missed changes or wrong conflicts", tally.missed.len());
     let is_false_alarm = |(verdict, effect): (&str, Effect)| verdict != "in sync" && effect == Effect::Nothing;
     let false_alarms: usize =
         tally.counts.iter().filter(|(key, _)| is_false_alarm(**key)).map(|(_, count)| count).sum();
-    ensure!(false_alarms * 10 <= tally.answers.len(), "{false_alarms} false alarms are over a tenth of the pairs");
+    println!(
+        "{false_alarms} false alarms; without definitions, {} in {} pairs of custom resources",
+        tally.blind_false_alarms, tally.custom_pairs
+    );
+    ensure!(false_alarms * 200 < tally.answers.len(), "the false alarms are 0.5% of the pairs or more");
     if options.write_vectors { vectors::write("tests/data/server/drift.jsonl", tally.answers) } else { Ok(()) }
 }
 
-/// Objects that leave the server as it is. Kinds without rules get a quarter of the pairs.
-fn patchable_seeds(client: &Client) -> Result<Vec<Value>> {
-    let mut without_rules = read(include_str!("../../../data/custom.yaml"))?;
-    client.apply(&without_rules.remove(0), OURS, false)?.accepted()?;
-    client.wait_for("/apis/example.com/v1")?;
-    let is_patchable = |seed: &Value| {
+/// Objects that leave the server as it is, built in and custom.
+pub struct Subjects {
+    pub seeds: Vec<Value>,
+    /// Those of real projects come after this many.
+    pub own_count: usize,
+    pub schemas: Schemas,
+    pub definitions: Vec<Value>,
+}
+
+impl Subjects {
+    pub fn install(client: &Client, options: &Options) -> Result<Self> {
+        let mut custom = read(include_str!("../../../data/custom.yaml"))?;
+        let own = Vec::from_iter(custom.extract_if(.., |it| it["kind"] == "CustomResourceDefinition"));
+        for definition in &own {
+            client.apply(definition, OURS, false)?.accepted()?;
+            client.wait_for_kind(definition)?;
+        }
         let is_inert = |it: &Resource| it.namespaced || INERT_CLUSTER_KINDS.contains(&&*it.kind);
-        client.locate(seed).is_ok_and(|(it, _)| is_inert(&it) && it.verbs.iter().any(|verb| verb == "patch"))
-    };
-    let mut seeds = seeds()?;
-    seeds.extend(without_rules.iter().cycle().take(seeds.len() / 4).cloned().collect::<Vec<_>>());
-    seeds.retain(is_patchable);
-    Ok(seeds)
+        let mut seeds = seeds()?;
+        seeds.extend(custom.iter().cycle().take(seeds.len() / 4).cloned().collect::<Vec<_>>());
+        seeds.retain(|seed| client.is_patchable(seed) && client.locate(seed).is_ok_and(|(it, _)| is_inert(&it)));
+        let (mut schemas, own_count) = (Schemas::fetch(client, &seeds)?, seeds.len());
+        let (definitions, objects) = real::install(client, &options.real_definitions()?, &mut schemas, options.seed)?;
+        Ok(Self { seeds: [seeds, objects].concat(), own_count, schemas, definitions: [own, definitions].concat() })
+    }
 }
 
 /// We apply an object, and another manager may edit it. Gives what we want next, and the live object.
@@ -132,7 +154,7 @@ fn prepare(client: &Client, generator: &mut Generator<'_>, mut first: Value) -> 
 }
 
 /// The identity, and the members and items of `edited` that `first` does not have so.
-fn part_that_differs(first: &Value, edited: &Value) -> Value {
+pub fn part_that_differs(first: &Value, edited: &Value) -> Value {
     match (first, edited) {
         (Value::Object(_), Value::Object(members)) => {
             let is_identity =
@@ -158,7 +180,7 @@ fn judge(client: &Client, wanted: &Value, live: &Value, tally: &mut Tally) -> Re
     if has_conflict {
         reply = client.apply(configuration.as_value(), OURS, true)?;
     }
-    let verdict = configuration.drift(&decode(live)?, OURS);
+    let verdict = tally.known.drift(&configuration, &decode(live)?, Some(OURS));
     if !reply.is_accepted() {
         let example = json!({"wanted": wanted, "live": live, "refusal": reply.json()?["message"]});
         if verdict.is_ok_and(|verdict| verdict.is_in_sync()) {
@@ -173,7 +195,13 @@ fn judge(client: &Client, wanted: &Value, live: &Value, tally: &mut Tally) -> Re
 
     let mut bare = live.clone();
     bare["metadata"].as_object_mut().and_then(|metadata| metadata.remove("managedFields"));
-    ensure!(!configuration.drift(&bare, OURS)?.is_in_sync(), "in sync without managedFields: {case}");
+    let blind = configuration.drift(live, OURS)?;
+    let is_custom =
+        k8s_types::KindInfo::find(k8s_types_oracle::text(&live["apiVersion"]), k8s_types_oracle::text(&live["kind"]))
+            .is_none();
+    tally.custom_pairs += usize::from(is_custom);
+    tally.blind_false_alarms += usize::from(is_custom && !blind.is_in_sync() && effect <= Effect::Bookkeeping);
+    let is_passed = blind.is_in_sync() || configuration.drift(&bare, OURS)?.is_in_sync();
 
     let changes = verdict.changes();
     let (name, expected) = match &verdict {
@@ -187,23 +215,24 @@ fn judge(client: &Client, wanted: &Value, live: &Value, tally: &mut Tally) -> Re
     let foresees_conflict = changes.iter().any(|change| !change.conflicts.is_empty());
     let kind = type_name(live);
     let is_exact = expected == Some(effect);
-    if verdict.is_in_sync() && (effect > Effect::Bookkeeping || has_conflict) {
+    let is_wrong_conflict = foresees_conflict != has_conflict && bare != *live;
+    if (verdict.is_in_sync() || is_passed) && (effect > Effect::Bookkeeping || has_conflict) || is_wrong_conflict {
         tally.missed.push(example.clone());
     } else if !is_exact {
         let last_step = changes.first().and_then(|change| change.path.rsplit('.').next()).unwrap_or_default();
         tally.remark(format!("{kind}: {name} ({last_step}), and the apply changed: {effect:?}"), &example);
-    } else if foresees_conflict != has_conflict && bare != *live {
-        tally.remark(format!("{kind}: wrong about a conflict"), &example);
     }
     *tally.counts.entry((name, effect)).or_default() += 1;
     tally.conflicts += usize::from(has_conflict);
 
-    // Only exact verdicts are replayed, so the test can be strict.
+    // The replay has no definitions. Public ones stay out of the project.
     let family = if kind.contains("Gadget") || kind.contains("Secret") { &*kind } else { "" };
     let shape = |path: &str| (path.contains("[="), path.contains('='), path.ends_with(']'));
     let traits = changes.iter().map(|it| format!("{family} {:?} {:?} {has_conflict}", it.action, shape(&it.path)));
     let traits: BTreeSet<_> = traits.chain(verdict.is_in_sync().then(|| format!("{kind} {effect:?}"))).collect();
-    let is_replayed = is_exact && foresees_conflict == has_conflict && !kind.contains("beta");
+    let is_replayed = blind == verdict && (!is_custom || kind.starts_with("example.com")) && !kind.contains("beta");
+    let (mut case, traits) = (case, if is_exact { traits } else { [format!("{kind} {name} {effect:?}")].into() });
+    case["is_known_miss"] = (!is_exact).into();
     tally.answers.push((case, traits.into_iter().filter(|_| is_replayed).collect()));
     Ok(())
 }

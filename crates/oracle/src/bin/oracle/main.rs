@@ -5,31 +5,59 @@ mod defaults;
 mod drift;
 mod edits;
 mod neat;
+mod problems;
+#[cfg(feature = "default")]
+mod requests;
 mod sentences;
+#[cfg(feature = "default")]
+mod server_bench;
 #[cfg(feature = "default")]
 mod validate;
 mod vectors;
+mod writes;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use k8s_types_oracle::Server;
+use k8s_types_oracle::{Client, Server, real};
+use serde_json::Value;
 
-const USAGE: &str = "usage: cargo xtask oracle defaults|neat|drift|validate|sentences|edits|bench [--count N] [--seed N] \
-    [--write-vectors] [--manifests DIR]... [--answers FILE]";
+const USAGE: &str = "usage: cargo xtask oracle SUITE [--count N] [--seed N] [--write-vectors] [--manifests DIR]... [--answers FILE]
+The suites: defaults neat writes drift validate updates definitions rules real-rules requests sentences edits bench server-bench";
 
 pub struct Options {
     /// How many cases, if not the suite's usual number.
     count: Option<usize>,
     seed: u64,
     write_vectors: bool,
-    /// Folders of real manifests, for `validate` and `edits`.
+    /// Folders of real manifests for `validate` and `edits`, or for the other suites, of real definitions.
     manifests: Vec<PathBuf>,
-    /// Where `validate` keeps the server's answers. If the file is there, no server is asked.
+    /// Where `writes` and the suites of validation keep the server's answers. If the file is there, no server is asked.
     answers: Option<PathBuf>,
 }
 
+/// What asks a server, and gives the cases with its answers.
+type Ask = fn(&Client, &Options) -> Result<Vec<Value>>;
+
 impl Options {
+    fn answers(&self, ask: Ask) -> Result<Vec<Value>> {
+        if let Some(file) = self.answers.as_ref().filter(|file| file.exists()) {
+            return std::fs::read_to_string(file)?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect();
+        }
+        let server = Server::start()?;
+        println!("kube-apiserver {}", server.client.version()?);
+        let lines = ask(&server.client, self)?;
+        let text = || String::from_iter(lines.iter().map(|line| format!("{line}\n")));
+        self.answers.iter().try_for_each(|file| std::fs::write(file, text()))?;
+        Ok(lines)
+    }
+
+    fn real_definitions(&self) -> Result<Vec<Value>> {
+        let files = self.real_files()?;
+        let is_wanted = |path: &PathBuf| !path.iter().any(|step| step == "vendor" || step == "testdata");
+        Ok(real::definitions(files.iter().filter(|(path, _)| is_wanted(path)).map(|(_, text)| &**text)))
+    }
+
     /// The YAML files under `manifests`, in a fixed order.
     fn real_files(&self) -> Result<Vec<(PathBuf, String)>> {
         let (mut open, mut files) = (self.manifests.clone(), Vec::new());
@@ -59,6 +87,10 @@ fn main() -> Result<()> {
             _ => bail!("{USAGE}"),
         }
     }
+    #[cfg(feature = "default")]
+    if let Some(found) = validate::SUITES.into_iter().find(|(name, ..)| *name == suite) {
+        return validate::run(found, &options);
+    }
     let suite = match &*suite {
         "defaults" => defaults::run,
         "neat" => neat::run,
@@ -67,7 +99,10 @@ fn main() -> Result<()> {
         "edits" => return edits::run(&options),
         "bench" => bench::run,
         #[cfg(feature = "default")]
-        "validate" => return validate::run(&options),
+        "requests" => return requests::run(&options),
+        #[cfg(feature = "default")]
+        "server-bench" => return server_bench::run(&options),
+        "writes" => return writes::run(&options),
         _ => bail!("{USAGE}"),
     };
     let server = Server::start()?;

@@ -8,7 +8,7 @@ use k8s_types_oracle::{Client, Generator, Schemas, read, seeds, text, type_name}
 use k8s_types_validate::validate;
 use serde_json::{Value, json};
 
-use super::has_rules;
+use super::{answer, has_rules};
 use crate::Options;
 use crate::defaults::short;
 
@@ -34,19 +34,15 @@ pub fn ask(client: &Client, options: &Options) -> Result<Vec<Value>> {
         (read(include_str!("../../../../data/validation.yaml"))?, Vec::new(), Vec::new());
     // Any file that does not read as manifests is passed over.
     real.extend(options.real_files()?.iter().filter_map(|(_, text)| read(text).ok()).flatten());
+    // A seed could not be created if a real definition had its name.
+    let taken_names =
+        Vec::from_iter(seeds()?.into_iter().filter(is_definition).map(|it| it["metadata"]["name"].clone()));
+    real.retain(|it| !taken_names.contains(&it["metadata"]["name"]));
     for (objects, is_ours) in [(&mut own, true), (&mut real, false)] {
         for definition in objects.extract_if(.., |object| is_definition(object)) {
             let reply = client.apply(&definition, "oracle", true)?;
             if is_ours || reply.is_accepted() {
-                let name = reply.accepted()?["spec"].take();
-                for version in name["versions"].as_array().into_iter().flatten().filter(|it| it["served"] == true) {
-                    client.wait_for(&format!(
-                        "/apis/{}/{}/{}",
-                        text(&name["group"]),
-                        text(&version["name"]),
-                        text(&name["names"]["plural"])
-                    ))?;
-                }
+                client.wait_for_kind(&reply.accepted()?)?;
                 lines.push(json!({"definition": definition, "ours": is_ours}));
             }
         }
@@ -121,13 +117,7 @@ pub fn ask(client: &Client, options: &Options) -> Result<Vec<Value>> {
         if reply.is_accepted() && sent["kind"] == "Service" && is_refused(&sent) {
             reply = client.send("POST", &client.locate(&sent)?.1, "application/json", sent.to_string().as_bytes())?;
         }
-        let status = if reply.is_accepted() { Value::Null } else { reply.json()? };
-        let causes = status["details"]["causes"].as_array().into_iter().flatten();
-        let causes: Vec<String> =
-            causes.map(|cause| format!("{} {}", text(&cause["field"]), text(&cause["reason"]))).collect();
-        lines.push(
-            json!({"sent": sent, "ours": is_ours, "code": reply.code, "causes": causes, "message": status["message"]}),
-        );
+        lines.push(answer(&sent, &reply, is_ours)?);
     }
     Ok(lines)
 }
