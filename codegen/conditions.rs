@@ -43,7 +43,7 @@ fn condition(schema: &Schema, message: &Message) -> TokenStream {
         let field = field.map(|field| &field.ident);
         quote!(#part(#field))
     });
-    quote!(condition_impls!(#name: #(#parts)*);)
+    quote!(__condition_impls!(#name: #(#parts)*);)
 }
 
 fn list_holder(schema: &Schema, message: &Message, list: &Field) -> TokenStream {

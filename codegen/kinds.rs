@@ -70,7 +70,7 @@ pub fn facts(schema: &Schema, file: &File, message: &Message) -> TokenStream {
             short_names: &[#(#short_names),*], subresources: &[#(#subresources),*],
             introduced_in: #introduced_in, deprecated_in: #deprecated_in, removed_in: #removed_in,
             replacement: #replacement, has_protobuf: #has_protobuf, any_version: #any_version,
-            message: &#table, position: #position,
+            message: &#table, position: #position, definition: "",
         };
     }
 }

@@ -64,7 +64,7 @@ fn messages_layer(schema: &Schema, structs: &structs::Structs) -> Result<()> {
 }
 
 fn message_items(schema: &Schema, file: &File, message: &Message) -> Result<[TokenStream; 5]> {
-    let (name, package) = (&message.ident, &file.entry.package);
+    let (name, package, table) = (&message.ident, &file.entry.package, names::table(&message.name));
     let mut methods = reflection::methods(message);
     methods.extend([protobuf::decoder(message), protobuf::encoder(schema, message), json::encoder(schema, message)]);
     methods.extend(json::absent_fields(schema, message));
@@ -74,11 +74,11 @@ fn message_items(schema: &Schema, file: &File, message: &Message) -> Result<[Tok
     let prost = (!message.json_only).then(|| quote!(prost_impls!(#name, #package);));
     let array = message.is_array.then(|| quote!(string_array!(#name);));
     Ok([
-        tables::emit(schema, message)?,
+        tables::emit(schema, &file.entry.short_name().replace('.', "::"), message)?,
         kinds::facts(schema, file, message),
         structs::underived_impls(message),
         quote!(impl Reflect for #name { #(#inline #methods)* }),
-        quote!(message_impls!(#name); #prost #array),
+        quote!(message_impls!(#name, #table); #prost #array),
     ])
 }
 

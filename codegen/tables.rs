@@ -12,7 +12,7 @@ use super::types::Type;
 const SECRET_FIELDS: &[(&str, &str)] =
     &[("Secret", "stringData"), ("TokenRequestStatus", "token"), ("TokenReviewSpec", "token")];
 
-pub fn emit(schema: &Schema, message: &Message) -> Result<TokenStream> {
+pub fn emit(schema: &Schema, module: &str, message: &Message) -> Result<TokenStream> {
     let (table, name, atomic) = (names::table(&message.name), &message.name, message.options.flag("atomic"));
     let fields = message.fields.iter().map(|field| field_info(schema, message, field));
     let (numbers, parents): (Vec<_>, Vec<_>) =
@@ -22,6 +22,7 @@ pub fn emit(schema: &Schema, message: &Message) -> Result<TokenStream> {
     Ok(quote! {
         pub(crate) static #table: MessageInfo = MessageInfo {
             name: #name,
+            module: #module,
             fields: &[#(#fields),*],
             inline: &[#(tables::InlineInfo { number: #numbers, parent: #parents }),*],
             form: tables::Form::#form,

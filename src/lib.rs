@@ -25,6 +25,8 @@ mod helpers;
 
 // The rest gives things their public paths. No code of the library goes through those.
 pub mod api;
+#[doc(hidden)]
+pub mod custom;
 mod literal;
 pub mod prelude;
 

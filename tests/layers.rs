@@ -174,7 +174,7 @@ fn the_library_keeps_to_its_layers() {
         library.modules.iter().filter_map(|module| module.first()).filter(|name| !LAYERS.contains(&name.as_str()));
     assert_eq!(
         BTreeSet::from_iter(top.map(String::as_str)),
-        ["api", "json", "literal", "manual", "prelude", "protobuf"].into()
+        ["api", "custom", "json", "literal", "manual", "prelude", "protobuf"].into()
     );
 }
 

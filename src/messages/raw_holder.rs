@@ -47,6 +47,10 @@ macro_rules! raw_holder {
             }
         }
 
+        impl $crate::schema::tables::custom::Member for $name {
+            const TYPE: $crate::schema::Type = $crate::schema::Type::Raw;
+        }
+
         $crate::schema::reflect::unboxed_pointer!($name);
         $crate::codecs::serde_impls::serde_impls!($name);
         $crate::codecs::protobuf::prost_glue::prost_impls!($name, $package);

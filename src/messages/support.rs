@@ -11,7 +11,11 @@ pub(super) use crate::schema::tables::{self, FieldInfo, KindInfo, MessageInfo};
 
 /// The impls that every message has, and that need nothing but its tables.
 macro_rules! message_impls {
-    ($name:ident) => {
+    ($name:ident, $table:ident) => {
+        impl tables::custom::Member for $name {
+            const TYPE: tables::Type = tables::Type::Message(&$table);
+        }
+
         impl Eq for $name {}
 
         impl std::hash::Hash for $name {

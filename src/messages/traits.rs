@@ -54,6 +54,8 @@ pub trait Kind {
     const API_VERSION: &'static str;
     /// The name of the kind, such as `Deployment`.
     const KIND: &'static str;
+    /// For a generated custom resource, the JSON of its CustomResourceDefinition, without descriptions. Else it is empty.
+    const DEFINITION: &'static str = "";
 }
 
 /// A type with an [`ObjectMeta`]: every stored object, and templates such as `PodTemplateSpec`.

@@ -145,6 +145,13 @@ fn kept_bytes<'a>(envelope: &Envelope<'a>, options: &DecodeOptions) -> Result<Co
     Ok(writer.finish().into())
 }
 
+impl<T: Kind> sealed::Encode for Packed<T> {
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+        sealed::AlwaysEncode::seal(self, writer);
+        Ok(())
+    }
+}
+
 impl<T: Kind> sealed::AlwaysEncode for Packed<T> {
     fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
         envelope::seal(writer, T::API_VERSION, T::KIND, self.bytes.len(), |writer| writer.raw(&self.bytes));

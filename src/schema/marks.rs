@@ -4,7 +4,16 @@
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Marks(pub(super) u64);
 
+/// A mark that has no bit: in a custom resource, a struct may have any number of fields, and a `null` may count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Written {
+    Zero,
+    Null,
+}
+
 impl Marks {
+    /// How many fields have a bit.
+    pub(crate) const FIELDS: usize = 63;
     pub(crate) const NONE: Self = Self(0);
     /// The struct was written as `{}`. It keeps this mark itself, so that the mark follows it into another struct.
     pub(crate) const ITSELF: Self = Self(1);

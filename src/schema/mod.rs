@@ -8,7 +8,7 @@ pub(crate) mod tables;
 pub(crate) mod type_name;
 pub(crate) mod unknown;
 
-pub(crate) use marks::Marks;
+pub(crate) use marks::{Marks, Written};
 pub(crate) use options::{DecodeOptions, EncodeOptions, Format, MAGIC};
 pub(crate) use reflect::{Mut, NewMessage, Ref, Reflect, Value};
 pub(crate) use tables::{FieldInfo, Form, KindInfo, MessageInfo, Shape, Type};

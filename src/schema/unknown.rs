@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::bits_or_box::BitsOrBox;
-use super::marks::Marks;
+use super::marks::{Marks, Written};
 use crate::syntax::wire::Records;
 use crate::values::{RawJson, Str};
 
@@ -27,6 +27,8 @@ pub(crate) struct Extras {
     pub(crate) kind: Str,
     pub(crate) api_version: Str,
     marks: Marks,
+    /// By the positions of their fields.
+    other_marks: Vec<(usize, Written)>,
 }
 
 impl UnknownFields {
@@ -64,6 +66,25 @@ impl UnknownFields {
             Some(word) if self.extras().is_none() => self.0 = word,
             _ => self.extras_mut().marks = Marks(all),
         }
+    }
+
+    pub(crate) fn mark_field(&mut self, position: usize, written: Written) {
+        let mut marks = Marks::NONE;
+        if written == Written::Zero && position < Marks::FIELDS {
+            marks.add_if(true, position);
+        } else {
+            marks = Marks::ITSELF;
+            let others = &mut self.extras_mut().other_marks;
+            others.retain(|(at, _)| *at != position);
+            others.push((position, written));
+        }
+        self.mark(marks);
+    }
+
+    pub(crate) fn mark_of(&self, position: usize) -> Option<Written> {
+        let has_bit = position < Marks::FIELDS && self.marks().fields() >> position & 1 == 1;
+        let other = self.extras().and_then(|extras| extras.other_marks.iter().find(|(at, _)| *at == position));
+        has_bit.then_some(Written::Zero).or(other.map(|(_, written)| *written))
     }
 
     pub(crate) fn members(&self) -> &[(Str, RawJson)] {

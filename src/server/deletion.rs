@@ -42,7 +42,8 @@ impl KindSchema<'_> {
             return Deletion { marked: None, is_final: false };
         }
         let finalizers = self.finalizers(live, options, is_first);
-        if finalizers.is_empty() && !matches!(self.built_in_name(), "Pod" | "Namespace") {
+        let is_graceful = self.built_in_name() == "Pod" && earlier_grace != Some(0);
+        if finalizers.is_empty() && !is_graceful && self.built_in_name() != "Namespace" {
             return Deletion { marked: None, is_final: true };
         }
         put(&mut new, "metadata.finalizers", Some(finalizers).filter(|it| !it.is_empty()).into());

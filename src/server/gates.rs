@@ -17,7 +17,11 @@ const OFF: &str = "AtomicWriteVolumeUserFields CSIControllerGetNodeInfo CSIVolum
 impl Schema<'_> {
     /// The feature gate that a built-in field needs, if a 1.37 server has it off by default.
     pub fn disabled_gate(self, field: &str) -> Option<&'static str> {
-        let gates = self.field_info(field)?.rules.feature_gates;
+        let gates = match (self.message()?.name, field) {
+            // Kubernetes' sources do not mark this one.
+            ("Lifecycle", "stopSignal") => &["ContainerStopSignals"],
+            _ => self.field_info(field)?.rules.feature_gates,
+        };
         gates.iter().copied().find(|gate| OFF.split_ascii_whitespace().any(|off| off == *gate))
     }
 }

@@ -10,6 +10,7 @@ mod deletion;
 pub mod drift;
 mod error;
 mod gates;
+mod generated;
 mod habits;
 mod kind;
 mod kubectl;

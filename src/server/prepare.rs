@@ -57,7 +57,7 @@ impl KindSchema<'_> {
     pub(super) fn before_defaults(&self, new: &mut Value, old: &Value, write: &Write) {
         let (is_claim, reference) = (self.built_in_name() == "PersistentVolumeClaim", "spec.dataSourceRef");
         let crosses = |claim: &Value| !text(&get(claim, reference)["namespace"]).is_empty();
-        if is_claim && crosses(new) && !crosses(old) && !write.keeps_gated {
+        if is_claim && crosses(new) && get(old, reference).is_null() && !write.keeps_gated {
             take(new, reference);
         }
         // A claim that has a source keeps one of any kind.
@@ -66,6 +66,22 @@ impl KindSchema<'_> {
         }
         if !write.keeps_gated {
             super::gates::drop_disabled(new, old, self.schema);
+        }
+        self.default_times(new, write);
+    }
+
+    /// The one default that is the time of the write.
+    pub(super) fn default_times(&self, new: &mut Value, write: &Write) {
+        let taints: Vec<&mut Value> = match self.built_in_name() {
+            "DeviceTaintRule" => new.pointer_mut("/spec/taint").into_iter().collect(),
+            "ResourceSlice" => {
+                let devices = new.pointer_mut("/spec/devices").and_then(Value::as_array_mut).into_iter().flatten();
+                devices.filter_map(|device| device.get_mut("taints")?.as_array_mut()).flatten().collect()
+            }
+            _ => return,
+        };
+        for taint in taints.into_iter().filter(|taint| taint["timeAdded"].is_null()) {
+            put(taint, "timeAdded", write.time_value());
         }
     }
 

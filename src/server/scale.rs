@@ -47,7 +47,7 @@ impl KindSchema<'_> {
             }
             let applied = ledger.apply(&old, &new, entry("Apply"));
             count = get(applied.value.as_ref().unwrap_or(&old), "spec.replicas").clone();
-            conflicts.extend(applied.conflicts.iter().map(|owner| moved(owner, &outer)));
+            conflicts = applied.conflicts;
         } else if !ledger.owners.is_empty() && !write.manager.is_empty() {
             ledger.update(&old, &new, entry("Update"));
         }

@@ -59,18 +59,20 @@ impl<'a> KindSchema<'a> {
 
     /// A create or a replace. `new` brings its own owners, if it has any.
     #[inline]
-    pub(super) fn update(&self, live: Option<&Stored>, new: Stored, write: &Write) -> Result<Stored, Error> {
+    pub(super) fn update(&self, live: Option<&Stored>, mut new: Stored, write: &Write) -> Result<Stored, Error> {
+        self.default_times(&mut new.value, write);
         let is_given = write.subresource.is_empty() && !new.owners.is_empty();
         let mut owners = if is_given { new.owners } else { live.map_or(Vec::new(), |it| it.owners.clone()) };
         // `[{}]` is the way to clear them.
         owners.retain(|owner| !owner.fields.is_empty());
+        let restored = live.and_then(|live| self.restore_hidden(live));
         let (mut ledger, live) = (self.ledger(owners, write), live.map(|it| &it.value));
         // An object that has no owners gets none before its first apply.
         if !write.manager.is_empty() && (live.is_none() || !ledger.owners.is_empty()) {
             let decoded = self.with_defaults(new.value.clone())?;
             let manager = write.entry("Update", self.api_version);
             match live {
-                Some(live) => ledger.update(live, &decoded, manager),
+                Some(live) => ledger.update(restored.as_ref().unwrap_or(live), &decoded, manager),
                 None => ledger.update(&self.empty(), &decoded, manager),
             }
         }
@@ -87,8 +89,7 @@ impl<'a> KindSchema<'a> {
         is_apply: bool,
     ) -> Result<Value, Error> {
         // A Job without labels takes its template's, and shares what is added to those.
-        let shares_labels = new["metadata"]["labels"].as_object().is_none_or(|labels| labels.is_empty())
-            && new["spec"]["template"]["metadata"]["labels"].is_object();
+        let shares_labels = new["metadata"]["labels"].as_object().is_none_or(|labels| labels.is_empty());
         self.before_defaults(&mut new, live.unwrap_or(&Value::Null), write);
         let mut value = self.normalize(new, if live.is_some() { Stage::Updated } else { Stage::Created }, is_apply)?;
         match live {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::live::{go_in_servers, path_with_current_servers};
-use crate::shell::{built_like_the_tests, cargo, execute};
+use crate::shell::{built_like_the_tests, cargo, execute, root};
 
 /// Their CustomResourceDefinitions are read in place.
 const WITH_DEFINITIONS: [&str; 6] = [
@@ -24,7 +24,7 @@ pub fn run(options: &[&str]) -> Result<()> {
     } else {
         built_like_the_tests("oracle")?
     };
-    if options.first() != Some(&"edits") {
+    if !matches!(options, ["edits" | "generate", ..]) {
         oracle.env("PATH", path_with_current_servers()?);
     }
     oracle.args(options);
@@ -36,7 +36,8 @@ pub fn run(options: &[&str]) -> Result<()> {
         let listed = go_in_servers()?.args(["list", "-m", "-f", "{{.Dir}}", module]).output()?;
         oracle.args(["--manifests", String::from_utf8(listed.stdout)?.trim()]);
     }
-    if matches!(options, ["writes" | "drift" | "updates" | "definitions" | "real-rules" | "requests", ..]) {
+    if matches!(options, ["writes" | "drift" | "updates" | "definitions" | "real-rules" | "requests" | "generate", ..])
+    {
         for module in WITH_DEFINITIONS {
             let listed = go_in_servers()?.args(["mod", "download", "-json", module]).output()?;
             let listed = String::from_utf8(listed.stdout)?;
@@ -44,5 +45,19 @@ pub fn run(options: &[&str]) -> Result<()> {
             oracle.args(["--manifests", folder.with_context(|| format!("cannot download {module}: {listed}"))?]);
         }
     }
-    execute(&mut oracle)
+    execute(&mut oracle)?;
+    if matches!(options, ["generate", ..]) {
+        let mut test = cargo();
+        test.args([
+            "test",
+            "--workspace",
+            "--all-features",
+            "--exclude=k8s-types-bench",
+            "--test=nothing_lost",
+            "--",
+            "--nocapture",
+        ]);
+        execute(test.env("MORE_CRDS", root().join("target/real-crds")))?;
+    }
+    Ok(())
 }

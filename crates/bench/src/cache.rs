@@ -8,7 +8,7 @@ use futures::{StreamExt, stream};
 use k8s_types::api::core::v1::{ConfigMap, Pod, PodList};
 use k8s_types::selector::Selector;
 use k8s_types::{Packed, protobuf};
-use k8s_types_kube::{CacheWriter, Cached, Index, KubePacked, KubeResource};
+use k8s_types_kube::{CacheWriter, Cached, Index, KubePacked};
 use kube::runtime::controller::Action;
 use kube::runtime::watcher::Event;
 use kube::runtime::{Controller, WatchStreamExt, reflector};
@@ -21,7 +21,11 @@ use crate::{heap, reflector::runtime};
 
 const WIRE: &str = "wire size";
 
-fn packed<T: KubeResource>(object: &T) -> KubePacked<T> {
+fn packed<
+    T: k8s_types::Resource<Scope = k8s_types::NamespaceScope> + k8s_types::ApiMessage + k8s_types::prost::Message,
+>(
+    object: &T,
+) -> KubePacked<T> {
     Packed::new(object).into()
 }
 
@@ -32,7 +36,12 @@ pub fn writer() -> (CacheWriter<Pod>, Index<Pod>) {
     (writer, by_node)
 }
 
-fn filled<T: KubeResource>(mut writer: CacheWriter<T>, objects: impl Iterator<Item = T>) -> Result<CacheWriter<T>> {
+fn filled<
+    T: k8s_types::Resource<Scope = k8s_types::NamespaceScope> + k8s_types::ApiMessage + k8s_types::prost::Message,
+>(
+    mut writer: CacheWriter<T>,
+    objects: impl Iterator<Item = T>,
+) -> Result<CacheWriter<T>> {
     for object in objects {
         writer.apply(&Event::Apply(packed(&object)))?;
     }
@@ -70,7 +79,9 @@ pub fn run(corpus: &Path) -> Result<()> {
 }
 
 fn unlike(pods: &[Pod], count: usize) -> Result<()> {
-    fn compare<T: KubeResource>(
+    fn compare<
+        T: k8s_types::Resource<Scope = k8s_types::NamespaceScope> + k8s_types::ApiMessage + k8s_types::prost::Message,
+    >(
         title: String,
         writer: fn() -> CacheWriter<T>,
         objects: Vec<T>,

@@ -5,6 +5,7 @@ mod convert;
 mod definitions;
 mod drift;
 mod folders;
+mod generate;
 mod input;
 mod lifecycle;
 mod objects;
@@ -61,6 +62,9 @@ enum Command {
     #[command(after_help = "The exit code is 3 on drift. Example:\n  \
         kubectl get -f app.yaml -o json --show-managed-fields | k8s-types drift app.yaml - --manager kubectl")]
     Drift(drift::Arguments),
+    /// Write Rust types for CustomResourceDefinitions
+    #[command(after_help = "Example:\n  k8s-types generate crds/ --out src/crds")]
+    Generate(generate::Arguments),
     /// Run an API server in memory, on a free loopback port, for tests in any language
     #[command(
         after_help = "Example:\n  k8s-types serve --kubeconfig test.kubeconfig crds/ &\n  kubectl --kubeconfig test.kubeconfig get namespaces"
@@ -85,6 +89,10 @@ fn main() -> ExitCode {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "k8s-types", &mut script);
             out.write_all(&script)
+        }
+        Command::Generate(arguments) => {
+            generate::run(&arguments, &mut report);
+            Ok(())
         }
         Command::Serve(arguments) => {
             serve::run(&arguments, &mut report);

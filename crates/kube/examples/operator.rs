@@ -13,15 +13,13 @@ use k8s_types::api::core::v1::{
     ServicePort, ServiceSpec, VolumeMount,
 };
 use k8s_types::api::meta::v1::{Condition, LabelSelector, ObjectMeta};
-use k8s_types::conditions::{HasConditions, StatusCondition};
 use k8s_types::patch::Override;
-use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed, new};
-use k8s_types_kube::{Action, Api, ApiObject, Controller, Kube, KubeResource, Owner, custom_resource};
-use kube::api::{DeleteParams, ListParams, PatchParams};
+use k8s_types::{NamespaceScope, Quantity, RolloutStatus, Time, boxed, new, prelude::*};
+use k8s_types_kube::{Action, Api, Controller, KubeMetadataExt};
+use kube::api::{ListParams, PatchParams};
 use kube::runtime::events::{Event, EventType, Recorder};
 use kube::runtime::watcher::Config;
-use kube::runtime::{controller, finalizer};
-use kube::{Client, CustomResource, CustomResourceExt, Resource, ResourceExt};
+use kube::{Client, CustomResource, CustomResourceExt, Resource as _, ResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -49,12 +47,14 @@ pub struct DatabaseStatus {
     pub conditions: Vec<Condition>,
 }
 
-custom_resource!(Database);
-
 /// The runtime wants a `std::error::Error`, which `anyhow::Error` is not.
 #[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-struct Error(#[from] anyhow::Error);
+enum Error {
+    #[error(transparent)]
+    Request(#[from] kube::Error),
+    #[error("{0:#}")]
+    Other(#[from] anyhow::Error),
+}
 
 struct Operator {
     client: Client,
@@ -101,24 +101,26 @@ fn stateful_set(database: &Database) -> anyhow::Result<StatefulSet> {
 }
 
 impl Operator {
-    fn api<T: ApiObject<Scope = NamespaceScope>>(&self, database: &Database) -> Api<T> {
+    fn api<T: Resource<Scope = NamespaceScope> + ApiMessage>(&self, database: &Database) -> Api<T> {
         Api::namespaced(self.client.clone(), &database.namespace().unwrap_or_default())
     }
 
     /// Makes one object what `build` wants, given the live one. It writes only if the two differ.
-    async fn ensure<T: KubeResource<Scope = NamespaceScope>>(
+    async fn ensure<T: Resource<Scope = NamespaceScope> + ApiMessage>(
         &self,
         database: &Database,
         build: impl FnOnce(Option<&T>) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let api = self.api::<T>(database);
-        let live = api.get_opt(&database.name_any()).await?;
-        let owner = Owner::new(database);
+        let live = self.api::<T>(database).get_opt(&database.name_any()).await?;
         // Taking over someone else's object would get it deleted with the Database.
-        anyhow::ensure!(live.as_ref().is_none_or(|live| owner.controls(live)), "the {}'s name is taken", T::KIND);
-        let mut wanted = build(live.as_ref())?;
-        owner.control(&mut wanted)?;
-        let applied = api.apply_if_changed(&PatchParams::apply(MANAGER).force(), &wanted, live.as_ref()).await?;
+        anyhow::ensure!(
+            live.as_ref().is_none_or(|it| it.is_controlled_by(database)),
+            "the {}'s name is taken",
+            T::KIND
+        );
+        let (mut wanted, params) = (build(live.as_ref())?, PatchParams::apply(MANAGER).force());
+        wanted.set_controller(database)?;
+        let applied = self.api(database).apply_if_changed(&params, &wanted, live.as_ref()).await?;
         if applied.is_some() {
             let reason = format!("{}{}", if live.is_some() { "Updated" } else { "Created" }, T::KIND);
             let event = Event { type_: EventType::Normal, reason, note: None, action: "Apply".into(), secondary: None };
@@ -132,41 +134,33 @@ impl Operator {
         self.ensure(database, |_| Ok(service(database))).await?;
         Ok(self.ensure(database, |_| stateful_set(database)).await?.rollout_status())
     }
-
-    async fn converge(&self, database: &Database) -> anyhow::Result<()> {
-        let outcome = self.ensure_all(database).await;
-        let ready = match &outcome {
-            Ok(RolloutStatus::Complete) => Condition::new("Ready", true, "Running", ""),
-            Ok(rollout) => Condition::new("Ready", false, "RollingOut", rollout.to_string()),
-            Err(error) => Condition::new("Ready", false, "Failed", format!("{error:#}")),
-        };
-        let ready = ready.with_observed_generation(database.metadata.generation.unwrap_or(0));
-        let report = |stored: &mut Database| {
-            stored.status.get_or_insert_default().conditions.set_condition(ready.clone(), Time::now());
-        };
-        self.api(database).edit_status(&database.name_any(), &PatchParams::default(), report).await?;
-        outcome.map(drop)
-    }
-
-    /// The garbage collector takes what the Database owns, but a StatefulSet leaves its claims behind.
-    async fn clean_up(&self, database: &Database) -> anyhow::Result<()> {
-        let params = DeleteParams::default();
-        let its_own = ListParams::default().labels(&format!("{LABEL}={}", database.uid().context("no uid")?));
-        self.api::<StatefulSet>(database).delete_collection(&params, &its_own).await?;
-        self.api::<PersistentVolumeClaim>(database).delete_collection(&params, &its_own).await?;
-        Ok(())
-    }
 }
 
-async fn reconcile(database: Arc<Kube<Database>>, operator: Arc<Operator>) -> Result<Action, finalizer::Error<Error>> {
-    finalizer(&operator.api::<Database>(&database).to_stock(), FINALIZER, database, |event| async {
-        match event {
-            finalizer::Event::Apply(database) => operator.converge(&database).await?,
-            finalizer::Event::Cleanup(database) => operator.clean_up(&database).await?,
-        }
-        Ok(Action::await_change())
-    })
-    .await
+async fn reconcile(database: Arc<Database>, operator: Arc<Operator>) -> Result<Action, Error> {
+    let api = Api::<Database>::namespaced(operator.client.clone(), &database.namespace().unwrap_or_default());
+    let (name, params) = (database.name_any(), PatchParams::default());
+    if database.is_being_deleted() {
+        // The garbage collector takes what the Database owns, but a StatefulSet leaves its claims behind.
+        let its_own = ListParams::default().labels(&format!("{LABEL}={}", database.uid().unwrap_or_default()));
+        operator.api::<StatefulSet>(&database).delete_collection(&Default::default(), &its_own).await?;
+        operator.api::<PersistentVolumeClaim>(&database).delete_collection(&Default::default(), &its_own).await?;
+        api.edit(&name, &params, |stored| _ = stored.remove_finalizer(FINALIZER)).await?;
+        return Ok(Action::await_change());
+    }
+    if !database.has_finalizer(FINALIZER) {
+        api.edit(&name, &params, |stored| _ = stored.add_finalizer(FINALIZER)).await?;
+    }
+    let outcome = operator.ensure_all(&database).await;
+    let ready = match &outcome {
+        Ok(RolloutStatus::Complete) => Condition::new("Ready", true, "Running", ""),
+        Ok(rollout) => Condition::new("Ready", false, "RollingOut", rollout.to_string()),
+        Err(error) => Condition::new("Ready", false, "Failed", format!("{error:#}")),
+    };
+    let ready = ready.with_observed_generation(database.metadata.generation.unwrap_or(0));
+    let report =
+        |it: &mut Database| _ = it.status.get_or_insert_default().conditions.set_condition(ready.clone(), Time::now());
+    api.edit_status(&name, &params, report).await?;
+    Ok(outcome.map(|_| Action::await_change())?)
 }
 
 pub async fn run(client: Client) {
@@ -177,13 +171,7 @@ pub async fn run(client: Client) {
         .owns(Api::<Service>::all(client.clone()), labelled())
         .owns(Api::<StatefulSet>::all(client), labelled())
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(operator))
-        .for_each(|outcome| async move {
-            match outcome {
-                // An owned object's last event may come after its Database is gone.
-                Ok(_) | Err(controller::Error::ObjectNotFound(_)) => {}
-                Err(error) => eprintln!("{:#}", anyhow::Error::new(error)),
-            }
-        })
+        .for_each(async |outcome| _ = outcome.map_err(|error| eprintln!("{:#}", anyhow::Error::new(error))))
         .await;
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn status(ours: &k8s_types::api::meta::v1::Status) -> Box<kube::core:
 pub(crate) fn error(error: Error) -> kube::Error {
     match error {
         Error::Status(ours) => kube::Error::Api(status(&ours)),
-        Error::Io(error) => kube::Error::ReadEvents(error),
+        Error::Io(error) => error.downcast().unwrap_or_else(kube::Error::ReadEvents),
         other => undecodable(other),
     }
 }
@@ -56,4 +56,21 @@ pub(crate) fn undecodable(message: impl std::fmt::Display) -> kube::Error {
 
 pub(crate) fn unwritable(message: impl std::fmt::Display) -> kube::Error {
     kube::Error::SerdeError(serde::ser::Error::custom(message))
+}
+
+/// What [`error`] turns back into this one.
+pub(crate) fn our_error(error: kube::Error) -> Error {
+    status_of(&error).map_or_else(|| Error::Io(std::io::Error::other(error)), |status| Error::Status(status.into()))
+}
+
+/// The server's refusal, if that is what the error is. It has `causes()` and `retry_after()`.
+///
+/// ```
+/// fn refused_fields(error: &kube::Error) -> Vec<String> {
+///     let status = k8s_types_kube::status_of(error).unwrap_or_default();
+///     status.causes().iter().map(|cause| cause.field.to_string()).collect()
+/// }
+/// ```
+pub fn status_of(error: &kube::Error) -> Option<k8s_types::api::meta::v1::Status> {
+    if let kube::Error::Api(status) = error { from_openapi(status).ok() } else { None }
 }

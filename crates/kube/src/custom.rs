@@ -1,73 +1,37 @@
 //! Types that are a `kube::Resource` themselves, over JSON.
 
+use std::borrow::Cow;
+
 use k8s_types::api::meta::v1::{ListMeta, Status, TypeMeta};
-use k8s_types::{ClusterScope, DecodeOptions, Error, NamespaceScope, json};
+use k8s_types::{ClusterScope, DecodeOptions, Error, Format, NamespaceScope, json};
+use kube::core::{ApiResource, ClusterResourceScope, DynamicResourceScope, NamespaceResourceScope};
 use serde::de::DeserializeOwned;
 
-use crate::KubeScope;
 use crate::api::decoders::Setback;
 use crate::api::forms::{JSON, Outgoing, Single, Streamed};
-use crate::object::Handling;
-use crate::wrapper::Names;
+use crate::object::{Handling, Names, Object};
+use crate::{ApiObject, ListableObject, metadata};
 
-/// Lets [`Api`](crate::Api), [`watcher`](crate::watcher) and [`Kube`](crate::Kube) take types of your crate that derive
-/// kube's `CustomResource`, or are a `kube::Resource` in another way. They travel as JSON.
+/// The `Side` of every `kube::Resource`: see [`ApiObject`].
 ///
 /// ```
-/// use k8s_types_kube::{Api, custom_resource};
+/// use k8s_types_kube::Api;
 ///
 /// #[derive(kube::CustomResource, Clone, Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 /// #[kube(group = "example.com", version = "v1", kind = "Queue", namespaced)]
 /// struct QueueSpec {
 ///     depth: u32,
 /// }
-/// custom_resource!(Queue);
 ///
 /// async fn deepen(client: kube::Client) -> kube::Result<Queue> {
 ///     let queues = Api::<Queue>::namespaced(client, "shop");
 ///     queues.edit("orders", &Default::default(), |queue| queue.spec.depth += 1).await
 /// }
 /// ```
-#[macro_export]
-macro_rules! custom_resource {
-    ($($kind:ty),+ $(,)?) => {$(
-        const _: () = {
-            use $crate::__private as __adapter;
+#[derive(Clone, Copy, Debug)]
+pub enum Stock {}
 
-            impl __adapter::WrappedResource for $kind {
-                type Scope = <<Self as __adapter::Resource>::Scope as __adapter::CustomScope>::Ours;
-
-                fn wrapped_names() -> __adapter::Names {
-                    __adapter::custom_names::<Self>()
-                }
-
-                fn wrapped_meta(wrapper: &$crate::Kube<Self>) -> &__adapter::ObjectMeta {
-                    <Self as __adapter::Resource>::meta(wrapper)
-                }
-
-                fn wrapped_meta_mut(wrapper: &mut $crate::Kube<Self>) -> &mut __adapter::ObjectMeta {
-                    <Self as __adapter::Resource>::meta_mut(wrapper)
-                }
-            }
-
-            impl $crate::ApiObject for $kind {
-                const HANDLING: __adapter::Handling<Self> = __adapter::Handling::CUSTOM;
-            }
-
-            impl $crate::ListableObject for $kind {
-                type List = $crate::CustomList<Self>;
-
-                const LIST: __adapter::Single<Self::List> = __adapter::Single::CUSTOM_LIST;
-
-                fn undecodable(list: &mut Self::List) -> ::std::vec::Vec<__adapter::Error> {
-                    ::std::mem::take(&mut list.undecodable)
-                }
-            }
-        };
-    )+};
-}
-
-/// A list of custom resources.
+/// A list of a `kube::Resource`, or of `AnyObject`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct CustomList<T> {
@@ -81,30 +45,31 @@ pub struct CustomList<T> {
 }
 
 /// kube's scopes as ours.
-#[doc(hidden)]
-pub trait CustomScope {
-    type Ours: KubeScope;
+pub trait StockScope {
+    type Ours;
+    const IS_NAMESPACED: bool = false;
 }
 
-impl CustomScope for kube::core::NamespaceResourceScope {
+impl StockScope for NamespaceResourceScope {
     type Ours = NamespaceScope;
+    const IS_NAMESPACED: bool = true;
 }
 
-impl CustomScope for kube::core::ClusterResourceScope {
+impl StockScope for ClusterResourceScope {
     type Ours = ClusterScope;
 }
 
-#[doc(hidden)]
-pub fn custom_names<T: kube::Resource<DynamicType = ()> + 'static>() -> Names {
-    Names { kind: T::kind(&()), group: T::group(&()), version: T::version(&()), plural: T::plural(&()) }
+impl StockScope for DynamicResourceScope {
+    type Ours = Self;
 }
 
-impl<T: kube::Resource + DeserializeOwned + 'static> Handling<T> {
-    #[doc(hidden)]
-    pub const CUSTOM: Self = Self {
+impl<T: kube::Resource<Scope: StockScope> + Object> ApiObject<Stock> for T {
+    type Scope = <<T as kube::Resource>::Scope as StockScope>::Ours;
+    type RunTimeKind = T::DynamicType;
+    type Watched = T;
+
+    const HANDLING: Handling<Self> = Handling {
         single: Single { accept: JSON, decode: decode_object },
-        namespace: |object| object.meta().namespace.as_deref().unwrap_or_default(),
-        uid: |object| object.meta().uid.as_deref().unwrap_or_default(),
         streamed: Streamed {
             accept: JSON,
             accept_list: JSON,
@@ -112,15 +77,35 @@ impl<T: kube::Resource + DeserializeOwned + 'static> Handling<T> {
             items: |_, options| Box::new(json::ListDecoder::with_options(options)),
             name: |object| object.meta().name.as_deref().unwrap_or_default().into(),
             version: |object| object.meta().resource_version.as_deref().unwrap_or_default().into(),
+            uid: |object| object.meta().uid.as_deref().unwrap_or_default().into(),
             hollow: |_| None,
         },
-        outgoing: |_| Outgoing { protobuf: None, lost_in_json: None, is_built_in: false },
+        outgoing: |_| Outgoing { protobuf: None, lost_in_json: None, is_ours: false },
+        metadata: |object| Cow::Owned(metadata::outline(object.meta())),
     };
+
+    fn names(kind: &T::DynamicType) -> Names {
+        let is_namespaced = <<T as kube::Resource>::Scope as StockScope>::IS_NAMESPACED;
+        Names { resource: ApiResource::erase::<T>(kind), is_namespaced, is_json_only: false }
+    }
+
+    fn into_watched(self) -> T {
+        self
+    }
 }
 
-impl<T: DeserializeOwned + 'static> Single<CustomList<T>> {
-    #[doc(hidden)]
-    pub const CUSTOM_LIST: Self = Self { accept: JSON, decode: decode_list };
+impl<T: kube::Resource<Scope: StockScope> + Object> ListableObject<Stock> for T {
+    type List = CustomList<T>;
+
+    const LIST: Single<CustomList<T>> = Single { accept: JSON, decode: decode_list::<T, Stock> };
+
+    fn listed(list: &CustomList<T>) -> &[T] {
+        &list.items
+    }
+
+    fn undecodable(list: &mut CustomList<T>) -> Vec<kube::Error> {
+        std::mem::take(&mut list.undecodable)
+    }
 }
 
 /// A derived type does not look at `kind`, and a deletion may be answered with a Status.
@@ -131,14 +116,18 @@ fn decode_object<T: DeserializeOwned>(body: &[u8], options: &DecodeOptions) -> R
     json::from_slice_with(body, options)
 }
 
-fn decode_list<T: DeserializeOwned + 'static>(body: &[u8], options: &DecodeOptions) -> Result<CustomList<T>, Error> {
-    let (mut decoder, mut items, mut undecodable) = (json::ListDecoder::with_options(options), Vec::new(), Vec::new());
+pub(crate) fn decode_list<T: ApiObject<Side>, Side>(
+    body: &[u8],
+    options: &DecodeOptions,
+) -> Result<CustomList<T>, Error> {
+    let mut decoder = (T::HANDLING.streamed.items)(Format::detect(body), options);
+    let (mut items, mut undecodable) = (Vec::new(), Vec::new());
     decoder.push(body);
-    while let Some(outcome) = decoder.next_item().transpose() {
+    while let Some(outcome) = decoder.next().transpose() {
         match outcome {
             Ok(item) => items.push(item),
-            Err(error) if decoder.has_failed() => return Err(error),
-            Err(error) => undecodable.push(Setback::object(error, decoder.failed_object(), false).into_error()),
+            Err(Setback::Object { error, .. }) => undecodable.push(error),
+            Err(Setback::Stream(error)) => return Err(crate::convert::our_error(error)),
         }
     }
     decoder.finish()?;

@@ -2,43 +2,38 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod any;
 mod api;
 mod cache;
 mod controller;
 mod convert;
 mod custom;
+mod helpers;
 mod metadata;
 mod object;
-mod owner;
 mod packed;
 mod watcher;
 mod wrapper;
 
 pub use api::{Api, Applicable, Applied, WaitError};
-pub use cache::{Cache, CacheWriter, Cacheable, Cached, Index, NeverFilled};
+pub use cache::{Cache, CacheWriter, Cached, Index, NeverFilled};
 pub use controller::Controller;
-pub use convert::{from_openapi, to_openapi};
-pub use custom::CustomList;
+#[cfg(feature = "leader-election")]
+pub use controller::leader::{Leader, LeaseLost};
+pub use convert::{from_openapi, status_of, to_openapi};
+pub use custom::{CustomList, Stock};
+pub use helpers::KubeMetadataExt;
 #[doc(no_inline)]
 pub use kube::runtime::controller::Action;
-pub use object::{ApiObject, KubeResource, ListableObject};
-pub use owner::{Dependent, Owner, object_reference, object_reference_with};
+pub use object::{ApiObject, ListableObject};
 pub use packed::KubePacked;
 pub use watcher::{NoBackoff, metadata_watcher, packed_watcher, watcher};
-pub use wrapper::{Kube, KubeScope};
-
-/// What [`custom_resource!`] expands to.
-#[doc(hidden)]
-pub mod __private {
-    pub use kube::core::ObjectMeta;
-    pub use kube::{Error, Resource};
-
-    pub use crate::api::forms::Single;
-    pub use crate::custom::{CustomScope, custom_names};
-    pub use crate::object::Handling;
-    pub use crate::wrapper::{Names, WrappedResource};
-}
+pub use wrapper::Kube;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/kube.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/testing.md")]
+struct Testing;

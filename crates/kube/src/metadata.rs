@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as theirs;
 use k8s_openapi::jiff::Timestamp;
 use k8s_types::api::meta::v1::{FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference};
-use k8s_types::{LAST_APPLIED_ANNOTATION, Map, Str, Time};
-
-use crate::wrapper::WrappedResource;
+use k8s_types::{HasMetadata, LAST_APPLIED_ANNOTATION, Map, Str, Time};
 
 /// How much of the metadata a copy has.
 #[derive(Clone, Copy)]
@@ -18,9 +16,8 @@ pub(crate) struct Part {
 
 impl Part {
     /// All of it, but for the copy of a Secret's data, which k8s-openapi's `Debug` would print.
-    pub(crate) fn of<T: WrappedResource>() -> Self {
-        let names = T::wrapped_names();
-        Self { managed_fields: true, last_applied: (&*names.group, &*names.kind) != ("", "Secret") }
+    pub(crate) fn of(group: &str, kind: &str) -> Self {
+        Self { managed_fields: true, last_applied: (group, kind) != ("", "Secret") }
     }
 
     pub(crate) fn without_managed_fields(self) -> Self {
@@ -164,18 +161,56 @@ fn edit_managed(ours: &mut ManagedFieldsEntry, edited: &theirs::ManagedFieldsEnt
     }
 }
 
-/// The part of kube's metadata that references and the rules for owners go by.
-pub(crate) fn identity_and_owners(theirs: &theirs::ObjectMeta) -> ObjectMeta {
+/// What our helpers and the controller look at: neither the annotations nor the managedFields.
+pub(crate) fn outline(theirs: &theirs::ObjectMeta) -> ObjectMeta {
     ObjectMeta {
         name: our_text(&theirs.name),
         namespace: our_text(&theirs.namespace),
         uid: our_text(&theirs.uid),
         resource_version: our_text(&theirs.resource_version),
+        deletion_timestamp: our_time(&theirs.deletion_timestamp),
+        deletion_grace_period_seconds: theirs.deletion_grace_period_seconds,
+        labels: theirs.labels.iter().flatten().collect(),
+        finalizers: theirs.finalizers.iter().flatten().map(Str::from).collect(),
         owner_references: merge_items(Vec::new(), &theirs.owner_references, |_, _| false, edit_owner),
         ..Default::default()
     }
 }
 
-pub(crate) fn owners(ours: &ObjectMeta) -> Option<Vec<theirs::OwnerReference>> {
+/// An [`outline`] that stands for its object.
+pub(crate) struct Outline {
+    metadata: ObjectMeta,
+    is_namespaced: bool,
+}
+
+impl HasMetadata for Outline {
+    fn metadata(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    fn metadata_mut(&mut self) -> &mut ObjectMeta {
+        &mut self.metadata
+    }
+
+    fn is_known_to_be_namespaced(&self) -> bool {
+        self.is_namespaced
+    }
+}
+
+/// It brings back an edit of the namespace, the finalizers or the owners.
+pub(crate) fn edit_outline<K: kube::Resource, R>(object: &mut K, edit: impl FnOnce(&mut Outline) -> R) -> R {
+    let is_namespaced = typeid::of::<K::Scope>() == typeid::of::<kube::core::NamespaceResourceScope>();
+    let before = outline(object.meta());
+    let mut edited = Outline { metadata: before.clone(), is_namespaced };
+    let outcome = edit(&mut edited);
+    if edited.metadata != before {
+        let (ours, theirs) = (edited.metadata, object.meta_mut());
+        (theirs.namespace, theirs.owner_references) = (text(&ours.namespace), owners(&ours));
+        theirs.finalizers = list(&ours.finalizers, |finalizer| finalizer.into());
+    }
+    outcome
+}
+
+fn owners(ours: &ObjectMeta) -> Option<Vec<theirs::OwnerReference>> {
     list(&ours.owner_references, owner)
 }

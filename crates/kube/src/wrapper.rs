@@ -7,7 +7,6 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use k8s_types::{ClusterScope, NamespaceScope, Resource};
-use kube::Client;
 use kube::core::ObjectMeta;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -21,8 +20,6 @@ use crate::metadata::{self, Part};
 ///
 /// The copy also lacks a Secret's last-applied annotation, in which `kubectl apply` keeps the data, since its `Debug`
 /// would print that. The annotation stays in `metadata.annotations`, and is written back with the object.
-///
-/// Around a [custom resource](crate::custom_resource), it only passes everything on.
 ///
 /// ```
 /// use k8s_types::api::core::v1::Pod;
@@ -96,113 +93,52 @@ impl<T> DerefMut for Kube<T> {
 }
 
 /// Our scopes as kube's.
-pub trait KubeScope: k8s_types::Scope {
-    /// `NamespaceResourceScope` or `ClusterResourceScope`.
+pub trait KubeScope {
     type Kube;
-
-    #[doc(hidden)]
-    fn stock_api<K>(client: Client, namespace: Option<&str>) -> kube::Api<K>
-    where
-        K: kube::Resource<Scope = Self::Kube, DynamicType = ()>;
 }
 
 impl KubeScope for NamespaceScope {
     type Kube = kube::core::NamespaceResourceScope;
-
-    fn stock_api<K>(client: Client, namespace: Option<&str>) -> kube::Api<K>
-    where
-        K: kube::Resource<Scope = Self::Kube, DynamicType = ()>,
-    {
-        match namespace {
-            Some(namespace) => kube::Api::namespaced(client, namespace),
-            None => kube::Api::all(client),
-        }
-    }
 }
 
 impl KubeScope for ClusterScope {
     type Kube = kube::core::ClusterResourceScope;
-
-    fn stock_api<K>(client: Client, _: Option<&str>) -> kube::Api<K>
-    where
-        K: kube::Resource<Scope = Self::Kube, DynamicType = ()>,
-    {
-        kube::Api::all(client)
-    }
 }
 
-#[doc(hidden)]
-pub struct Names {
-    pub(crate) kind: Cow<'static, str>,
-    pub(crate) group: Cow<'static, str>,
-    pub(crate) version: Cow<'static, str>,
-    pub(crate) plural: Cow<'static, str>,
-}
-
-/// What makes a `Kube<Self>` a `kube::Resource`. A custom resource has kube's metadata, and needs no copy.
-pub trait WrappedResource: Sized {
-    /// `NamespaceScope` or `ClusterScope`.
-    type Scope: KubeScope;
-
-    #[doc(hidden)]
-    fn wrapped_names() -> Names;
-    #[doc(hidden)]
-    fn wrapped_meta(wrapper: &Kube<Self>) -> &ObjectMeta;
-    #[doc(hidden)]
-    fn wrapped_meta_mut(wrapper: &mut Kube<Self>) -> &mut ObjectMeta;
-}
-
-impl<T: Resource<Scope: KubeScope> + Default> WrappedResource for T {
-    type Scope = <T as Resource>::Scope;
-
-    fn wrapped_names() -> Names {
-        Names { kind: T::KIND.into(), group: T::GROUP.into(), version: T::VERSION.into(), plural: T::PLURAL.into() }
-    }
-
-    fn wrapped_meta(wrapper: &Kube<Self>) -> &ObjectMeta {
-        wrapper
-            .copy
-            .get_or_init(|| Box::new(metadata::copy(wrapper.metadata(), Part::of::<T>().without_managed_fields())))
-    }
-
-    fn wrapped_meta_mut(wrapper: &mut Kube<Self>) -> &mut ObjectMeta {
-        if let Some(object) = wrapper.object.take() {
-            if !std::mem::replace(&mut wrapper.copy_is_whole, true) {
-                wrapper.copy = Box::new(metadata::copy(object.metadata(), Part::of::<T>())).into();
-            }
-            wrapper.awaiting_edits =
-                Mutex::new(Some(Box::new(Waiting { object, metadata: T::metadata_mut, part: Part::of::<T>() })));
-        }
-        filled(&mut wrapper.copy).as_mut()
-    }
-}
-
-impl<T: WrappedResource> kube::Resource for Kube<T> {
+impl<T: Resource<Scope: KubeScope>> kube::Resource for Kube<T> {
     type DynamicType = ();
     type Scope = <T::Scope as KubeScope>::Kube;
 
     fn kind((): &()) -> Cow<'_, str> {
-        T::wrapped_names().kind
+        T::KIND.into()
     }
 
     fn group((): &()) -> Cow<'_, str> {
-        T::wrapped_names().group
+        T::GROUP.into()
     }
 
     fn version((): &()) -> Cow<'_, str> {
-        T::wrapped_names().version
+        T::VERSION.into()
     }
 
     fn plural((): &()) -> Cow<'_, str> {
-        T::wrapped_names().plural
+        T::PLURAL.into()
     }
 
     fn meta(&self) -> &ObjectMeta {
-        T::wrapped_meta(self)
+        let part = Part::of(T::GROUP, T::KIND).without_managed_fields();
+        self.copy.get_or_init(|| Box::new(metadata::copy(self.metadata(), part)))
     }
 
     fn meta_mut(&mut self) -> &mut ObjectMeta {
-        T::wrapped_meta_mut(self)
+        let part = Part::of(T::GROUP, T::KIND);
+        if let Some(object) = self.object.take() {
+            if !std::mem::replace(&mut self.copy_is_whole, true) {
+                self.copy = Box::new(metadata::copy(object.metadata(), part)).into();
+            }
+            self.awaiting_edits = Mutex::new(Some(Box::new(Waiting { object, metadata: T::metadata_mut, part })));
+        }
+        filled(&mut self.copy).as_mut()
     }
 }
 

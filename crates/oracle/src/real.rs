@@ -12,15 +12,19 @@ use crate::{Client, Generator, Schemas, read, text};
 pub fn definitions<'a>(files: impl Iterator<Item = &'a str>) -> Vec<Value> {
     let mut by_name: BTreeMap<String, Value> = BTreeMap::new();
     let objects = files.filter(|text| text.contains("openAPIV3Schema")).filter_map(|text| read(text).ok()).flatten();
-    for mut found in objects.filter(|it| it["kind"] == "CustomResourceDefinition" && it["spec"]["versions"].is_array())
-    {
-        drop_descriptions(&mut found);
+    for found in objects.filter(|it| it["kind"] == "CustomResourceDefinition" && it["spec"]["versions"].is_array()) {
         let known = by_name.entry(text(&found["metadata"]["name"]).into()).or_default();
-        if found.to_string().len() > known.to_string().len() {
+        let size = |it: &Value| without_descriptions(it.clone()).to_string().len();
+        if size(&found) > size(known) {
             *known = json!({"apiVersion": found["apiVersion"], "kind": found["kind"], "metadata": found["metadata"], "spec": found["spec"]});
         }
     }
     by_name.into_values().collect()
+}
+
+pub fn without_descriptions(mut definition: Value) -> Value {
+    drop_descriptions(&mut definition);
+    definition
 }
 
 fn drop_descriptions(value: &mut Value) {

@@ -52,7 +52,14 @@ impl Failure {
     }
 
     pub(crate) fn no_route() -> Self {
-        Self::new(404, "the server could not find the requested resource")
+        Self::generic(404, "the server could not find the requested resource")
+    }
+
+    /// One that is about no object.
+    pub(crate) fn generic(code: u16, message: &str) -> Self {
+        let mut it = Self::new(code, message);
+        it.0.details.get_or_insert_default();
+        it
     }
 
     pub(crate) fn invalid(kind: &str, name: &str, field: &str, reason: &str, problem: impl Display) -> Self {

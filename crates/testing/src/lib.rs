@@ -29,10 +29,6 @@ pub fn client() -> kube::Client {
     Server::new().client()
 }
 
-#[cfg(all(doctest, feature = "kube"))]
-#[doc = include_str!("../../../docs/testing.md")]
-struct Manual;
-
 fn text(value: &serde_json::Value) -> &str {
     value.as_str().unwrap_or_default()
 }

@@ -135,6 +135,6 @@ pub(crate) fn add_warnings(response: &mut Response<Body>, warnings: &[String]) {
     for warning in warnings.iter().take(50) {
         let plain: String = warning.chars().take(256).filter(|it| !it.is_control()).collect();
         let quoted = format!(r#"299 - "{}""#, plain.replace('\\', r"\\").replace('"', r#"\""#));
-        response.headers_mut().extend(HeaderValue::try_from(quoted).map(|value| (WARNING, value)));
+        response.headers_mut().extend(HeaderValue::from_bytes(quoted.as_bytes()).map(|value| (WARNING, value)));
     }
 }

@@ -45,6 +45,8 @@ impl Selection {
             let is_equal = match it.field() {
                 "metadata.name" => name == it.value(),
                 "metadata.namespace" => namespace == it.value(),
+                // Its fields may have other names, so it is taken, and then refused as being of another version.
+                _ if object.resource.api_version != kind.api_version => return true,
                 other => kind.selectable_field(&value, other).is_some_and(|found| found == it.value()),
             };
             is_equal != it.is_negated()

@@ -166,6 +166,7 @@ impl From<Flaw> for Finding {
         let reason = match flaw.kind {
             FlawKind::UnknownField => Reason::UnknownField,
             FlawKind::DuplicateItem => Reason::Duplicate,
+            FlawKind::WrongType => Reason::TypeInvalid,
             _ => Reason::Invalid,
         };
         Self {

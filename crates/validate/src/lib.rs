@@ -8,6 +8,7 @@ mod cursor;
 mod custom;
 mod finding;
 mod memo;
+mod object;
 mod pattern;
 mod rules;
 mod syntax;
@@ -17,12 +18,13 @@ pub use finding::{Finding, Level, Reason, Report};
 use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
 use k8s_types::api::core::v1::PodTemplateSpec;
 use k8s_types::defaults::SetDefaults;
+use k8s_types::json;
 pub use k8s_types::server::DefinitionError;
-use k8s_types::{AnyObject, json};
+pub use object::IntoObject;
 use serde::Serialize;
 pub use validator::Validator;
 
-/// Checks an object of a built-in kind as a server checks a create. For custom resources, see [`Validator`].
+/// Checks an object of a built-in or generated kind as a server checks a create. For other custom resources, see [`Validator`].
 ///
 /// ```
 /// use k8s_types::api::core::v1::Namespace;
@@ -32,7 +34,7 @@ pub use validator::Validator;
 /// let report = k8s_types_validate::validate(namespace);
 /// assert_eq!(report.errors().next().unwrap().field(), "metadata.name");
 /// ```
-pub fn validate(object: impl Into<AnyObject>) -> Report {
+pub fn validate<Side>(object: impl IntoObject<Side>) -> Report {
     Validator::new().validate(object)
 }
 

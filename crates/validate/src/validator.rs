@@ -4,12 +4,13 @@ use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
 use k8s_types::defaults::SetDefaults;
 use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::server::{DefinitionError, Flaw, FlawKind, KindSchema, Schemas, Write, WriteError};
-use k8s_types::{AnyObject, ApiVersion, Error, json};
+use k8s_types::{ApiVersion, Error, json};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::cursor::{MOST_FINDINGS, walk, walk_object};
 use crate::finding::{Finding, Reason, Report};
+use crate::object::IntoObject;
 use crate::{custom, rules};
 
 /// What is found instead, where the rules cannot be reached.
@@ -53,16 +54,24 @@ impl Validator {
 
     /// Runs only the rules, on the result of a write that [`Self::schemas`] has made. `old` is the object before it.
     pub fn validate_stored(&self, new: &Value, old: Option<&Value>) -> Report {
-        report_on(new, self.kind_of(new).map(|kind| judge(&kind, new, old)))
+        report_on(new, kind_of(&self.schemas, new).map(|kind| judge(&kind, new, old)))
     }
 
     /// Checks an object as a server with the default feature gates checks a create, after it has set the defaults.
     /// What only server-side apply refuses is a warning.
     ///
-    /// It takes any kind of `k8s_types`, an `AnyObject` or a `DynamicObject`. Pass the items of a list one by one.
-    pub fn validate(&self, object: impl Into<AnyObject>) -> Report {
-        let mut object = object.into();
+    /// A generated custom resource brings its own definition, for which `add_crd` can give another. Pass the items of a
+    /// list one by one.
+    pub fn validate<Side>(&self, object: impl IntoObject<Side>) -> Report {
+        let mut object = match object.into_object() {
+            Ok(object) => object,
+            Err(error) => return report_on(&Value::Null, Err(refusal(error.into()))),
+        };
+        let is_known = self.schemas.has_crd(ApiVersion::new(object.api_version()).group, object.kind());
+        let schemas = if is_known { &self.schemas } else { object.own_schemas().unwrap_or(&self.schemas) };
         let name = object.metadata().map(|metadata| metadata.name.clone()).unwrap_or_default();
+        // A server makes its own.
+        object.metadata_mut().into_iter().for_each(|metadata| metadata.uid = Default::default());
         // A server adds nothing to the `generateName` of an IPAddress.
         let suffix = if object.kind() == "IPAddress" { "" } else { "bcdfg" };
         if let Some(metadata) = object.metadata_mut().filter(|it| it.name.is_empty() && !it.generate_name.is_empty()) {
@@ -70,12 +79,12 @@ impl Validator {
         }
         // A Secret's defaults would hide whether a key was written in `data` or `stringData`. A kind that has no known
         // defaults has no rules either, and the report says that.
-        if object.kind() != "Secret" {
+        if object.kind() != "Secret" && object.kind_info().is_some() {
             _ = object.set_defaults();
         }
         let findings = go_value(&object).and_then(|sent| {
-            let kind = self.kind_of(&sent)?;
-            let created = object.kind_info().is_none().then(|| self.schemas.create(&sent, &Write::default()));
+            let kind = kind_of(schemas, &sent)?;
+            let created = object.kind_info().is_none().then(|| schemas.create(&sent, &Write::default()));
             let created = created.transpose().map_err(refusal)?;
             let mut findings = flaws(&kind, &sent, true);
             findings.extend(judge(&kind, created.as_ref().unwrap_or(&sent), None));
@@ -136,7 +145,7 @@ impl Validator {
         let applied = self.schemas.apply(None, &ApplyConfiguration::from_manifest(manifest.clone())?, &write);
         let mut stored = applied.or_else(|_| self.schemas.create(&manifest, &write))?;
         // A claim may have been bound since.
-        stored.get_mut("status").and_then(Value::as_object_mut).and_then(|status| status.remove("phase"));
+        stored.pointer_mut("/status/phase").into_iter().for_each(|phase| *phase = rules::UNKNOWN_PHASE.into());
         Ok(stored)
     }
 
@@ -149,7 +158,7 @@ impl Validator {
     ) -> Report {
         let sent = go_value(sent);
         let findings = sent.as_ref().map_err(Vec::clone).and_then(|sent| {
-            let kind = self.kind_of(sent)?;
+            let kind = kind_of(&self.schemas, sent)?;
             let (mut findings, old, new) = write(&kind, go_value(old)?, sent)?;
             let old = kind.with_defaults(old).map_err(|error| refusal(error.into()))?;
             findings.extend(judge(&kind, &new, Some(&old)));
@@ -158,16 +167,16 @@ impl Validator {
         });
         report_on(&sent.unwrap_or_default(), findings)
     }
+}
 
-    fn kind_of(&self, object: &Value) -> Checked<KindSchema<'_>> {
-        let (api_version, kind) = (text(&object["apiVersion"]), text(&object["kind"]));
-        self.schemas.find(api_version, kind).ok_or_else(|| {
-            walk(object, "", |it| match self.schemas.has_crd(ApiVersion::new(api_version).group, kind) {
-                true => _ = it.at("apiVersion").invalid("the definition does not serve this version"),
-                false => rules::unknown_kind(it),
-            })
+fn kind_of<'a>(schemas: &'a Schemas, object: &Value) -> Checked<KindSchema<'a>> {
+    let (api_version, kind) = (text(&object["apiVersion"]), text(&object["kind"]));
+    schemas.find(api_version, kind).ok_or_else(|| {
+        walk(object, "", |it| match schemas.has_crd(ApiVersion::new(api_version).group, kind) {
+            true => _ = it.at("apiVersion").invalid("the definition does not serve this version"),
+            false => rules::unknown_kind(it),
         })
-    }
+    })
 }
 
 fn report_on(object: &Value, findings: Checked<Vec<Finding>>) -> Report {
@@ -200,6 +209,7 @@ fn gated(kind: &KindSchema<'_>, sent: &Value, old: Option<&Value>) -> Vec<Findin
 fn flaws(kind: &KindSchema<'_>, sent: &Value, warns: bool) -> Vec<Finding> {
     let finding = |flaw: Flaw| match flaw.kind {
         // Strict decoding finds those of the types.
+        FlawKind::WrongType => None,
         FlawKind::UnknownField => (kind.is_custom() && !flaw.path.starts_with("metadata.")).then(|| flaw.into()),
         _ => warns.then(|| Finding {
             reason: Reason::RefusedByApply,

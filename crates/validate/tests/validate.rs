@@ -125,7 +125,7 @@ fn a_finding_has_the_servers_field_and_the_true_path() {
 fn what_is_not_checked_is_said() {
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a, ";
     for (text, path, reason) in [
-        ("{apiVersion: v1, kind: Event, metadata: {name: a}}", "", Reason::NoRules),
+        ("{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: a}}", "", Reason::NoRules),
         ("{apiVersion: a.b/v1, kind: Hive, metadata: {name: a}}", "", Reason::NoDefinition),
         (
             &format!("{pod}securityContext: {{privileged: true}}}}]}}}}"),

@@ -27,7 +27,7 @@ pub(crate) fn serialize<S: Serializer>(value: Ref<'_>, serializer: S) -> Result<
     }
 }
 
-pub(crate) fn message<T: Reflect + Default, S: Serializer>(message: &T, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn message<T: Reflect + Default, S: Serializer>(message: &T, serializer: S) -> Result<S::Ok, S::Error> {
     any_message(message, reflect::new_message::<T>, serializer)
 }
 
@@ -131,7 +131,10 @@ impl<'a> Emit<'a> {
         Emit { value, style: self.style, stands_alone: false, is_embedded: self.is_embedded }
     }
 
-    fn object<S: Serializer>(self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
+    fn object<S: Serializer>(mut self, message: &'a dyn Reflect, serializer: S) -> Result<S::Ok, S::Error> {
+        if matches!(self.style, Style::Go | Style::Tidy) && message.message_info().is_custom() {
+            self.style = Style::Set;
+        }
         let (mut object, unknown) = (serializer.serialize_map(None)?, message.unknown_fields());
         if self.stands_alone || unknown.extras().is_some() {
             type_members(message, self.stands_alone).try_for_each(|(key, text)| object.serialize_entry(key, text))?;

@@ -1,6 +1,7 @@
 //! The serde impls of every type: one visitor and one emitter, driven by the generated tables.
 //!
 //! They work under any self-describing format, and take a shorter way under this crate's JSON codec.
+#![allow(missing_docs, reason = "what is public here is so only for generated code")]
 
 pub(crate) mod emit;
 pub(crate) mod fill;

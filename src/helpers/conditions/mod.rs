@@ -17,7 +17,7 @@
 //! ```
 
 mod generated;
-mod parts;
+pub(crate) mod parts;
 
 use crate::messages::traits::{ApiMessage, HasMetadata};
 use crate::values::{Str, Time};

@@ -1,4 +1,5 @@
 //! One view of the fields of every condition struct, and the rules for replacing one condition with another.
+#![allow(missing_docs, reason = "what is public here is so only for generated code")]
 
 use crate::schema::UnknownFields;
 use crate::values::{Str, Time};
@@ -13,28 +14,28 @@ pub trait Access {
 
 /// A part is `None` where the struct has no such field.
 pub struct Parts<'a> {
-    pub(crate) type_: &'a Str,
-    pub(crate) status: &'a Str,
-    pub(crate) message: &'a Str,
-    pub(crate) reason: Option<&'a Str>,
-    pub(crate) generation: Option<&'a dyn Generation>,
-    pub(crate) transition: Option<&'a Time>,
-    pub(crate) update: Option<&'a Time>,
+    pub type_: &'a Str,
+    pub status: &'a Str,
+    pub message: &'a Str,
+    pub reason: Option<&'a Str>,
+    pub generation: Option<&'a dyn Generation>,
+    pub transition: Option<&'a Time>,
+    pub update: Option<&'a Time>,
     /// `lastProbeTime`, or a Node's `lastHeartbeatTime`.
-    pub(crate) probe: Option<&'a Time>,
-    pub(crate) unknown_fields: &'a UnknownFields,
+    pub probe: Option<&'a Time>,
+    pub unknown_fields: &'a UnknownFields,
 }
 
 pub struct PartsMut<'a> {
-    pub(crate) type_: &'a mut Str,
-    pub(crate) status: &'a mut Str,
-    pub(crate) message: &'a mut Str,
-    pub(crate) reason: Option<&'a mut Str>,
-    pub(crate) generation: Option<&'a mut dyn Generation>,
-    pub(crate) transition: Option<&'a mut Time>,
-    pub(crate) update: Option<&'a mut Time>,
-    pub(crate) probe: Option<&'a mut Time>,
-    pub(crate) unknown_fields: &'a mut UnknownFields,
+    pub type_: &'a mut Str,
+    pub status: &'a mut Str,
+    pub message: &'a mut Str,
+    pub reason: Option<&'a mut Str>,
+    pub generation: Option<&'a mut dyn Generation>,
+    pub transition: Option<&'a mut Time>,
+    pub update: Option<&'a mut Time>,
+    pub probe: Option<&'a mut Time>,
+    pub unknown_fields: &'a mut UnknownFields,
 }
 
 /// An `observedGeneration`, which is a pointer in some structs.

@@ -2,12 +2,14 @@
 
 mod names;
 mod owners;
+mod sides;
 
 pub use names::{
     NameError, check_annotation_key, check_dns_label, check_dns_subdomain, check_label_key, check_label_value,
     check_path_segment, check_rfc1035_label,
 };
 pub use owners::OwnerError;
+pub use sides::{Bridge, Identified, Owner};
 
 #[cfg(feature = "core")]
 use crate::messages::core::v1::ObjectReference;
@@ -145,13 +147,13 @@ pub trait MetadataExt: HasMetadata {
     where
         Self: Kind,
     {
-        Ok(OwnerReference { controller: Some(true), block_owner_deletion: Some(true), ..self.to_owner_reference()? })
+        self.to_owner_reference().map(owners::controlling)
     }
 
     /// Makes `owner` the controller of this object.
     ///
-    /// Fails if there is another controller, or if the owner has a namespace that this object does not share. Scope
-    /// is judged by `metadata.namespace`, so set that first, and leave it empty on a cluster-scoped object.
+    /// Fails if there is another controller, or if the owner has a namespace that this object does not share. An
+    /// object of a namespaced kind that has no namespace yet gets its owner's.
     /// A reference with the owner's group, kind and name is updated, so a recreated owner takes its objects back.
     ///
     /// ```
@@ -160,21 +162,21 @@ pub trait MetadataExt: HasMetadata {
     ///
     /// let web: Deployment = json::from_str(r#"{"metadata":{"name":"web","namespace":"shop","uid":"7"}}"#)?;
     /// let mut service = Service::default();
-    /// service.metadata.namespace = "shop".into();
     /// assert!(service.set_controller(&web)?);
+    /// assert_eq!(service.namespace(), Some("shop"));
     /// assert_eq!(service.controller(), Some(&web.to_controller_reference()?));
     /// assert!(service.is_controlled_by(&web) && service.is_owned_by(&web));
     /// assert!(!service.add_owner(&web)?);
     /// assert!(service.remove_owner(&web));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    fn set_controller(&mut self, owner: &(impl Kind + HasMetadata)) -> Result<bool, OwnerError> {
-        self.add_owner_reference(owner.to_controller_reference()?, owner.namespace())
+    fn set_controller<Side>(&mut self, owner: &impl Owner<Side>) -> Result<bool, OwnerError> {
+        self.add_owner_reference(owners::controlling(owners::reference_to(owner)?), owner.identity().namespace())
     }
 
     /// Adds an owner by the rules of [`set_controller`](Self::set_controller). If it is the controller it stays so.
-    fn add_owner(&mut self, owner: &(impl Kind + HasMetadata)) -> Result<bool, OwnerError> {
-        self.add_owner_reference(owner.to_owner_reference()?, owner.namespace())
+    fn add_owner<Side>(&mut self, owner: &impl Owner<Side>) -> Result<bool, OwnerError> {
+        self.add_owner_reference(owners::reference_to(owner)?, owner.identity().namespace())
     }
 
     /// Adds or updates a reference by the same rules, for an owner whose kind is known only at run time.
@@ -183,11 +185,17 @@ pub trait MetadataExt: HasMetadata {
         reference: OwnerReference,
         owner_namespace: Option<&str>,
     ) -> Result<bool, OwnerError> {
-        owners::insert(self.metadata_mut(), reference, owner_namespace.unwrap_or_default())
+        let namespace = owner_namespace.unwrap_or_default();
+        if !self.is_known_to_be_namespaced() || self.namespace().is_some() || namespace.is_empty() {
+            return owners::insert(self.metadata_mut(), reference, namespace);
+        }
+        owners::insert(self.metadata_mut(), reference, "")?;
+        self.metadata_mut().namespace = namespace.into();
+        Ok(true)
     }
 
     /// Removes the references with the owner's uid.
-    fn remove_owner(&mut self, owner: &impl HasMetadata) -> bool {
+    fn remove_owner<Side>(&mut self, owner: &impl Identified<Side>) -> bool {
         remove_where(&mut self.metadata_mut().owner_references, |reference| refers_to(reference, owner))
     }
 
@@ -197,12 +205,12 @@ pub trait MetadataExt: HasMetadata {
     }
 
     /// Whether the controller has the owner's uid.
-    fn is_controlled_by(&self, owner: &impl HasMetadata) -> bool {
+    fn is_controlled_by<Side>(&self, owner: &impl Identified<Side>) -> bool {
         self.controller().is_some_and(|reference| refers_to(reference, owner))
     }
 
     /// Whether any owner reference has the owner's uid.
-    fn is_owned_by(&self, owner: &impl HasMetadata) -> bool {
+    fn is_owned_by<Side>(&self, owner: &impl Identified<Side>) -> bool {
         self.metadata().owner_references.iter().any(|reference| refers_to(reference, owner))
     }
 
@@ -232,8 +240,8 @@ pub trait MetadataExt: HasMetadata {
 
 impl<T: HasMetadata + ?Sized> MetadataExt for T {}
 
-fn refers_to(reference: &OwnerReference, owner: &impl HasMetadata) -> bool {
-    !reference.uid.is_empty() && reference.uid == owner.metadata().uid
+fn refers_to<Side>(reference: &OwnerReference, owner: &impl Identified<Side>) -> bool {
+    !reference.uid.is_empty() && reference.uid == owner.identity().uid
 }
 
 fn remove_where<T>(items: &mut Vec<T>, unwanted: impl Fn(&T) -> bool) -> bool {

@@ -1,5 +1,6 @@
 //! The rules for owner references.
 
+use super::sides::Owner;
 use crate::messages::meta::v1::{ObjectMeta, OwnerReference};
 use crate::schema::ApiVersion;
 use crate::values::Str;
@@ -21,7 +22,7 @@ pub enum OwnerError {
     #[error("an owner in namespace {owner_namespace:?} cannot own an object in namespace {namespace:?}")]
     #[non_exhaustive]
     OtherNamespace { owner_namespace: Str, namespace: Str },
-    /// The object is cluster-scoped, or its namespace is not set yet.
+    /// The object is cluster-scoped, or has no namespace and is not known to need one.
     #[error("an owner in namespace {owner_namespace:?} cannot own an object that has no namespace")]
     #[non_exhaustive]
     NamespacedOwner { owner_namespace: Str },
@@ -36,6 +37,15 @@ pub(super) fn reference(api_version: &str, kind: &str, owner: &ObjectMeta) -> Re
         ..Default::default()
     };
     check_complete(&reference).map(|()| reference)
+}
+
+pub(super) fn reference_to<Side, O: Owner<Side>>(owner: &O) -> Result<OwnerReference, OwnerError> {
+    let [api_version, kind] = O::owner_type();
+    reference(&api_version, &kind, &owner.identity())
+}
+
+pub(super) fn controlling(reference: OwnerReference) -> OwnerReference {
+    OwnerReference { controller: Some(true), block_owner_deletion: Some(true), ..reference }
 }
 
 fn check_complete(reference: &OwnerReference) -> Result<(), OwnerError> {

@@ -28,9 +28,7 @@ impl sealed::Decode for AnyObject {
             ("", _) => missing("apiVersion"),
             _ => KindInfo::not_found(api_version, kind),
         })?;
-        if !info.has_protobuf {
-            return Err(Error::NoProtobuf(info.type_name()));
-        }
+        crate::objects::protobuf::check_has_protobuf(info)?;
         let mut typed = Typed::new(info);
         envelope.read_into(&mut *typed.message, options)?;
         Ok(Self(Inner::Typed(typed)))

@@ -112,9 +112,14 @@ impl AnyObject {
     /// The facts about the kind; `None` for a dynamic object.
     pub fn kind_info(&self) -> Option<&'static KindInfo> {
         match self.0 {
-            Inner::Typed(Typed { info, .. }) => Some(info),
+            Inner::Typed(Typed { info, .. }) => Some(info).filter(|info| !info.message.is_custom()),
             Inner::Dynamic(_) => None,
         }
+    }
+
+    #[cfg(feature = "defaults")]
+    pub(crate) fn message(&self) -> Option<&dyn Reflect> {
+        if let Inner::Typed(typed) = &self.0 { Some(&*typed.message) } else { None }
     }
 
     #[cfg(feature = "defaults")]

@@ -31,11 +31,11 @@ pub trait Encode: sealed::Encode {}
 pub trait AlwaysEncode: Encode + sealed::AlwaysEncode {}
 
 impl<T: sealed::Decode> Decode for T {}
-impl<T: sealed::AlwaysEncode> AlwaysEncode for T {}
+impl<T: sealed::AlwaysEncode + sealed::Encode> AlwaysEncode for T {}
 impl<T: sealed::Encode> Encode for T {}
 
 pub(crate) mod sealed {
-    use super::{DecodeOptions, Envelope, Error, KindInfo, Reflect, Writer};
+    use super::{DecodeOptions, Envelope, Error, KindInfo, Writer};
 
     pub trait Decode: Sized {
         /// `None` when any kind will do.
@@ -53,14 +53,10 @@ pub(crate) mod sealed {
     pub trait AlwaysEncode {
         #[doc(hidden)]
         fn seal<'a>(&'a self, writer: &mut Writer<'a>);
-        #[doc(hidden)]
-        fn as_message(&self) -> Option<&dyn Reflect> {
-            None
-        }
     }
 }
 
-impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
+impl<T: Kind + ApiMessage> sealed::Decode for T {
     fn expected_kind() -> Option<&'static KindInfo> {
         Self::own_kind()
     }
@@ -69,6 +65,7 @@ impl<T: Kind + ApiMessage + prost::Message> sealed::Decode for T {
         let mut object = Self::default();
         if let Some(kind) = Self::expected_kind() {
             envelope.expect(kind, options)?;
+            check_has_protobuf(kind)?;
         }
         envelope.read_into(&mut object, options)?;
         Ok(object)
@@ -79,18 +76,19 @@ impl<T: Kind + ApiMessage + prost::Message> sealed::AlwaysEncode for T {
     fn seal<'a>(&'a self, writer: &mut Writer<'a>) {
         envelope::seal_message(writer, self);
     }
+}
 
-    fn as_message(&self) -> Option<&dyn Reflect> {
-        Some(self)
+impl<T: Kind + ApiMessage> sealed::Encode for T {
+    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
+        Self::own_kind().map_or(Ok(()), check_has_protobuf)?;
+        check_nothing_is_lost(self)?;
+        envelope::seal_message(writer, self);
+        Ok(())
     }
 }
 
-impl<T: sealed::AlwaysEncode> sealed::Encode for T {
-    fn write_enveloped<'a>(&'a self, writer: &mut Writer<'a>) -> Result<(), Error> {
-        self.as_message().map_or(Ok(()), check_nothing_is_lost)?;
-        self.seal(writer);
-        Ok(())
-    }
+pub(crate) fn check_has_protobuf(kind: &KindInfo) -> Result<(), Error> {
+    if kind.has_protobuf { Ok(()) } else { Err(Error::NoProtobuf(kind.type_name())) }
 }
 
 /// Decodes a body, and checks its kind.

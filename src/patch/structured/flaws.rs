@@ -38,6 +38,9 @@ pub enum FlawKind {
     /// A custom resource has a `null` that its schema neither allows nor has a default for. Other writes drop it.
     #[error("the field cannot be null")]
     Null,
+    /// A value in a custom resource is not of its field's type.
+    #[error("the value is not of the field's type")]
+    WrongType,
 }
 
 impl fmt::Display for Flaw {
@@ -64,6 +67,9 @@ struct Search<'v> {
 impl<'v> Search<'v> {
     /// `is_open` holds for the items of a list that keeps unknown fields.
     fn value(&mut self, value: &'v Value, schema: Schema<'_>, is_open: bool) {
+        if !has_type(value, schema) {
+            return self.note(FlawKind::WrongType);
+        }
         let is_open = match schema.0 {
             View::Raw | View::Untyped | View::Unknown => return,
             View::Custom(it) => is_open || it.keeps_unknown,
@@ -102,5 +108,17 @@ impl<'v> Search<'v> {
         if self.found.len() < MOST_FLAWS {
             self.found.push(Flaw { path: self.path.to_string(), pointer: self.path.to_pointer(), kind });
         }
+    }
+}
+
+/// An apply takes any number for an integer. A built-in kind's types are checked when it is decoded.
+fn has_type(value: &Value, schema: Schema<'_>) -> bool {
+    match schema.keyword("type").as_str().filter(|_| !value.is_null()) {
+        Some("array") => value.is_array(),
+        Some("object") => value.is_object(),
+        Some("string") => value.is_string(),
+        Some("boolean") => value.is_boolean(),
+        Some("integer" | "number") => value.is_number(),
+        _ => true,
     }
 }

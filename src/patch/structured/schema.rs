@@ -138,6 +138,35 @@ impl<'a> Schema<'a> {
         self.field_info(field).map_or(&[], |it| it.rules.choices)
     }
 
+    /// The Rust type of a part of a built-in kind, such as `i32`, `Quantity` or `api::core::v1::Probe`. For a list it is
+    /// `Vec`, and for a map `Map`.
+    pub fn rust_type(self) -> Option<String> {
+        let name = match self.0 {
+            View::Message { info, .. } => return Some(format!("api::{}::{}", info.module, info.name)),
+            View::List(_) => "Vec",
+            View::Map(_) => "Map",
+            View::Scalar(Type::Bool) => "bool",
+            View::Scalar(Type::Int32) => "i32",
+            View::Scalar(Type::Int64) => "i64",
+            View::Scalar(Type::Double) => "f64",
+            View::Scalar(Type::Str) => "Str",
+            View::Scalar(Type::Bytes) => "ByteString",
+            View::Scalar(Type::Time) => "Time",
+            View::Scalar(Type::MicroTime) => "MicroTime",
+            View::Scalar(Type::Duration) => "Duration",
+            View::Scalar(Type::Quantity) => "Quantity",
+            View::Scalar(Type::IntOrString) => "IntOrString",
+            View::Raw => "api::runtime::RawExtension",
+            _ => return None,
+        };
+        Some(name.into())
+    }
+
+    /// Whether a built-in struct writes this field even if it is not set.
+    pub fn always_sends(self, field: &str) -> bool {
+        self.field_info(field).is_some_and(|it| it.rules.always_sent)
+    }
+
     /// Whether it is a custom resource or an embedded one, and so has an apiVersion, a kind and metadata.
     pub fn is_resource(self) -> bool {
         matches!(self.0, View::Resource | View::Custom(Structural { is_resource: true, .. }))

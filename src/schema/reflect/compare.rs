@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{Ref, fields, items, match_leaves};
 
-pub(crate) fn equal(left: Ref<'_>, right: Ref<'_>) -> bool {
+pub fn equal(left: Ref<'_>, right: Ref<'_>) -> bool {
     match_leaves! { (left, right);
         left, right => left == right,
         (Ref::Double(left), Ref::Double(right)) => left.to_bits() == right.to_bits(),
@@ -28,7 +28,7 @@ pub(crate) fn equal(left: Ref<'_>, right: Ref<'_>) -> bool {
     }
 }
 
-pub(crate) fn hash(value: Ref<'_>, mut state: &mut dyn Hasher) {
+pub fn hash(value: Ref<'_>, mut state: &mut dyn Hasher) {
     match_leaves! { value;
         leaf => leaf.hash(&mut state),
         Ref::Double(value) => value.to_bits().hash(&mut state),

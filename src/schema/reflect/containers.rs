@@ -25,9 +25,32 @@ macro_rules! unboxed_pointer {
                 *self = None;
             }
         }
+
+        $crate::schema::reflect::container_value!(Pointer, Option<$leaf>);
     };
 }
 pub(crate) use unboxed_pointer;
+
+macro_rules! container_value {
+    ($variant:ident, $container:ty $(, $($bounds:tt)+)?) => {
+        impl$(<$($bounds)+>)? $crate::schema::reflect::Value for $container {
+            #[inline]
+            fn as_reflected(&self) -> $crate::schema::reflect::Ref<'_> {
+                $crate::schema::reflect::Ref::$variant(self)
+            }
+
+            #[inline]
+            fn as_slot(&mut self) -> $crate::schema::reflect::Mut<'_> {
+                $crate::schema::reflect::Mut::$variant(self)
+            }
+        }
+    };
+}
+pub(crate) use container_value;
+
+container_value!(Pointer, Option<Box<T>>, T: Reflect + Default);
+container_value!(List, Vec<T>, T: Value);
+container_value!(Map, Map<T>, T: Value);
 
 #[expect(clippy::manual_map, reason = "this is compiled once per message, and a closure would add to that")]
 impl<T: Reflect + Default> Pointer for Option<Box<T>> {

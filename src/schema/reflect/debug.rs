@@ -5,7 +5,7 @@ use std::fmt::{self, Debug, Formatter};
 use super::{Ref, Reflect, fields, items, match_leaves};
 use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
 
-pub(crate) fn message(message: &dyn Reflect, f: &mut Formatter<'_>) -> fmt::Result {
+pub fn message(message: &dyn Reflect, f: &mut Formatter<'_>) -> fmt::Result {
     Shown { value: Ref::Message(message), in_secret: false, hidden: false }.fmt(f)
 }
 

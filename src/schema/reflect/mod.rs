@@ -1,4 +1,5 @@
 //! Access to any message's fields by position, so that one piece of code serves every message.
+#![allow(missing_docs, reason = "what is public here is so only for generated code")]
 
 pub(crate) mod compare;
 mod containers;
@@ -8,8 +9,8 @@ pub(crate) mod unknown;
 
 use std::any::Any;
 
-pub(crate) use containers::unboxed_pointer;
 pub use containers::{Entries, List, Pointer};
+pub(crate) use containers::{container_value, unboxed_pointer};
 
 use crate::schema::{KindInfo, MessageInfo, UnknownFields};
 use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
@@ -42,10 +43,11 @@ pub trait Reflect: Any + Send + Sync {
     fn slot_at(&mut self, position: usize) -> Mut<'_>;
     #[doc(hidden)]
     fn unknown_fields_slot(&mut self) -> &mut UnknownFields;
+    /// A custom resource has no protobuf, and is refused before this or the next is called.
     #[doc(hidden)]
-    fn read_protobuf_fields<'a>(&mut self, reader: &mut <Codecs as Supplies>::Reader<'a>, bytes: &'a [u8]);
+    fn read_protobuf_fields<'a>(&mut self, _: &mut <Codecs as Supplies>::Reader<'a>, _: &'a [u8]) {}
     #[doc(hidden)]
-    fn write_protobuf_fields<'a>(&'a self, writer: &mut <Codecs as Supplies>::Writer<'a>);
+    fn write_protobuf_fields<'a>(&'a self, _: &mut <Codecs as Supplies>::Writer<'a>) {}
     #[doc(hidden)]
     fn write_json_fields(&self, writer: &mut <Codecs as Supplies>::JsonWriter);
     /// A bit for the positions of some of the fields that Go's JSON leaves out.
@@ -109,6 +111,10 @@ macro_rules! reflected_types {
             fn as_slot(&mut self) -> Mut<'_> {
                 Mut::$variant(self)
             }
+        })*
+
+        $(impl crate::schema::tables::custom::Member for $leaf {
+            const TYPE: crate::schema::Type = crate::schema::Type::$variant;
         })*
 
         $(crate::schema::reflect::unboxed_pointer!($leaf);)*

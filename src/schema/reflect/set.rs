@@ -1,7 +1,7 @@
 //! What counts as set: what plain serde, a partial patch and an apply send.
 
 use super::{Ref, Reflect, fields};
-use crate::schema::{FieldInfo, Marks};
+use crate::schema::{FieldInfo, Marks, Written};
 
 impl Ref<'_> {
     /// Whether its only JSON is `null`.
@@ -32,13 +32,16 @@ impl Ref<'_> {
 pub(crate) fn sent_fields(message: &dyn Reflect) -> impl Iterator<Item = (&'static FieldInfo, Ref<'_>)> {
     let (info, unknown) = message.table_and_unknown_fields();
     let marked = unknown.marks().fields();
-    let mut left = !message.absent_in_json() | marked;
+    let (mut left, mut positions) = (!message.absent_in_json() | marked, 0..info.fields.len());
     std::iter::from_fn(move || {
+        if info.is_custom() {
+            return positions.find_map(|at| custom_field(message, at));
+        }
         loop {
             let at = left.trailing_zeros() as usize;
             let (field, value) = (info.fields.get(at)?, message.field_at(at));
             left &= left - 1;
-            let is_written = marked >> at & 1 == 1 && !matches!(value, Ref::Pointer(_)) && !value.is_null();
+            let is_written = marked >> at & 1 == 1 && has_zero(value);
             if is_written || field.rules.always_sent || value.is_set() {
                 return Some((field, value));
             }
@@ -46,12 +49,32 @@ pub(crate) fn sent_fields(message: &dyn Reflect) -> impl Iterator<Item = (&'stat
     })
 }
 
+/// The field of a custom resource's struct, if it is sent.
+fn custom_field(message: &dyn Reflect, at: usize) -> Option<(&'static FieldInfo, Ref<'_>)> {
+    let (field, value) = (&message.message_info().fields[at], message.field_at(at));
+    if field.rules.always_sent || value.is_set() {
+        return Some((field, value));
+    }
+    match message.unknown_fields().mark_of(at)? {
+        Written::Zero => has_zero(value).then_some((field, value)),
+        Written::Null => Some((field, Ref::Pointer(&None::<bool>))),
+    }
+}
+
+#[inline]
+fn has_zero(value: Ref<'_>) -> bool {
+    !matches!(value, Ref::Pointer(_)) && !value.is_null()
+}
+
 /// Marks the zeros among the fields that a literal names, by their names in Rust.
 pub fn mark_named(message: &mut dyn Reflect, names: &[&str]) {
-    let mut marks = if names.is_empty() { Marks::ITSELF } else { Marks::NONE };
-    for (at, (field, value)) in fields(message).enumerate() {
-        let has_zero = !matches!(value, Ref::Pointer(_)) && !value.is_null();
-        marks.add_if(names.contains(&field.rust_name) && has_zero && !value.is_set(), at);
+    if names.is_empty() {
+        message.unknown_fields_slot().mark(Marks::ITSELF);
     }
-    message.unknown_fields_slot().mark(marks);
+    for (at, field) in message.message_info().fields.iter().enumerate() {
+        let value = message.field_at(at);
+        if names.contains(&field.rust_name) && has_zero(value) && !value.is_set() {
+            message.unknown_fields_slot().mark_field(at, Written::Zero);
+        }
+    }
 }

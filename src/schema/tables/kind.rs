@@ -43,6 +43,8 @@ pub struct KindInfo {
     pub(crate) message: &'static MessageInfo,
     /// Its position in the registry.
     pub(crate) position: usize,
+    /// As [`Kind::DEFINITION`](crate::Kind::DEFINITION).
+    pub(crate) definition: &'static str,
 }
 
 impl KindInfo {

@@ -1,6 +1,8 @@
 //! Static tables that describe every message. Code off the hot path reads them instead of being generated.
+#![allow(missing_docs, reason = "what is public here is so only for generated code")]
 #![allow(dead_code, reason = "which facts occur, and which are read, depends on the features")]
 
+pub mod custom;
 mod kind;
 
 pub use kind::KindInfo;
@@ -8,6 +10,8 @@ pub use kind::KindInfo;
 /// One message. `fields` are in JSON order, with the fields of inline structs in their place.
 pub struct MessageInfo {
     pub(crate) name: &'static str,
+    /// Such as `apps::v1`. It is empty for a part of a custom resource.
+    pub(crate) module: &'static str,
     pub(crate) fields: &'static [FieldInfo],
     /// On the wire a field has a holder: 0 is the message itself, and `n` is the inline struct at `n - 1`.
     pub(crate) inline: &'static [InlineInfo],
@@ -96,6 +100,8 @@ pub struct Rules {
     pub(crate) secret: bool,
     /// Plain serde writes it even if it is not set.
     pub(crate) always_sent: bool,
+    /// A `null` that was read is written back.
+    pub(crate) nullable: bool,
     /// The only values that its strings take, if the API says so.
     pub(crate) choices: &'static [&'static str],
     pub(crate) feature_gates: &'static [&'static str],
@@ -113,6 +119,7 @@ impl Rules {
         default_json: None,
         secret: false,
         always_sent: false,
+        nullable: false,
         choices: &[],
         feature_gates: &[],
     };
@@ -121,6 +128,11 @@ impl Rules {
 pub static NO_RULES: Rules = Rules::NONE;
 
 impl MessageInfo {
+    #[inline]
+    pub(crate) fn is_custom(&self) -> bool {
+        self.module.is_empty()
+    }
+
     /// The position of a JSON key. The search starts at `hint`, since keys mostly come in order.
     #[inline(always)]
     pub(crate) fn position(&self, key: &str, hint: usize) -> Option<usize> {

@@ -36,7 +36,7 @@ pub trait SetDefaults {
     /// ```
     ///
     /// # Errors
-    /// For an alpha, beta, removed or custom kind, and for a list that holds one. The object is then unchanged.
+    /// For an alpha, beta or removed kind, a custom one that was not generated, and for a list that holds one. The object is then unchanged.
     fn set_defaults(&mut self) -> Result<bool, NoDefaults>;
 }
 
@@ -60,15 +60,20 @@ pub enum NoDefaults {
 
 impl<T: Kind + ApiMessage> SetDefaults for T {
     fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
-        objects::edit_stable(self, &set_defaults)
+        set_any_defaults(self)
     }
 }
 
 impl SetDefaults for AnyObject {
     #[inline]
     fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
-        objects::edit_typed(self, &|message| objects::edit_stable(message, &set_defaults))
+        objects::edit_typed(self, &set_any_defaults)
     }
+}
+
+#[inline]
+fn set_any_defaults(message: &mut dyn Reflect) -> Result<bool, NoDefaults> {
+    super::generated::set_defaults(message).map_or_else(|| objects::edit_stable(message, &set_defaults), Ok)
 }
 
 #[cfg(feature = "core")]

@@ -25,7 +25,8 @@ pub(super) fn edit_typed(object: &mut AnyObject, edit: &dyn Fn(&mut dyn Reflect)
 /// Edits the object or the list's items, or else nothing if any of them is not of a stable kind.
 #[inline]
 pub(super) fn edit_stable(message: &mut dyn Reflect, edit: Edit<'_>) -> Outcome {
-    if let Some(kind) = message.message_info().kind.filter(|kind| !ApiVersion::new(kind.api_version).is_stable()) {
+    let has_no_rules = |kind: &&KindInfo| kind.message.is_custom() || !ApiVersion::new(kind.api_version).is_stable();
+    if let Some(kind) = message.message_info().kind.filter(has_no_rules) {
         return Err(NoDefaults::Kind(kind.type_name()));
     }
     edit_objects(message, edit, &|item| edit_typed(item, &|item| edit_stable(item, edit)))

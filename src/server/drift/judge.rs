@@ -127,8 +127,13 @@ fn is_bare(kind: &KindSchema<'_>, wanted: &Value, live: &Value) -> Result<bool, 
     let write = Write::default();
     let owned =
         |object: &Value| kind.ledger(Vec::new(), &write).without_ignored(ownable(FieldSet::of(object, kind.schema)));
+    let created = kind.store(wanted.clone(), None, &write, true)?;
+    let is_default = |(name, value): (&String, &Value)| {
+        matches!(&**name, "metadata" | "status") || kind.schema.member(name).is_equivalent(value, &created[name])
+    };
     Ok(owned(wanted).is_empty()
-        && owned(live).difference(&owned(&kind.store(wanted.clone(), None, &write, true)?)).is_empty())
+        && owned(live).difference(&owned(&created)).is_empty()
+        && live.as_object().into_iter().flatten().all(is_default))
 }
 
 /// Without its definition, a kind has a `status` subresource unless someone has written the status directly.

@@ -12,8 +12,8 @@ use kube::api::PatchParams;
 
 use super::Api;
 use super::residue::Residue;
-use crate::ApiObject;
 use crate::convert::unwritable;
+use crate::object::Object;
 
 /// What [`Api::apply`] takes: a `T`, an [`ApplyConfiguration`], or a pointer to one. `Form` is inferred; it only keeps
 /// the impls apart.
@@ -22,7 +22,7 @@ pub trait Applicable<T, Form>: Sync {
     fn configuration(&self) -> Result<Cow<'_, ApplyConfiguration>>;
 }
 
-impl<T: ApiObject> Applicable<T, ()> for T {
+impl<T: Object> Applicable<T, ()> for T {
     fn configuration(&self) -> Result<Cow<'_, ApplyConfiguration>> {
         ApplyConfiguration::new(self).map(Cow::Owned).map_err(unwritable)
     }
@@ -65,7 +65,7 @@ impl<T> Deref for Applied<T> {
     }
 }
 
-impl<T: ApiObject> Api<T> {
+impl<T: Object> Api<T> {
     /// Server-side apply of the fields that [are set](k8s_types::new), or of an [`ApplyConfiguration`].
     ///
     /// If the object has a `resourceVersion` or a `uid`, the apply fails unless the stored object has the same.
@@ -120,7 +120,7 @@ impl<T: ApiObject> Api<T> {
             verdict = self.verdict(&configuration, live.as_ref(), manager)?;
         }
         if verdict == OWNERS_UNKNOWN {
-            let (kind, name) = (&self.kind, metadata(&configuration, "name"));
+            let (kind, name) = (&self.resource.kind, metadata(&configuration, "name"));
             self.warn(&format!("the managedFields of {kind} {name:?} cannot be read, so it is applied again"));
         }
         if verdict.is_in_sync() {
@@ -133,10 +133,11 @@ impl<T: ApiObject> Api<T> {
         }
         let learn = |reply: &T| {
             let left = configuration.drift(reply, manager).unwrap_or(OWNERS_UNKNOWN);
-            Residue { uid: (T::HANDLING.uid)(reply), manager, configuration: &configuration }.keep(&left);
+            Residue { uid: &(self.handling.streamed.uid)(reply), manager, configuration: &configuration }.keep(&left);
         };
         if let (Some(cached), Verdict::Drift(changes)) = (cached, &verdict) {
-            let residue = Residue { uid: (T::HANDLING.uid)(cached), manager, configuration: &configuration };
+            let uid = (self.handling.streamed.uid)(cached);
+            let residue = Residue { uid: &uid, manager, configuration: &configuration };
             // A value that differs is no default.
             if residue.is(&verdict).is_none() && changes.iter().all(|change| change.action != Action::Change) {
                 learn(&whole().send_apply(&params.clone().dry_run(), configuration.clone().into_owned()).await?);
@@ -153,9 +154,10 @@ impl<T: ApiObject> Api<T> {
     fn verdict(&self, configuration: &ApplyConfiguration, live: Option<&T>, manager: &str) -> Result<Verdict> {
         let Some(live) = live else { return Ok(Verdict::Unknown(Reason::NoLiveObject)) };
         let uid = metadata(configuration, "uid");
-        let is_same_object = (T::HANDLING.streamed.name)(live) == metadata(configuration, "name")
-            && (T::HANDLING.namespace)(live) == self.namespace().unwrap_or_default()
-            && (uid.is_empty() || uid == (T::HANDLING.uid)(live));
+        let own = (self.handling.metadata)(live);
+        let is_same_object = own.name == metadata(configuration, "name")
+            && own.namespace == self.namespace().unwrap_or_default()
+            && (uid.is_empty() || own.uid == uid);
         if !is_same_object {
             return Ok(Verdict::Unknown(Reason::OtherObject));
         }

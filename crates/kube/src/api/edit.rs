@@ -12,7 +12,9 @@ use serde_json::Value;
 use super::Api;
 use super::forms::JSON;
 use super::resend::{self, Attempts};
-use crate::{ApiObject, convert};
+use crate::controller::own_writes::Write;
+use crate::convert;
+use crate::object::Object;
 
 const CONFLICT: u16 = 409;
 const INVALID: u16 = 422;
@@ -20,7 +22,7 @@ const ATTEMPTS: u32 = 10;
 /// It doubles, so that all the pauses come to five seconds.
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
 
-impl<T: ApiObject> Api<T> {
+impl<T: Object> Api<T> {
     /// Reads an object, runs `edit` on it, and sends only what that changed, or nothing. Returns the stored object.
     ///
     /// All else stays as the server has it: fields that your type does not know, absent ones, and the spelling of
@@ -57,8 +59,8 @@ impl<T: ApiObject> Api<T> {
         let (mut attempt, mut refused) = (1, None);
         loop {
             let text = self.get_json(name).await?;
-            let stored = (T::HANDLING.single.decode)(&text, &self.options).map_err(convert::error)?;
-            let version = (T::HANDLING.streamed.version)(&stored).into_owned();
+            let stored = (self.handling.single.decode)(&text, &self.options).map_err(convert::error)?;
+            let version = (self.handling.streamed.version)(&stored).into_owned();
             if let Some((_, error)) = refused.take().filter(|(at, _)| *at == version) {
                 return Err(error);
             }
@@ -72,13 +74,14 @@ impl<T: ApiObject> Api<T> {
             let guarded = patch.clone().with_resource_version(&version);
             let mut request = self.patch_request("patch", subresource, name, params, &guarded);
             let attempts = request.as_mut().map(Attempts::of).unwrap_or_default();
-            let status = match self.fetch(request, T::HANDLING.single).await {
+            let status = match self.send_patch(params, request).await {
                 Err(Error::Api(status)) if matches!(status.code, CONFLICT | INVALID) => status,
                 outcome => return outcome,
             };
             if attempts.are_several() {
                 let edited = editor.to_value().map_err(convert::unwritable)?;
-                return self.landed(name, &patch, &edited).await?.ok_or(Error::Api(status));
+                let landed = self.landed(name, &patch, &edited).await?.ok_or(Error::Api(status));
+                return landed.inspect(|it| self.note_object(params.dry_run, it, Write::Whole));
             }
             if attempt == ATTEMPTS {
                 return Err(Error::Api(status));
@@ -104,7 +107,7 @@ impl<T: ApiObject> Api<T> {
         if !resend::shows(patch, edited, &json::from_slice(&text).map_err(convert::error)?) {
             return Ok(None);
         }
-        (T::HANDLING.single.decode)(&text, &self.options).map(Some).map_err(convert::error)
+        (self.handling.single.decode)(&text, &self.options).map(Some).map_err(convert::error)
     }
 
     /// A server answers a write on the wrong side of the status with success, and ignores it.

@@ -28,7 +28,7 @@ macro_rules! accept {
     };
 }
 
-const WHOLE: Accept = accept!("");
+pub(crate) const WHOLE: Accept = accept!("");
 const METADATA: Accept = accept!(";as=PartialObjectMetadata;g=meta.k8s.io;v=v1");
 const METADATA_LIST: Accept = accept!(";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1");
 pub(crate) const JSON: Accept = Accept { either: WHOLE.json, json: WHOLE.json };
@@ -62,11 +62,12 @@ pub(crate) struct Streamed<R> {
     pub(crate) items: fn(Format, &DecodeOptions) -> Box<dyn ListDecoder<R>>,
     pub(crate) name: fn(&R) -> Cow<'_, str>,
     pub(crate) version: fn(&R) -> Cow<'_, str>,
+    pub(crate) uid: fn(&R) -> Cow<'_, str>,
     /// A stand-in for a deleted object of which only the metadata could be read.
     pub(crate) hollow: fn(ObjectMeta) -> Option<R>,
 }
 
-impl<T: Kind + HasMetadata + ApiMessage + prost::Message> Streamed<T> {
+impl<T: Kind + HasMetadata + ApiMessage> Streamed<T> {
     pub(crate) const OURS: Self = Self {
         accept: WHOLE,
         accept_list: WHOLE,
@@ -74,6 +75,7 @@ impl<T: Kind + HasMetadata + ApiMessage + prost::Message> Streamed<T> {
         items: items_in,
         name: |object| (&object.metadata().name).into(),
         version: |object| (&object.metadata().resource_version).into(),
+        uid: |object| (&object.metadata().uid).into(),
         hollow: |metadata| Some(hollow(metadata)),
     };
 }
@@ -86,12 +88,21 @@ impl<T: Kind + HasMetadata + ApiMessage + prost::Message> Streamed<Packed<T>> {
         items: items_in,
         name: Packed::name,
         version: Packed::resource_version,
+        uid: Packed::uid,
         hollow: |metadata| Some(Packed::new(&hollow(metadata))),
     };
 }
 
 pub(crate) const STREAMED_METADATA: Streamed<PartialObjectMetadata> =
     Streamed { accept: METADATA, accept_list: METADATA_LIST, ..Streamed::OURS };
+
+impl<R> Clone for Single<R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for Single<R> {}
 
 impl<R> Clone for Streamed<R> {
     fn clone(&self) -> Self {
@@ -101,7 +112,7 @@ impl<R> Clone for Streamed<R> {
 
 impl<R> Copy for Streamed<R> {}
 
-fn events_in<R>(format: Format, options: &DecodeOptions) -> Box<dyn Decoder<WatchEvent<R>>>
+pub(crate) fn events_in<R>(format: Format, options: &DecodeOptions) -> Box<dyn Decoder<WatchEvent<R>>>
 where
     R: protobuf::Decode + DeserializeOwned + 'static,
 {
@@ -111,7 +122,7 @@ where
     }
 }
 
-fn items_in<R>(format: Format, options: &DecodeOptions) -> Box<dyn ListDecoder<R>>
+pub(crate) fn items_in<R>(format: Format, options: &DecodeOptions) -> Box<dyn ListDecoder<R>>
 where
     R: protobuf::Decode + DeserializeOwned + 'static,
 {
@@ -131,22 +142,21 @@ fn hollow<T: HasMetadata + Default>(metadata: ObjectMeta) -> T {
 pub(crate) struct Outgoing {
     pub(crate) protobuf: Option<Vec<u8>>,
     pub(crate) lost_in_json: Option<UnknownField>,
-    pub(crate) is_built_in: bool,
+    pub(crate) is_ours: bool,
 }
 
 impl Outgoing {
-    pub(crate) fn of<T: Kind + ApiMessage + prost::Message>(object: &T) -> Self {
-        let unknown = object.list_unknown_fields();
+    pub(crate) fn of<T: Kind + ApiMessage>(object: &T) -> Self {
         Self {
-            protobuf: unknown.iter().all(|field| field.format != Format::Json).then(|| protobuf::to_vec(object)),
-            lost_in_json: unknown.into_iter().find(|field| field.format == Format::Protobuf),
-            is_built_in: true,
+            protobuf: protobuf::try_to_vec(object).ok(),
+            lost_in_json: object.list_unknown_fields().into_iter().find(|field| field.format == Format::Protobuf),
+            is_ours: true,
         }
     }
 
-    /// A custom resource is stored as it is sent, so it gets the zeros that were written and no others.
+    /// Another crate's type is stored as it is sent, so it gets the zeros that were written and no others.
     pub(crate) fn to_json(&self, object: &impl serde::Serialize) -> Result<Vec<u8>, Error> {
-        if self.is_built_in {
+        if self.is_ours {
             return json::to_vec(object);
         }
         serde_json::to_vec(object).map_err(|error| std::io::Error::other(error).into())

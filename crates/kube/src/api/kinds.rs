@@ -8,7 +8,6 @@ use kube::api::PostParams;
 use kube::core::util::Restart;
 
 use super::Api;
-use super::forms::Single;
 use crate::Kube;
 
 impl kube::api::Log for Kube<Pod> {}
@@ -30,12 +29,12 @@ impl Restart for Kube<StatefulSet> {}
 impl Api<Node> {
     /// Keeps new Pods off a Node.
     pub async fn cordon(&self, name: &str) -> Result<Node> {
-        self.fetch(self.request("cordon", |url| url.cordon(name)), Single::OURS).await
+        self.send_patch(&Default::default(), self.request("cordon", |url| url.cordon(name))).await
     }
 
     /// Lets new Pods onto a Node, whoever cordoned it.
     pub async fn uncordon(&self, name: &str) -> Result<Node> {
-        self.fetch(self.request("uncordon", |url| url.uncordon(name)), Single::OURS).await
+        self.send_patch(&Default::default(), self.request("uncordon", |url| url.uncordon(name))).await
     }
 }
 

@@ -9,15 +9,14 @@ mod kinds;
 pub(crate) mod read;
 mod resend;
 mod residue;
+mod stock;
 mod subresources;
 pub(crate) mod transport;
 mod wait;
 mod warnings;
 mod write;
 
-use std::borrow::Cow;
 use std::fmt;
-use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,61 +27,103 @@ use http::header::ACCEPT;
 use http::{HeaderValue, Method, StatusCode};
 use k8s_types::{DecodeOptions, NamespaceScope};
 use kube::Client;
-use kube::core::{Request, Resource as _};
+use kube::core::{ApiResource, DynamicObject, DynamicResourceScope, Request, Resource as _};
 use transport::{Built, Reply};
 pub use wait::WaitError;
 
-use crate::{ApiObject, Kube, KubeScope, convert};
+use crate::controller::shard::Shard;
+use crate::object::{Handling, Object};
+use crate::{ApiObject, convert};
 
 /// Like `kube::Api`, with the same parameters and errors, but over protobuf and for our types.
 ///
-/// It takes JSON from a server that has no protobuf, such as some aggregated APIs, and writes JSON to it. A
-/// [custom resource](crate::custom_resource) travels as JSON.
+/// It takes JSON from a server that has no protobuf, such as some aggregated APIs, and writes JSON to it. A custom
+/// resource travels as JSON. [`ApiObject`] says which types it takes.
 ///
 /// A namespace on a cluster-scoped kind does not compile:
 ///
-/// ```compile_fail,E0271
+/// ```compile_fail
 /// # fn f(client: kube::Client) {
 /// k8s_types_kube::Api::<k8s_types::api::core::v1::Node>::namespaced(client, "default");
 /// # }
 /// ```
-pub struct Api<T> {
+pub struct Api<T: 'static> {
     client: Client,
     namespace: Option<String>,
     options: DecodeOptions,
     /// The server has refused protobuf for this kind, or the caller has.
     json_only: Arc<AtomicBool>,
     on_warning: Arc<dyn Fn(&str) + Send + Sync>,
-    kind: Cow<'static, str>,
-    object: PhantomData<fn() -> T>,
+    pub(crate) resource: Arc<ApiResource>,
+    is_namespaced: bool,
+    pub(crate) handling: &'static Handling<T>,
+    /// Only a controller's watcher has one.
+    pub(crate) shard: Option<Shard>,
 }
 
-impl<T: ApiObject> Api<T> {
+impl<T: Object> Api<T> {
     /// A cluster-scoped kind, or a namespaced kind across all namespaces.
-    pub fn all(client: Client) -> Self {
+    pub fn all<Side>(client: Client) -> Self
+    where
+        T: ApiObject<Side, RunTimeKind = ()>,
+    {
+        Self::all_with(client, &())
+    }
+
+    /// [`Self::all`] for a kind that is known only at run time.
+    ///
+    /// ```
+    /// use k8s_types::AnyObject;
+    /// use k8s_types_kube::Api;
+    ///
+    /// async fn count_everything(client: kube::Client) -> kube::Result<()> {
+    ///     for group in kube::Discovery::new(client.clone()).run().await?.groups() {
+    ///         for (kind, _) in group.recommended_resources().iter().filter(|(_, it)| it.supports_operation("list")) {
+    ///             let list = Api::<AnyObject>::all_with(client.clone(), kind).list(&Default::default()).await?;
+    ///             println!("{}: {}", kind.plural, list.items.len());
+    ///         }
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn all_with<Side>(client: Client, kind: &T::RunTimeKind) -> Self
+    where
+        T: ApiObject<Side>,
+    {
+        let names = T::names(kind);
         Self {
             client,
             namespace: None,
             options: DecodeOptions::new(),
-            json_only: Arc::default(),
+            json_only: Arc::new(names.is_json_only.into()),
             on_warning: Arc::new(|text| tracing::warn!(target: "k8s_types_kube", "the server warns: {text}")),
-            kind: T::wrapped_names().kind,
-            object: PhantomData,
+            resource: names.resource.into(),
+            is_namespaced: names.is_namespaced,
+            handling: &T::HANDLING,
+            shard: None,
         }
     }
 
     /// The objects in one namespace.
-    pub fn namespaced(client: Client, namespace: &str) -> Self
+    pub fn namespaced<Side>(client: Client, namespace: &str) -> Self
     where
-        T: ApiObject<Scope = NamespaceScope>,
+        T: ApiObject<Side, Scope = NamespaceScope, RunTimeKind = ()>,
     {
         Self { namespace: Some(namespace.into()), ..Self::all(client) }
     }
 
-    /// The objects in the client's default namespace.
-    pub fn default_namespaced(client: Client) -> Self
+    /// [`Self::namespaced`] for a kind that is known only at run time.
+    pub fn namespaced_with<Side>(client: Client, namespace: &str, kind: &T::RunTimeKind) -> Self
     where
-        T: ApiObject<Scope = NamespaceScope>,
+        T: ApiObject<Side, Scope = DynamicResourceScope>,
+    {
+        Self { namespace: Some(namespace.into()), ..Self::all_with(client, kind) }
+    }
+
+    /// The objects in the client's default namespace.
+    pub fn default_namespaced<Side>(client: Client) -> Self
+    where
+        T: ApiObject<Side, Scope = NamespaceScope, RunTimeKind = ()>,
     {
         let namespace = client.default_namespace().to_owned();
         Self::namespaced(client, &namespace)
@@ -125,12 +166,6 @@ impl<T: ApiObject> Api<T> {
         &self.client
     }
 
-    /// The stock `kube::Api` for the same objects, which `finalizer` and `entry` take. It also has `logs`, `evict`,
-    /// ephemeral containers, resizing and `restart`, and with the feature `ws`, `exec`, `attach` and `portforward`.
-    pub fn to_stock(&self) -> kube::Api<Kube<T>> {
-        T::Scope::stock_api(self.client.clone(), self.namespace())
-    }
-
     /// Builds a request on the kind's URL. kube names its tracing span after `verb`.
     pub(crate) fn request(&self, verb: &'static str, build: impl FnOnce(&Request) -> Built) -> Built {
         // kube escapes a namespace, but a server unescapes the path before it splits it.
@@ -138,7 +173,12 @@ impl<T: ApiObject> Api<T> {
         if let Some(namespace) = self.namespace().filter(names_another_path) {
             return Err(kube::core::request::Error::Validation(format!("{namespace:?} is not a namespace")));
         }
-        let mut request = build(&Request::new(Kube::<T>::url_path(&(), self.namespace())))?;
+        let mut request = build(&Request::new(DynamicObject::url_path(&self.resource, self.namespace())))?;
+        if let Some(shard) = self.shard {
+            let uri = format!("{}&shardSelector={}", request.uri(), shard.selector_in_url());
+            *request.uri_mut() =
+                uri.try_into().map_err(|error| kube::core::request::Error::BuildRequest(http::Error::from(error)))?;
+        }
         request.extensions_mut().insert(verb);
         Ok(request)
     }
@@ -192,7 +232,7 @@ impl<T> Clone for Api<T> {
             namespace: self.namespace.clone(),
             json_only: Arc::clone(&self.json_only),
             on_warning: Arc::clone(&self.on_warning),
-            kind: self.kind.clone(),
+            resource: Arc::clone(&self.resource),
             ..*self
         }
     }
@@ -200,6 +240,9 @@ impl<T> Clone for Api<T> {
 
 impl<T> fmt::Debug for Api<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Api").field("kind", &self.kind).field("namespace", &self.namespace).finish_non_exhaustive()
+        f.debug_struct("Api")
+            .field("kind", &self.resource.kind)
+            .field("namespace", &self.namespace)
+            .finish_non_exhaustive()
     }
 }

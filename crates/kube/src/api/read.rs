@@ -12,9 +12,10 @@ use super::decoders::Setback;
 use super::forms::{ONLY_METADATA, ONLY_METADATA_LIST, STREAMED_METADATA, Single, Streamed};
 use super::transport::{Events, Items, with_header};
 use super::{Api, if_found};
-use crate::{ApiObject, ListableObject};
+use crate::ListableObject;
+use crate::object::Object;
 
-impl<T: ApiObject> Api<T> {
+impl<T: Object> Api<T> {
     /// Gets one object.
     pub async fn get(&self, name: &str) -> Result<T> {
         self.get_with(name, &GetParams::default()).await
@@ -22,7 +23,7 @@ impl<T: ApiObject> Api<T> {
 
     /// [`Self::get`] at a resource version.
     pub async fn get_with(&self, name: &str, params: &GetParams) -> Result<T> {
-        self.fetch(self.request("get", |url| url.get(name, params)), T::HANDLING.single).await
+        self.fetch(self.request("get", |url| url.get(name, params)), self.handling.single).await
     }
 
     /// [`Self::get`], with `None` for an object that does not exist.
@@ -32,7 +33,7 @@ impl<T: ApiObject> Api<T> {
 
     /// Gets the object through its `status` subresource.
     pub async fn get_status(&self, name: &str) -> Result<T> {
-        self.fetch(self.request("get_status", |url| url.get_subresource("status", name)), T::HANDLING.single).await
+        self.fetch(self.request("get_status", |url| url.get_subresource("status", name)), self.handling.single).await
     }
 
     /// Gets the `scale` subresource.
@@ -56,9 +57,9 @@ impl<T: ApiObject> Api<T> {
     }
 
     /// Lists the objects; with a `limit`, one page of them. If one cannot be decoded, that is the error.
-    pub async fn list(&self, params: &ListParams) -> Result<T::List>
+    pub async fn list<Side>(&self, params: &ListParams) -> Result<T::List>
     where
-        T: ListableObject,
+        T: ListableObject<Side>,
     {
         let mut list = self.list_lenient(params).await?;
         match T::undecodable(&mut list).into_iter().next() {
@@ -69,9 +70,9 @@ impl<T: ApiObject> Api<T> {
 
     /// [`Self::list`] that leaves out a custom resource that cannot be decoded, and names it in the list's
     /// [`undecodable`](crate::CustomList::undecodable). For a built-in kind the two are the same.
-    pub async fn list_lenient(&self, params: &ListParams) -> Result<T::List>
+    pub async fn list_lenient<Side>(&self, params: &ListParams) -> Result<T::List>
     where
-        T: ListableObject,
+        T: ListableObject<Side>,
     {
         self.fetch(self.request("list", |url| url.list(params)), T::LIST).await
     }
@@ -85,7 +86,7 @@ impl<T: ApiObject> Api<T> {
     ///
     /// An object that cannot be decoded is an error item, and the stream goes on. Any other error ends it.
     pub fn list_paged(&self, params: &ListParams) -> BoxStream<'static, Result<T>> {
-        let pages = Pages::new(self.clone(), params.clone(), T::HANDLING.streamed);
+        let pages = Pages::new(self.clone(), params.clone(), self.handling.streamed);
         until_broken(pages, |mut pages| async move { (pages.next().await, pages) })
     }
 
@@ -97,7 +98,7 @@ impl<T: ApiObject> Api<T> {
         params: &WatchParams,
         version: &str,
     ) -> Result<BoxStream<'static, Result<WatchEvent<T>>>> {
-        self.watch_as(params, version, T::HANDLING.streamed).await
+        self.watch_as(params, version, self.handling.streamed).await
     }
 
     /// [`Self::watch`] for only the metadata.
@@ -139,14 +140,14 @@ where
 }
 
 /// The items of a list across its pages, each read as an `R`.
-pub(crate) struct Pages<T, R> {
+pub(crate) struct Pages<T: 'static, R> {
     api: Api<T>,
     params: ListParams,
     form: Streamed<R>,
     page: Option<Items<R>>,
 }
 
-impl<T: ApiObject, R> Pages<T, R> {
+impl<T: Object, R> Pages<T, R> {
     pub(crate) fn new(api: Api<T>, params: ListParams, form: Streamed<R>) -> Self {
         Self { api, params, form, page: None }
     }

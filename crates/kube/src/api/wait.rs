@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use k8s_types::Scope;
 use k8s_types::selector::{FieldRequirement, FieldSelector};
 use kube::api::GetParams;
 use kube::core::request::Error::Validation;
@@ -11,7 +10,7 @@ use kube::runtime::watcher::{self, Config, Event};
 use tokio::time::Instant;
 
 use super::Api;
-use crate::ApiObject;
+use crate::object::Object;
 use crate::watcher::machine::Machine;
 
 const FORBIDDEN: u16 = 403;
@@ -35,7 +34,7 @@ pub enum WaitError {
     Failed(#[source] kube::Error),
 }
 
-impl<T: ApiObject> Api<T> {
+impl<T: Object> Api<T> {
     /// Watches one object until `is_done` accepts it, and returns that state. `None` stands for no such object.
     ///
     /// It starts with the current state, and outlasts broken connections and restarts of the server. A restarting
@@ -61,7 +60,7 @@ impl<T: ApiObject> Api<T> {
         mut is_done: impl FnMut(Option<&T>) -> bool,
     ) -> Result<Option<T>, WaitError> {
         let only_it = self.selector_of(name).map_err(|error| WaitError::Failed(kube::Error::BuildRequest(error)))?;
-        let mut machine = Machine::new(self.clone(), Config::default().fields(&only_it), T::HANDLING.streamed);
+        let mut machine = Machine::new(self.clone(), Config::default().fields(&only_it), self.handling.streamed);
         let (mut listed, mut last_error) = (None, None);
         let (mut has_read, mut forbidden) = (false, None);
         let wait = async {
@@ -109,7 +108,7 @@ impl<T: ApiObject> Api<T> {
     /// A name that no object can have would pass for one that is gone, so it is refused as `get` would refuse it.
     fn selector_of(&self, name: &str) -> Result<String, kube::core::request::Error> {
         self.request("get", |url| url.get(name, &GetParams::default()))?;
-        if T::Scope::NAMESPACED && self.namespace.is_none() {
+        if self.is_namespaced && self.namespace.is_none() {
             return Err(Validation("the Api has no namespace, so a name does not pick one object".into()));
         }
         let requirement =

@@ -8,25 +8,31 @@ use std::sync::{Arc, OnceLock};
 use k8s_types::api::meta::v1::PartialObjectMetadata;
 use k8s_types::api::runtime::Unknown;
 use k8s_types::prost::Message;
-use k8s_types::{DecodeOptions, DynamicObject, Error, HasMetadata, Map, Packed, Str, json};
+use k8s_types::{ApiMessage, DecodeOptions, DynamicObject, Error, HasMetadata, Map, Packed, Str, json};
 use kube::core::ObjectMeta;
 
 use super::entry::Entry;
 use crate::api::forms::Single;
-use crate::{ApiObject, Kube, KubeResource, convert};
+use crate::{ApiObject, convert};
 
 /// One version of an object in a [`Cache`](super::Cache), still compressed. A clone is a reference count.
 ///
 /// It is a `kube::Resource`, so kube's `Store` and `Controller` take it. **Its `meta()` has only the name and the
 /// namespace.** For anything else, such as labels or the uid, [decode](Self::decode) it.
-pub struct Cached<T> {
+///
+/// `Side` counts only in a controller for a `kube::Resource`, where it is [`Stock`](crate::Stock).
+pub struct Cached<T, Side = ()> {
     pub(super) entry: Arc<Entry>,
     /// Made when kube asks, and not cloned, so that the copy in a store never has it.
     meta: OnceLock<Box<ObjectMeta>>,
-    object: PhantomData<fn() -> T>,
+    object: PhantomData<fn() -> (T, Side)>,
 }
 
-impl<T> Cached<T> {
+impl<T, Side> Cached<T, Side> {
+    pub(crate) fn on_side<Other>(&self) -> Cached<T, Other> {
+        Cached::new(&self.entry)
+    }
+
     pub(super) fn new(entry: &Arc<Entry>) -> Self {
         Self { entry: Arc::clone(entry), meta: OnceLock::new(), object: PhantomData }
     }
@@ -55,12 +61,15 @@ impl<T> Cached<T> {
     }
 }
 
-impl<T: ApiObject> Cached<T> {
+impl<T, Side> Cached<T, Side> {
     /// Decodes the whole object. The cache keeps nothing of the result.
     ///
     /// # Errors
     /// For a fault inside an object that came packed, since nothing has read all of it before.
-    pub fn decode(&self) -> kube::Result<T> {
+    pub fn decode<Own>(&self) -> kube::Result<T>
+    where
+        T: ApiObject<Own>,
+    {
         self.read(T::HANDLING.single.decode)
     }
 
@@ -69,31 +78,31 @@ impl<T: ApiObject> Cached<T> {
     }
 }
 
-impl<T: KubeResource> Cached<T> {
+impl<T: k8s_types::Resource + ApiMessage + Message> Cached<T> {
     /// The object as its protobuf bytes, from which [`Packed::view`](Packed) reads single fields far sooner.
     pub fn packed(&self) -> kube::Result<Packed<T>> {
         self.read(Single::OURS.decode)
     }
 }
 
-impl<T: ApiObject> kube::Resource for Cached<T> {
+impl<T: ApiObject<Side, Watched: kube::Resource<DynamicType = ()>>, Side> kube::Resource for Cached<T, Side> {
     type DynamicType = ();
-    type Scope = <Kube<T> as kube::Resource>::Scope;
+    type Scope = <T::Watched as kube::Resource>::Scope;
 
     fn kind(it: &()) -> Cow<'_, str> {
-        Kube::<T>::kind(it)
+        T::Watched::kind(it)
     }
 
     fn group(it: &()) -> Cow<'_, str> {
-        Kube::<T>::group(it)
+        T::Watched::group(it)
     }
 
     fn version(it: &()) -> Cow<'_, str> {
-        Kube::<T>::version(it)
+        T::Watched::version(it)
     }
 
     fn plural(it: &()) -> Cow<'_, str> {
-        Kube::<T>::plural(it)
+        T::Watched::plural(it)
     }
 
     fn meta(&self) -> &ObjectMeta {
@@ -110,13 +119,13 @@ impl<T: ApiObject> kube::Resource for Cached<T> {
     }
 }
 
-impl<T> Clone for Cached<T> {
+impl<T, Side> Clone for Cached<T, Side> {
     fn clone(&self) -> Self {
         Self::new(&self.entry)
     }
 }
 
-impl<T> fmt::Debug for Cached<T> {
+impl<T, Side> fmt::Debug for Cached<T, Side> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Cached").field(&self.key()).finish()
     }

@@ -17,9 +17,8 @@ use futures::channel::oneshot;
 use futures::future::Shared;
 pub use handle::Cached;
 use k8s_types::selector::{Operator, Selector};
-pub use writer::{CacheWriter, Cacheable};
-
-use crate::ApiObject;
+pub use writer::CacheWriter;
+pub(crate) use writer::Cacheable;
 
 /// Reads what a [`CacheWriter`] holds. Clones share it.
 ///
@@ -107,7 +106,7 @@ fn prefix(namespace: Option<&str>) -> String {
     namespace.map(|namespace| key(namespace, "")).unwrap_or_default()
 }
 
-impl<T: ApiObject> Cache<T> {
+impl<T> Cache<T> {
     /// The objects of one namespace, or of all, whose labels match.
     ///
     /// With an `=` or an `in`, only the objects that have the rarest such label are looked at. Each object that is

@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError, RwLockWriteGuard};
 
 use futures::channel::oneshot;
 use futures::{FutureExt, Stream, StreamExt};
-use k8s_types::{Error, Map, Str, protobuf};
+use k8s_types::{ApiMessage, Error, Map, Resource, Str, prost, protobuf};
 use kube::runtime::reflector::Lookup;
 use kube::runtime::watcher::{self, Event};
 
@@ -15,26 +15,19 @@ use super::compression::{Compressed, Compressor};
 use super::contents::Contents;
 use super::entry::{Entry, Term, key};
 use super::{Cache, Cached, Fact, Index, State};
-use crate::{ApiObject, Kube, KubePacked, KubeResource, convert};
+use crate::api::forms::Outgoing;
+use crate::object::Object;
+use crate::wrapper::KubeScope;
+use crate::{ApiObject, Kube, KubePacked, convert};
 
-/// What a [`CacheWriter`] takes: the objects of [`watcher`](crate::watcher) and of
-/// [`packed_watcher`](crate::packed_watcher).
-pub trait Cacheable<T: Clone>: Lookup<DynamicType = ()> + sealed::Cacheable<T> {}
-
-impl<T: Clone, O: Lookup<DynamicType = ()> + sealed::Cacheable<T>> Cacheable<T> for O {}
-
-mod sealed {
-    use super::{Cow, Error, Map, Str};
-
-    pub trait Cacheable<T: Clone> {
-        /// A whole body, in the encoding that keeps its unknown fields.
-        fn to_body(&self) -> Result<Vec<u8>, Error>;
-        fn to_labels(&self) -> Result<Map<Str>, Error>;
-        fn to_object(&self) -> Result<Cow<'_, T>, Error>;
-    }
+/// What the watchers of `T` give.
+pub trait Cacheable<T: Clone>: Lookup<DynamicType = ()> {
+    fn to_body(&self) -> Result<Vec<u8>, Error>;
+    fn to_labels(&self) -> Result<Map<Str>, Error>;
+    fn to_object(&self) -> Result<Cow<'_, T>, Error>;
 }
 
-impl<T: KubeResource> sealed::Cacheable<T> for KubePacked<T> {
+impl<T: Resource + ApiMessage + prost::Message> Cacheable<T> for KubePacked<T> {
     fn to_body(&self) -> Result<Vec<u8>, Error> {
         Ok(protobuf::to_vec(&**self))
     }
@@ -48,9 +41,9 @@ impl<T: KubeResource> sealed::Cacheable<T> for KubePacked<T> {
     }
 }
 
-impl<T: ApiObject> sealed::Cacheable<T> for Kube<T> {
+impl<T: Resource<Scope: KubeScope> + ApiMessage> Cacheable<T> for Kube<T> {
     fn to_body(&self) -> Result<Vec<u8>, Error> {
-        let mut outgoing = (T::HANDLING.outgoing)(self);
+        let mut outgoing = Outgoing::of::<T>(self);
         match (outgoing.protobuf.take(), &outgoing.lost_in_json) {
             (Some(body), _) => Ok(body),
             (None, None) => outgoing.to_json(&**self),
@@ -59,12 +52,21 @@ impl<T: ApiObject> sealed::Cacheable<T> for Kube<T> {
     }
 
     fn to_labels(&self) -> Result<Map<Str>, Error> {
-        Ok(kube::Resource::meta(self)
-            .labels
-            .iter()
-            .flatten()
-            .map(|(key, value)| (&**key, Str::from(&**value)))
-            .collect())
+        Ok(self.metadata().labels.clone())
+    }
+
+    fn to_object(&self) -> Result<Cow<'_, T>, Error> {
+        Ok(Cow::Borrowed(self))
+    }
+}
+
+impl<T: kube::Resource<DynamicType = ()> + Object> Cacheable<T> for T {
+    fn to_body(&self) -> Result<Vec<u8>, Error> {
+        serde_json::to_vec(self).map_err(|error| std::io::Error::other(error).into())
+    }
+
+    fn to_labels(&self) -> Result<Map<Str>, Error> {
+        Ok(self.meta().labels.iter().flatten().collect())
     }
 
     fn to_object(&self) -> Result<Cow<'_, T>, Error> {
@@ -84,7 +86,7 @@ pub struct CacheWriter<T> {
     first_list: Option<oneshot::Sender<()>>,
 }
 
-impl<T: ApiObject> CacheWriter<T> {
+impl<T: Object> CacheWriter<T> {
     /// An empty cache.
     pub fn new() -> Self {
         let (sender, receiver) = oneshot::channel();
@@ -107,9 +109,10 @@ impl<T: ApiObject> CacheWriter<T> {
     /// Indexes each object under the values that `values` gives for it, such as its node or its owners' uids.
     ///
     /// Objects that the cache already holds are decoded and indexed now.
-    pub fn add_index<V>(&mut self, values: impl Fn(&T) -> V + Send + Sync + 'static) -> Index<T>
+    pub fn add_index<V, Side>(&mut self, values: impl Fn(&T) -> V + Send + Sync + 'static) -> Index<T>
     where
         V: IntoIterator<Item: AsRef<str>>,
+        T: ApiObject<Side>,
     {
         self.indexers
             .push(Box::new(move |object, add| values(object).into_iter().for_each(|value| add(value.as_ref()))));
@@ -215,9 +218,9 @@ impl<T: ApiObject> CacheWriter<T> {
 }
 
 /// `Controller` asks for it. The object belongs to no cache.
-impl<'de, T: ApiObject> serde::Deserialize<'de> for Cached<T> {
+impl<'de, T: ApiObject<Side, Watched: Cacheable<T>>, Side> serde::Deserialize<'de> for Cached<T, Side> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let object = Kube::<T>::deserialize(deserializer)?;
+        let object = T::deserialize(deserializer)?.into_watched();
         let entry = CacheWriter::<T>::new().entry(&object).map_err(serde::de::Error::custom)?;
         Ok(Self::new(&entry))
     }
@@ -227,7 +230,7 @@ fn key_of(object: &impl Lookup) -> String {
     key(&object.namespace().unwrap_or_default(), &object.name().unwrap_or_default())
 }
 
-impl<T: ApiObject> Default for CacheWriter<T> {
+impl<T: Object> Default for CacheWriter<T> {
     fn default() -> Self {
         Self::new()
     }
@@ -246,14 +249,14 @@ mod tests {
 
     use super::*;
 
-    fn object<T: KubeResource>(name: &str) -> Kube<T> {
+    fn object<T: Resource<Scope: KubeScope> + ApiMessage>(name: &str) -> Kube<T> {
         Kube::new(
             k8s_types::json::from_str(&format!(r#"{{"metadata":{{"name":"{name}"}},"data":{{"a":"c2VjcmV0"}}}}"#))
                 .unwrap(),
         )
     }
 
-    fn bases_while_held<T: KubeResource>() -> usize {
+    fn bases_while_held<T: Resource<Scope: KubeScope> + ApiMessage>() -> usize {
         let mut writer = CacheWriter::<T>::new();
         ["a", "b"].iter().for_each(|name| _ = writer.apply(&Event::Apply(object::<T>(name))).unwrap());
         let bases = writer.compressor.bases();

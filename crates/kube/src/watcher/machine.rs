@@ -7,13 +7,15 @@ use k8s_types::WatchEvent;
 use kube::api::{ListParams, VersionMatch, WatchParams};
 use kube::core::Status;
 use kube::runtime::watcher::{Config, Error, Event, InitialListStrategy, ListSemantic, Result};
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use crate::api::decoders::Setback;
 use crate::api::forms::Streamed;
 use crate::api::read::Pages;
 use crate::api::transport::Events;
-use crate::{Api, ApiObject, convert};
+use crate::object::Object;
+use crate::{Api, convert};
 
 /// What kube asks the server for when the configuration has no timeout.
 const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
@@ -26,7 +28,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 const GONE: u16 = 410;
 const TOO_MANY_REQUESTS: u16 = 429;
 
-enum State<T, R> {
+enum State<T: 'static, R> {
     /// Nothing is known of the server's objects.
     Empty,
     /// The same, and the next attempt is a plain list, whatever the configuration says.
@@ -45,7 +47,7 @@ enum State<T, R> {
 }
 
 /// Watches the objects of `T`, and reads each as an `R`.
-pub(crate) struct Machine<T, R> {
+pub(crate) struct Machine<T: 'static, R> {
     api: Api<T>,
     config: Config,
     form: Streamed<R>,
@@ -55,18 +57,33 @@ pub(crate) struct Machine<T, R> {
     /// The next wait is between half of this and all of it.
     pause: Duration,
     not_before: Option<Instant>,
+    /// It gets the version once all up to that has been yielded, and the next item is asked for.
+    pub(crate) progress: Option<watch::Sender<String>>,
 }
 
-impl<T: ApiObject, R> Machine<T, R> {
+impl<T: Object, R> Machine<T, R> {
     pub(crate) fn new(api: Api<T>, config: Config, form: Streamed<R>) -> Self {
         let (version, ready) = Default::default();
-        Self { api, config, form, state: State::Empty, version, ready, pause: FIRST_PAUSE, not_before: None }
+        Self {
+            api,
+            config,
+            form,
+            state: State::Empty,
+            version,
+            ready,
+            pause: FIRST_PAUSE,
+            not_before: None,
+            progress: None,
+        }
     }
 
     pub(crate) async fn next(&mut self) -> Result<Event<R>> {
         loop {
             if let Some(item) = self.ready.pop_front() {
                 return item;
+            }
+            if let Some(progress) = self.progress.as_ref().filter(|it| *it.borrow() != self.version) {
+                progress.send_modify(|version| version.clone_from(&self.version));
             }
             if let Some(moment) = self.not_before.take() {
                 sleep_until(moment).await;
@@ -216,6 +233,10 @@ impl<T: ApiObject, R> Machine<T, R> {
         if (self.form.name)(&object).is_empty() {
             return self
                 .report(Error::WatchFailed(convert::undecodable("the server sent an object without a name")), next);
+        }
+        // A server may ignore the selector.
+        if self.api.shard.is_some_and(|shard| !shard.has(&(self.form.uid)(&object))) {
+            return next;
         }
         self.emit(event(object), next)
     }

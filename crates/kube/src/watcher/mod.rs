@@ -3,15 +3,19 @@
 pub(crate) mod machine;
 mod no_backoff;
 
+use std::marker::PhantomData;
+
 use futures::stream::{self, BoxStream, StreamExt};
-use kube::core::{PartialObjectMeta, PartialObjectMetaExt};
+use k8s_types::{ApiMessage, Resource, prost};
+use kube::core::{PartialObjectMeta, TypeMeta};
 use kube::runtime::watcher::{Config, Event, Result};
 use machine::Machine;
 pub use no_backoff::NoBackoff;
 
 use crate::api::forms::{STREAMED_METADATA, Streamed};
 use crate::metadata::Part;
-use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
+use crate::object::Object;
+use crate::{Api, ApiObject, KubePacked, metadata};
 
 /// Like kube's `watcher`: a first list and then every change, for a `reflector`. A [`Controller`](crate::Controller)
 /// has its own.
@@ -40,12 +44,12 @@ use crate::{Api, ApiObject, Kube, KubePacked, KubeResource, metadata};
 /// store.wait_until_ready().await.unwrap();
 /// # }
 /// ```
-pub fn watcher<T: ApiObject>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<Kube<T>>>> {
-    run(Machine::new(api, config, T::HANDLING.streamed), Kube::new)
+pub fn watcher<T: ApiObject<Side>, Side>(api: Api<T>, config: Config) -> BoxStream<'static, Result<Event<T::Watched>>> {
+    run(Machine::new(api, config, T::HANDLING.streamed), T::into_watched as fn(T) -> T::Watched)
 }
 
 /// [`watcher`] for a cache that keeps each object as its bytes.
-pub fn packed_watcher<T: KubeResource>(
+pub fn packed_watcher<T: Resource + ApiMessage + prost::Message>(
     api: Api<T>,
     config: Config,
 ) -> BoxStream<'static, Result<Event<KubePacked<T>>>> {
@@ -56,25 +60,33 @@ pub fn packed_watcher<T: KubeResource>(
 ///
 /// The managedFields are included, unless the `Api`'s decode options skip them. A Secret's last-applied annotation is
 /// not, since it holds the data.
-pub fn metadata_watcher<T: ApiObject>(
+pub fn metadata_watcher<T: ApiObject<Side>, Side>(
     api: Api<T>,
     config: Config,
-) -> BoxStream<'static, Result<Event<PartialObjectMeta<Kube<T>>>>> {
-    let machine = Machine::new(api, config, STREAMED_METADATA);
-    run(machine, |partial| metadata::copy(&partial.metadata, Part::of::<T>()).into_response_partial())
+) -> BoxStream<'static, Result<Event<PartialObjectMeta<T::Watched>>>> {
+    let part = Part::of(&api.resource.group, &api.resource.kind);
+    run(Machine::new(api, config, STREAMED_METADATA), move |partial| PartialObjectMeta {
+        types: Some(TypeMeta { api_version: "meta.k8s.io/v1".into(), kind: "PartialObjectMetadata".into() }),
+        metadata: metadata::copy(&partial.metadata, part),
+        _phantom: PhantomData,
+    })
 }
 
-fn run<T: ApiObject, R: Send + 'static, W: 'static>(
+pub(crate) fn run<T: Object, R: Send + 'static, W: 'static>(
     machine: Machine<T, R>,
-    wrap: fn(R) -> W,
+    wrap: impl Fn(R) -> W + Copy + Send + 'static,
 ) -> BoxStream<'static, Result<Event<W>>> {
-    let wrapped = move |event| match event {
+    let wrapped = move |event| map_event(event, wrap);
+    stream::unfold(machine, move |mut machine| async move { Some((machine.next().await.map(wrapped), machine)) })
+        .boxed()
+}
+
+pub(crate) fn map_event<R, W>(event: Event<R>, wrap: impl FnOnce(R) -> W) -> Event<W> {
+    match event {
         Event::Init => Event::Init,
         Event::InitApply(object) => Event::InitApply(wrap(object)),
         Event::InitDone => Event::InitDone,
         Event::Apply(object) => Event::Apply(wrap(object)),
         Event::Delete(object) => Event::Delete(wrap(object)),
-    };
-    stream::unfold(machine, move |mut machine| async move { Some((machine.next().await.map(wrapped), machine)) })
-        .boxed()
+    }
 }

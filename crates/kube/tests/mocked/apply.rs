@@ -2,7 +2,7 @@
 
 use k8s_types::DecodeOptions;
 use k8s_types::api::core::v1::ConfigMap;
-use k8s_types_kube::{Api, Kube, custom_resource};
+use k8s_types_kube::{Api, Kube};
 use k8s_types_testing::Server;
 use kube::api::PatchParams;
 use kube::{CustomResource, CustomResourceExt};
@@ -63,8 +63,6 @@ struct Backend {
     #[schemars(extend("default" = 1))]
     weight: Option<i32>,
 }
-
-custom_resource!(Route);
 
 #[tokio::test]
 async fn a_default_in_a_custom_resources_atomic_list_is_no_drift_and_a_dropped_value_is() {

@@ -113,7 +113,7 @@ fn a_custom_resource_is_cached_too() {
     let queue: Queue = serde_json::from_value(queue("a", "1", 7)).unwrap();
     let mut writer = CacheWriter::<Queue>::new();
     let by_depth = writer.add_index(|queue| [queue.spec.depth.to_string()]);
-    writer.apply(&Event::Apply(Kube::new(queue))).unwrap();
+    writer.apply(&Event::Apply(queue)).unwrap();
     assert_eq!(by_depth.get("7")[0].decode().unwrap().metadata.uid.as_deref(), Some("7"));
 }
 
@@ -121,7 +121,7 @@ fn a_custom_resource_is_cached_too() {
 fn a_handle_shows_no_data() {
     let secret: Secret =
         json::from_str(r#"{"metadata":{"namespace":"shop","name":"a"},"stringData":{"a":"hunter2"}}"#).unwrap();
-    let event = CacheWriter::new().apply(&Event::Apply(Kube::new(secret))).unwrap();
+    let event = CacheWriter::<Secret>::new().apply(&Event::Apply(Kube::new(secret))).unwrap();
     assert_eq!(format!("{event:?}"), r#"Apply(Cached("shop/a"))"#);
 }
 

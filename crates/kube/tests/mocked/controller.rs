@@ -15,7 +15,7 @@ async fn it_reconciles_soon_after_a_long_outage_whatever_its_other_watchers_do()
     let busy = |count| (0..count).map(|_| refusal(429, "TooManyRequests"));
     let back = [watch(&[error_event(410, "Expired")]), list("9", &[pod("new", "8")]), watch(&[]).then_hang()];
     let server = Server::new([list("5", &[])].into_iter().chain(busy(FAILURES)).chain(back));
-    let outcomes = Controller::new(server.pods(), Default::default())
+    let outcomes = Controller::new(server.pods(), kube::runtime::watcher::Config::default().page_size(100))
         .owns(Server::new(busy(999)).pods(), Default::default())
         .watches(Server::new(busy(999)).pods(), Default::default(), |_| None)
         .run(

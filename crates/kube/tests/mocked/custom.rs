@@ -3,7 +3,7 @@
 use futures::StreamExt;
 use k8s_types::Format;
 use k8s_types::api::core::v1::ServicePort;
-use k8s_types_kube::{Api, Kube, custom_resource, watcher};
+use k8s_types_kube::{Api, watcher};
 use kube::api::PatchParams;
 use kube::runtime::reflector::{reflector, store};
 use kube::{CustomResource, ResourceExt};
@@ -26,8 +26,6 @@ pub struct QueueSpec {
 #[derive(CustomResource, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[kube(group = "example.com", version = "v1", kind = "Region")]
 pub struct RegionSpec {}
-
-custom_resource!(Queue, Region);
 
 const TOO_DEEP: u32 = 300;
 
@@ -117,13 +115,4 @@ async fn the_watcher_goes_past_a_bad_object_and_lists_again_when_one_is_deleted(
     assert_eq!(store.len(), 2);
     expect(&mut events, &[report, "init", "has b", "done"]).await;
     assert_eq!(store.len(), 1);
-}
-
-#[test]
-fn the_wrapper_passes_everything_on() {
-    let mut wrapper: Kube<Queue> = serde_json::from_value(queue("a", "1", 0)).unwrap();
-    wrapper.labels_mut().insert("a".into(), "b".into());
-    assert_eq!(wrapper.metadata.labels.as_ref().unwrap()["a"], "b");
-    assert_eq!(json!(wrapper), json!(*wrapper));
-    assert_eq!(json!(wrapper)["spec"]["depth"], 0);
 }

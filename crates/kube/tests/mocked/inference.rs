@@ -2,7 +2,7 @@
 
 use k8s_types::api::core::v1::Pod;
 use k8s_types::{ApiMessage, ListableResource, NamespaceScope, prost};
-use k8s_types_kube::{Api, Kube, KubeResource, watcher};
+use k8s_types_kube::{Api, Kube, watcher};
 use kube::runtime::reflector::{reflector, store};
 
 use crate::objects::*;
@@ -10,7 +10,9 @@ use crate::server::Server;
 
 async fn list_any<T>(client: kube::Client) -> <T as ListableResource>::List
 where
-    T: KubeResource<Scope = NamespaceScope> + ListableResource<List: ApiMessage + prost::Message>,
+    T: k8s_types::Resource<Scope = NamespaceScope>
+        + k8s_types::ApiMessage
+        + ListableResource<List: ApiMessage + prost::Message>,
 {
     let api = Api::<T>::namespaced(client, "shop");
     let _: kube::Api<Kube<T>> = api.to_stock();
@@ -21,7 +23,7 @@ where
 async fn the_kind_is_inferred_from_the_store() {
     let server = Server::new([(); 3].map(|()| list("5", &[pod("a", "1")])));
     let (all, events) = (|| server.client.clone(), ["init", "has a", "done"]);
-    expect(reflector(store::<Kube<Pod>>().1, watcher(Api::all(all()), Default::default())), &events).await;
-    expect(watcher::<Pod>(Api::all(all()), Default::default()), &events).await;
+    expect(reflector(store().1, watcher(Api::<Pod>::all(all()), Default::default())), &events).await;
+    expect(watcher(Api::<Pod>::all(all()), Default::default()), &events).await;
     assert_eq!(tokio::spawn(list_any::<Pod>(all())).await.unwrap().items, [pod("a", "1")]);
 }

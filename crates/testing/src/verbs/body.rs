@@ -98,11 +98,12 @@ impl Call<'_> {
         let mut complaints = Vec::new();
         for flaw in flaws.iter().filter(|flaw| flaw.kind == FlawKind::UnknownField) {
             let (outer, name) = flaw.pointer.rsplit_once('/').unwrap_or_default();
-            object
-                .pointer_mut(outer)
-                .and_then(Value::as_object_mut)
-                .map(|it| it.remove(&name.replace("~1", "/").replace("~0", "~")));
-            complaints.push(format!("unknown field {:?}", flaw.path));
+            let name = name.replace("~1", "/").replace("~0", "~");
+            object.pointer_mut(outer).and_then(Value::as_object_mut).map(|it| it.remove(&name));
+            // A server does not put an odd name in brackets.
+            let plain = flaw.path.strip_suffix(&format!("[{name:?}]")).map(|outer| format!("{outer}.{name}"));
+            complaints
+                .push(format!("unknown field {:?}", plain.as_deref().unwrap_or(&flaw.path).trim_start_matches('.')));
         }
         if flaws.len() >= 1000 {
             return Err(Failure::not_modelled("an object with a thousand flaws"));

@@ -49,10 +49,12 @@ impl Call<'_> {
             options.preconditions.iter().flat_map(|it| [("uid", &it.uid), ("resourceVersion", &it.resource_version)])
         {
             if asked.as_deref().is_some_and(|asked| value["metadata"][part] != asked) {
-                return Err(self.resource.stale(live.namespace_and_name().1, part));
+                let mut failure = self.resource.stale(live.namespace_and_name().1, part);
+                failure.0.details.iter_mut().for_each(|details| details.kind = self.resource.kind.as_str().into());
+                return Err(failure);
             }
         }
-        self.cluster.delete(live, value, options, self.is_dry || !options.dry_run.is_empty())
+        self.cluster.delete(live, value, options, !options.dry_run.is_empty())
     }
 
     /// They are in the body, or failing one, in the query.
@@ -60,6 +62,7 @@ impl Call<'_> {
         let mut options = DeleteOptions::default();
         let given = |name: &str| Some(self.request.parameter(name)).filter(|it| !it.is_empty());
         if body.bytes.is_empty() {
+            options.dry_run.extend(given("dryRun").map(Into::into));
             options.propagation_policy = given("propagationPolicy").map(Into::into);
             options.grace_period_seconds =
                 given("gracePeriodSeconds").map(str::parse).transpose().map_err(Failure::bad_request)?;

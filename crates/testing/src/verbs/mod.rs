@@ -75,7 +75,9 @@ fn route(cluster: &Cluster, request: &Request) -> Outcome<Arc<Resource>> {
         {
             Err(Failure::no_route())
         }
-        _ if !outer.is_empty() && !resource.subresources.contains(&outer) => Err(resource.not_found(name)),
+        _ if !outer.is_empty() && !resource.subresources.contains(&outer) => {
+            Err(if resource.is_custom { resource.not_found(name) } else { Failure::no_route() })
+        }
         _ if !matches!(&**subresource, "" | "status" | "scale") => {
             Err(Failure::not_modelled(format_args!("`{}/{outer}`", resource.plural)))
         }
@@ -90,7 +92,7 @@ fn route(cluster: &Cluster, request: &Request) -> Outcome<Arc<Resource>> {
 }
 
 fn not_allowed() -> Failure {
-    Failure::new(405, "the server does not allow this method on the requested resource")
+    Failure::generic(405, "the server does not allow this method on the requested resource")
 }
 
 impl<'a> Call<'a> {

@@ -32,7 +32,14 @@ impl Call<'_> {
         let count: Option<i32> =
             serde_json::from_value(sent["spec"]["replicas"].clone()).map_err(|error| self.undecodable(error))?;
         if count.is_some_and(|count| count < 0) {
-            return Err(Failure::invalid("Scale", name, "spec.replicas", "FieldValueInvalid", "must be at least 0"));
+            let own = self.cluster.kind(&self.resource)?.scale_paths.filter(|_| self.resource.is_custom);
+            return Err(Failure::invalid(
+                "Scale",
+                name,
+                own.map_or("spec.replicas", |it| it.0),
+                "FieldValueInvalid",
+                "must be at least 0",
+            ));
         }
         let schemas = self.cluster.validator.schemas();
         let new = match is_apply {
@@ -47,7 +54,7 @@ impl Call<'_> {
         let (wanted, actual) = self.cluster.kind(&self.resource)?.scale_paths.ok_or_else(Failure::no_route)?;
         let at = |path: &str| path.split('.').skip(1).fold(object, |value, name| &value[name]);
         if at(wanted).is_null() && self.request.verb == Verb::Get {
-            return Err(Failure::new(500, format_args!("the object has no {wanted}")));
+            return Err(Failure::new(500, format_args!("the object has no {wanted}")).with_cause("", "", wanted));
         }
         let metadata = ["name", "namespace", "uid", "resourceVersion", "creationTimestamp"].into_iter();
         let metadata: Value = metadata.filter_map(|name| Some((name, object["metadata"].get(name)?.clone()))).collect();

@@ -107,7 +107,7 @@ impl Watch {
             return;
         }
         self.is_over = deadline == self.end;
-        if self.next_bookmark.is_some() {
+        if self.next_bookmark.is_some() && self.version <= self.server.cluster().version {
             self.write_bookmark(json!({}), out);
             self.next_bookmark = Some(Instant::now() + BOOKMARK_PERIOD);
         }

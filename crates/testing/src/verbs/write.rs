@@ -173,6 +173,7 @@ impl Call<'_> {
                 "an apply needs `apiVersion` and `kind`, and cannot have `metadata.managedFields`",
             ));
         }
+        let is_named = !text(&sent["metadata"]["name"]).is_empty();
         self.identify(&mut sent, &self.resource.api_version, &self.resource.kind)?;
         // A value of the wrong type is one more thing that the schema does not allow.
         let refusal = |call: &Self, error| {
@@ -182,6 +183,9 @@ impl Call<'_> {
             let old = live.to_value();
             let new = self.cluster.validator.schemas().patch(&old, &Patch::new(PatchType::Apply, sent), &self.write());
             return self.update(&live, old, new.map_err(|error| refusal(self, error))?);
+        }
+        if !is_named {
+            return Err(Failure::bad_request("an apply that creates an object needs `metadata.name`"));
         }
         if !text(&sent["metadata"]["uid"]).is_empty() {
             return Err(self.resource.stale(&self.request.name, "uid"));

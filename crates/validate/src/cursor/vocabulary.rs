@@ -119,18 +119,7 @@ impl<'a> At<'a> {
     }
 
     /// `choices` has spaces between them.
-    #[track_caller]
     pub(crate) fn one_of(self, choices: &str) -> Self {
-        if self.exists() && std::env::var_os("ONEOF").is_some() {
-            let mut o: Vec<&str> = choices.split_ascii_whitespace().collect();
-            o.sort();
-            eprintln!(
-                "ONEOF {} {} {:?}",
-                std::panic::Location::caller(),
-                o == self.walk.choices_at(self.path),
-                self.walk.choices_at(self.path)
-            );
-        } //TMP
         self.among(choices, Reason::NotSupported)
     }
 

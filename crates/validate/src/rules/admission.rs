@@ -14,8 +14,8 @@ pub(super) fn webhooks(configuration: At<'_>) {
     configuration.at("webhooks").distinct("name").each(|it| {
         it.at("name").required().is(full_domain);
         it.at("rules").each(rule);
-        it.at("failurePolicy").one_of("Ignore Fail");
-        it.at("reinvocationPolicy").one_of("Never IfNeeded");
+        it.at("failurePolicy").known();
+        it.at("reinvocationPolicy").known();
         it.at("sideEffects")
             .fails(!it.at("sideEffects").exists(), Reason::Required, "a value is required")
             .one_of("None NoneOnDryRun");
@@ -45,15 +45,15 @@ pub(super) fn client(it: At<'_>) {
 }
 
 fn matching(it: At<'_>) {
-    it.each_of("namespaceSelector objectSelector", label_selector).at("matchPolicy").one_of("Exact Equivalent");
+    it.each_of("namespaceSelector objectSelector", label_selector).at("matchPolicy").known();
     it.each_of("resourceRules excludeResourceRules", |rules| rules.each(rule));
 }
 
 fn rule(it: At<'_>) {
     it.each_of("operations apiGroups apiVersions", |list| list.required().wildcard_alone());
-    it.at("operations").each(|operation| operation.one_of("* CREATE UPDATE DELETE CONNECT"));
+    it.at("operations").each(|operation| operation.known());
     it.at("apiVersions").each(At::required);
-    it.at("scope").one_of("* Cluster Namespaced");
+    it.at("scope").known();
     it.at("resourceNames").distinct("").each(|name| name.is(path_segment));
     let (all, mut seen) = (it.at("resources").required(), HashSet::new());
     let last_plain = all.items().map(At::text).filter(|name| !name.is_empty() && !name.contains('/')).last();
@@ -102,7 +102,7 @@ fn conditions(holder: At<'_>, variables: &Variables<'_>) {
 }
 
 fn policy(it: At<'_>) {
-    it.at("failurePolicy").one_of("Ignore Fail");
+    it.at("failurePolicy").known();
     it.at("matchConstraints").required().with(|it| matching(it.requires("resourceRules")));
     conditions(it, &all_variables(it));
     it.at("paramKind").with(|it| {
@@ -145,9 +145,9 @@ pub(super) fn mutating_policy(object: At<'_>) {
     let (it, variables) = (object.at("spec"), all_variables(object.at("spec")));
     policy(it);
     never_on_delete(it.at("matchConstraints"));
-    it.at("reinvocationPolicy").required().one_of("Never IfNeeded");
+    it.at("reinvocationPolicy").required().known();
     it.at("mutations").required().each(|it| {
-        let type_ = it.at("patchType").required().one_of("JSONPatch ApplyConfiguration").text();
+        let type_ = it.at("patchType").required().known().text();
         for (name, member) in [("JSONPatch", it.at("jsonPatch")), ("ApplyConfiguration", it.at("applyConfiguration"))] {
             member.when(type_ == name).required().with(|it| expression(it.at("expression"), &variables, "any"));
             member.when(type_ != name).unwanted(format_args!("is only for the `patchType` `{name}`"));
@@ -175,7 +175,7 @@ fn binding(it: At<'_>) {
 
 pub(super) fn validating_binding(object: At<'_>) {
     binding(object.at("spec"));
-    let actions = object.at("spec.validationActions").required().distinct("").each(|it| it.one_of("Deny Warn Audit"));
+    let actions = object.at("spec.validationActions").required().distinct("").each(|it| it.known());
     actions.invalid_if(actions.contains("Deny") && actions.contains("Warn"), "`Deny` and `Warn` exclude each other");
 }
 

@@ -45,7 +45,7 @@ pub(super) fn deployment(deployment: At<'_>) {
     let is_short = it.at("progressDeadlineSeconds").int() <= it.at("minReadySeconds").int().max(-1);
     it.at("progressDeadlineSeconds").invalid_if(is_short, "must be more than `minReadySeconds`");
     let (strategy, rolling) = (it.at("strategy"), it.at("strategy.rollingUpdate"));
-    match strategy.at("type").named(strategy).one_of("Recreate RollingUpdate").text() {
+    match strategy.at("type").named(strategy).known().text() {
         "Recreate" => rolling.forbidden("is only for the type `RollingUpdate`"),
         _ => rolling.with(|it| {
             let is_stuck = it.at("maxSurge").surge().amount() == 0 && it.at("maxUnavailable").amount() == 0;
@@ -58,7 +58,7 @@ pub(super) fn daemon_set(set: At<'_>) {
     let it = set.at("spec").not_below_zero("revisionHistoryLimit");
     workload(it, None);
     let strategy = it.at("updateStrategy");
-    if strategy.at("type").named(strategy).one_of("OnDelete RollingUpdate").text() == "RollingUpdate" {
+    if strategy.at("type").named(strategy).known().text() == "RollingUpdate" {
         let (surge, missing) =
             (strategy.at("rollingUpdate.maxSurge").share(), strategy.at("rollingUpdate.maxUnavailable").share());
         surge.invalid_if(surge.amount() != 0 && missing.amount() != 0, "must be 0 unless `maxUnavailable` is 0");
@@ -99,5 +99,5 @@ pub(super) fn disruption_budget(budget: At<'_>) {
     let has_both = it.at("minAvailable").exists() && it.at("maxUnavailable").exists();
     it.invalid_if(has_both, "cannot have both `minAvailable` and `maxUnavailable`");
     label_selector(it.at("selector"));
-    it.at("unhealthyPodEvictionPolicy").one_of("IfHealthyBudget AlwaysAllow");
+    it.at("unhealthyPodEvictionPolicy").known();
 }

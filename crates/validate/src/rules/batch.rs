@@ -21,7 +21,7 @@ pub(super) fn job(job: At<'_>) {
     if it.at("manualSelector").is_true() || it.is_update() {
         selected_template(it)
     } else {
-        generated_selector(it, name)
+        generated_selector(it, name, job.at("metadata.uid").text())
     }
     let count = it.at("completions").int();
     let last_host = format!("{}-{}", name.text(), count.saturating_sub(1));
@@ -32,19 +32,20 @@ pub(super) fn job(job: At<'_>) {
     );
 }
 
-fn generated_selector<'a>(spec: At<'a>, name: At<'a>) {
+/// An object that a server has not yet taken has no `uid`.
+fn generated_selector<'a>(spec: At<'a>, name: At<'a>, uid: &str) {
+    let uid = if uid.is_empty() { "a-new-uid" } else { uid };
     const GENERATED: &str = "the server sets this label; leave it out, or set `manualSelector`";
     let (labels, selector) = (spec.at("template.metadata.labels"), spec.at("selector").with(label_selector));
     name.named(spec.at("template.labels"))
         .invalid_if(name.text().len() > 63, "a Job's name can have at most 63 characters");
     for (key, label) in labels.entries() {
         label.invalid_if(
-            UID_LABELS.contains(&key) || NAME_LABELS.contains(&key) && label.value != name.value,
+            UID_LABELS.contains(&key) && label.text() != uid || NAME_LABELS.contains(&key) && label.value != name.value,
             GENERATED,
         );
     }
-    let generated =
-        UID_LABELS.map(|key| (key, "a-new-uid")).into_iter().chain(NAME_LABELS.map(|key| (key, name.text())));
+    let generated = UID_LABELS.map(|key| (key, uid)).into_iter().chain(NAME_LABELS.map(|key| (key, name.text())));
     let generated: Map<Str> = generated.map(|(key, value)| (key, Str::from(value))).collect();
     let mut all: Map<Str> = labels.typed();
     all.extend(generated.clone());
@@ -56,7 +57,7 @@ fn spec(it: At<'_>) {
     it.not_below_zero("parallelism completions activeDeadlineSeconds backoffLimit ttlSecondsAfterFinished backoffLimitPerIndex maxFailedIndexes");
     it.at("managedBy").with(|it| it.required().max_bytes(63).is(domain_and_path));
     it.at("backoffLimitPerIndex").when(it.has("maxFailedIndexes")).needed("is required with `maxFailedIndexes`");
-    match it.at("completionMode").one_of("NonIndexed Indexed").text() {
+    match it.at("completionMode").known().text() {
         "Indexed" => indexed(it),
         _ => _ = it.each_of("backoffLimitPerIndex maxFailedIndexes successPolicy", |it| it.unwanted(ONLY_INDEXED)),
     }
@@ -93,8 +94,7 @@ fn indexed(it: At<'_>) {
 }
 
 fn failure_rule<'a>(it: At<'a>, spec: At<'a>, containers: &HashSet<&'a str>) {
-    let action =
-        it.exactly_one("onExitCodes onPodConditions").at("action").required().one_of("FailJob FailIndex Ignore Count");
+    let action = it.exactly_one("onExitCodes onPodConditions").at("action").required().known();
     action
         .invalid_if(action.text() == "FailIndex" && !spec.has("backoffLimitPerIndex"), "needs `backoffLimitPerIndex`");
     it.at("onPodConditions").max_items(20).each(|pattern| {
@@ -102,7 +102,7 @@ fn failure_rule<'a>(it: At<'a>, spec: At<'a>, containers: &HashSet<&'a str>) {
         pattern.at("status").one_of("True False Unknown");
     });
     it.at("onExitCodes").with(|it| {
-        let (is_in, codes) = (it.at("operator").required().one_of("In NotIn").text() == "In", it.at("values"));
+        let (is_in, codes) = (it.at("operator").required().known().text() == "In", it.at("values"));
         it.at("containerName").with(|it| it.invalid_if(!containers.contains(it.text()), "no container has this name"));
         let codes = codes.invalid_if(codes.count() == 0, "at least one code is required").max_items(255);
         let mut seen = HashSet::new();
@@ -122,7 +122,7 @@ pub(super) fn cron_job(job: At<'_>) {
     it.not_below_zero("startingDeadlineSeconds successfulJobsHistoryLimit failedJobsHistoryLimit");
     it.at("schedule").required().if_new().is(schedule);
     it.at("timeZone").if_new().is(time_zone).depends_on_cluster("whether its time zone database has this name");
-    it.at("concurrencyPolicy").one_of("Allow Forbid Replace");
+    it.at("concurrencyPolicy").known();
     let template = it.at("jobTemplate.spec");
     spec(template);
     template.at("selector").unwanted("the server makes the selector of each Job");

@@ -14,11 +14,11 @@ const CSI_SECRETS: &str =
 
 fn shared(it: At<'_>) {
     let modes = it.at("accessModes").required();
-    modes.each(|mode| mode.named(modes).one_of("ReadWriteOnce ReadOnlyMany ReadWriteMany ReadWriteOncePod"));
+    modes.each(|mode| mode.named(modes).known());
     let is_mixed = modes.contains("ReadWriteOncePod") && modes.texts("").len() > 1;
     modes.when(is_mixed).forbidden("with `ReadWriteOncePod` there can be no other mode");
     it.each_of("storageClassName volumeAttributesClassName", |name| name.optional().is(subdomain));
-    it.at("volumeMode").one_of("Block Filesystem");
+    it.at("volumeMode").known();
 }
 
 /// A claim of its own loses the whole of a reference to another namespace. One in a template keeps it.
@@ -64,7 +64,7 @@ pub(super) fn persistent_volume(volume: At<'_>) {
         .positive();
     let is_root = it.at("hostPath.path").text().starts_with('/')
         && it.at("hostPath.path").text().split('/').all(|step| matches!(step, "" | "."));
-    let policy = it.at("persistentVolumeReclaimPolicy").one_of("Delete Recycle Retain");
+    let policy = it.at("persistentVolumeReclaimPolicy").known();
     policy.when(is_root && policy.text() == "Recycle").forbidden("the host's root cannot be recycled");
     it.at("nodeAffinity")
         .when(it.has("local"))
@@ -78,7 +78,10 @@ pub(super) fn persistent_volume(volume: At<'_>) {
     let first = sources.next();
     it.fails(first.is_none(), Reason::Required, "a source is required, such as `csi` or `hostPath`");
     for name in sources.filter(|name| *name != "flexVolume") {
-        it.at(name).forbidden(format_args!("the source is already `{}`", first.unwrap_or_default()));
+        let spelling = if name == "cephfs" { "cephFS" } else { name };
+        it.at(name)
+            .named(it.at(spelling))
+            .forbidden(format_args!("the source is already `{}`", first.unwrap_or_default()));
     }
     for name in first.into_iter().chain(["flexVolume"]).filter(|name| it.has(name)) {
         drivers::source(name, it.at(name), it, volume.at("metadata.name").named(it.at("iscsi.targetportal")));

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::placement::{PREEMPTION_POLICIES, TAINT_EFFECTS};
 use super::resources::amount;
 use crate::cursor::At;
 use crate::finding::Reason;
@@ -17,7 +16,7 @@ pub(super) fn node(it: At<'_>) {
     let mut seen = HashSet::new();
     it.at("spec.taints").named(it.at("metadata.taints")).each(|taint| {
         taint.at("value").is(label_value);
-        let key = (taint.at("key").is(label_key).text(), taint.at("effect").required().one_of(TAINT_EFFECTS).text());
+        let key = (taint.at("key").is(label_key).text(), taint.at("effect").required().known().text());
         taint.unique_by(key, &mut seen, Reason::Duplicate);
     });
     one_block_of_each_family(it.at("spec.podCIDRs").each(|block| block.is(cidr)));
@@ -42,7 +41,7 @@ pub(super) fn priority_class(it: At<'_>) {
     } else {
         value.when(value.int() > 1_000_000_000).forbidden("can be at most 1,000,000,000");
     }
-    it.at("preemptionPolicy").required().one_of(PREEMPTION_POLICIES);
+    it.at("preemptionPolicy").required().known();
     it.at("globalDefault").depends_on_cluster("whether another class is the default");
 }
 

@@ -8,8 +8,6 @@ use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::*;
 
-pub(super) const PROTOCOLS: &str = "TCP UDP SCTP";
-pub(super) const PULL_POLICIES: &str = "Always IfNotPresent Never";
 const ONLY_SIDECARS: &str = "an init container can have this only with `restartPolicy: Always`";
 
 pub(super) fn containers(pod: &Pod<'_>) {
@@ -34,13 +32,13 @@ type HostPort<'a> = (&'a str, &'a str, i64);
 fn container<'a>(it: At<'a>, pod: &Pod<'a>, names: &mut HashSet<&'a str>, host_ports: &mut HashSet<HostPort<'a>>) {
     it.at("name").required().is(dns_label).unique_by(it.at("name").text(), names, Reason::Duplicate);
     it.at("image").required();
-    it.at("imagePullPolicy").one_of(PULL_POLICIES);
-    it.at("terminationMessagePolicy").one_of("File FallbackToLogsOnError");
+    it.at("imagePullPolicy").known();
+    it.at("terminationMessagePolicy").known();
     it.at("ports").distinct("name").each(|port| {
         let (number, on_host) = (port.at("containerPort"), port.at("hostPort"));
         port.at("name").is(port_name);
         number.fails(number.int() == 0, Reason::Required, "a port number is required").port_number();
-        let key = (port.at("protocol").one_of(PROTOCOLS).text(), port.at("hostIP").text(), on_host.int());
+        let key = (port.at("protocol").known().text(), port.at("hostIP").text(), on_host.int());
         on_host.optional().port_number().unique_by(key, host_ports, Reason::Duplicate);
     });
     restarts(it, pod);
@@ -94,7 +92,7 @@ fn handler<'a>(it: At<'a>, actions: &'static str, pod: &Pod<'a>) {
         Some((_, it)) => {
             let headers = it.at("httpHeaders");
             headers.each(|header| header.at("name").named(headers).is(header_name));
-            it.at("scheme").one_of("HTTP HTTPS");
+            it.at("scheme").known();
             it.at("port").or_zero().port_number_or_name()
         }
         None => it,
@@ -112,7 +110,7 @@ fn mounts<'a>(it: At<'a>, pod: &Pod<'a>) {
         mount.at("subPathExpr").when(mount.has("subPath")).unwanted("cannot be set with `subPath`");
 
         let mount = mount.named(mounts).each_of("subPath subPathExpr", |path| path.is(relative_path));
-        let propagation = mount.at("mountPropagation").one_of("None HostToContainer Bidirectional");
+        let propagation = mount.at("mountPropagation").known();
         let is_both_ways = propagation.text() == "Bidirectional";
         propagation.when(is_both_ways && !is_privileged).forbidden("`Bidirectional` needs a privileged container");
         let recursive = mount.at("recursiveReadOnly").one_of("Disabled IfPossible Enabled");

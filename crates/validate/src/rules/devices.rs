@@ -11,8 +11,6 @@ use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::*;
 
-const EFFECTS: &str = "None NoSchedule NoExecute";
-
 pub(super) fn class(object: At<'_>) {
     let it = object.at("spec");
     selectors(it);
@@ -23,6 +21,9 @@ pub(super) fn class(object: At<'_>) {
 pub(super) fn claim_template(object: At<'_>) {
     labels(object.at("spec.metadata.labels"));
     annotations(object.at("spec.metadata.annotations"));
+    object.each_of("spec.metadata.ownerReferences spec.metadata.finalizers", |it| {
+        it.when(it.is_set()).forbidden("cannot be set")
+    });
     claim(object.at("spec"));
 }
 
@@ -49,9 +50,9 @@ pub(super) fn claim(holder: At<'_>) {
     };
     it.at("constraints").max_items(32).each(|it| {
         references(it);
-        let first = it.all("matchAttribute distinctAttribute").find(|name| name.exists());
-        it.fails(first.is_none(), Reason::Required, "needs `matchAttribute` or `distinctAttribute`");
-        first.map(|name| name.is(attribute))
+        let names = "matchAttribute distinctAttribute";
+        it.fails(it.count_of(names) == 0, Reason::Required, "needs `matchAttribute` or `distinctAttribute`");
+        it.each_of(names, |name| name.is(attribute))
     });
     it.at("config").max_items(32).each(references).each(configuration);
 }
@@ -64,16 +65,16 @@ fn named_items(list: At<'_>) -> At<'_> {
 fn wanted_devices(it: At<'_>) {
     it.at("deviceClassName").required().is(subdomain);
     selectors(it);
-    match it.at("allocationMode").one_of("ExactCount All").text() {
+    match it.at("allocationMode").known().text() {
         "All" => it.at("count").unwanted("cannot be set with `All`"),
         _ => it.at("count").at_least(1),
     };
     it.at("adminAccess").when(it.at("adminAccess").is_true()).depends_on_cluster("whether the namespace allows this");
     it.at("tolerations").each(|it| {
         it.at("key").is(label_key);
-        let takes_any = it.at("operator").required().one_of("Equal Exists").text() == "Exists";
+        let takes_any = it.at("operator").required().known().text() == "Exists";
         it.at("value").is(label_value).when(takes_any).unwanted("`Exists` takes no value");
-        it.at("effect").one_of(EFFECTS);
+        it.at("effect").known();
     });
 }
 
@@ -83,6 +84,7 @@ fn selectors(holder: At<'_>) {
         match it.at("expression").max_bytes(10 << 10) {
             // Only these expressions have that macro.
             it if it.text().contains("cel.bind") => _ = it.report(Reason::CannotRun, "not checked: this expression"),
+            it if it.text().trim().is_empty() => _ = it.invalid("cannot be empty"),
             it => expression(it, &device, "bool"),
         }
     }
@@ -103,6 +105,10 @@ fn configuration(holder: At<'_>) {
 
 fn attribute(text: &str) -> Outcome {
     let (domain, name) = text.split_once('/').ok_or("must be a domain and a name, as in `example.com/model`")?;
+    // A server has no rule for more parts.
+    if name.contains('/') {
+        return Ok(());
+    }
     ensure(
         domain.len() <= 63 && fits!(name, "^[A-Za-z_][A-Za-z0-9_]{0,31}$"),
         "must be a driver's name and an identifier",
@@ -114,7 +120,7 @@ pub(super) fn taint_rule(object: At<'_>) {
     let (taint, selector) = (object.at("spec.taint"), object.at("spec.deviceSelector"));
     taint.at("key").or_empty().is(label_key);
     taint.at("value").is(label_value);
-    taint.at("effect").if_new().required().one_of(EFFECTS);
+    taint.at("effect").if_new().required().known();
     selector.at("driver").with(driver_name);
     selector.at("pool").with(|it| it.required().max_bytes(253).is(|name| name.split('/').try_for_each(subdomain)));
     selector.at("device").is(dns_label);

@@ -48,8 +48,8 @@ pub(super) fn source<'a>(source: &str, it: At<'a>, holder: At<'a>, name: At<'a>)
 }
 
 fn azure_disk(it: At<'_>) {
-    it.requires("diskName").at("cachingMode").one_of("None ReadOnly ReadWrite");
-    let is_managed = it.at("kind").one_of("Shared Dedicated Managed").text() == "Managed";
+    it.requires("diskName").at("cachingMode").known();
+    let is_managed = it.at("kind").known().text() == "Managed";
     let (uri, start) = (it.at("diskURI"), if is_managed { "/subscriptions/" } else { "https://" });
     uri.required().fails(
         !uri.text().starts_with(start),

@@ -13,6 +13,7 @@ mod definitions;
 mod devices;
 mod drivers;
 mod environment;
+mod events;
 mod flow_control;
 pub(crate) mod gates;
 mod metadata;
@@ -37,12 +38,16 @@ use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::{Syntax, canonical_ip, dns_label, known_finalizer, path_segment, subdomain};
 
+/// That of an old object which is only a manifest.
+pub(crate) const UNKNOWN_PHASE: &str = "Unknown";
+
 type Rules = fn(At<'_>);
 
 /// Each kind with the syntax of its name and its rules. They hold for its stable versions.
 const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     ("", "ConfigMap", subdomain, config::config_map),
     ("", "Endpoints", subdomain, services::endpoints),
+    ("", "Event", path_segment, events::core_event),
     ("", "LimitRange", subdomain, quotas::limit_range),
     ("", "Namespace", dns_label, cluster::namespace),
     ("", "Node", subdomain, cluster::node),
@@ -75,6 +80,7 @@ const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     ("certificates.k8s.io", "ClusterTrustBundle", path_segment, certificates::trust_bundle),
     ("coordination.k8s.io", "Lease", subdomain, cluster::lease),
     ("discovery.k8s.io", "EndpointSlice", subdomain, networking::endpoint_slice),
+    ("events.k8s.io", "Event", subdomain, events::event),
     (FLOW_CONTROL, "FlowSchema", subdomain, flow_control::flow_schema),
     (FLOW_CONTROL, "PriorityLevelConfiguration", subdomain, flow_control::priority_level),
     (NETWORKING, "IPAddress", canonical_ip, networking::ip_address),
@@ -99,6 +105,7 @@ const KINDS: &[(&str, &str, Syntax, Rules)] = &[
     (STORAGE, "StorageClass", subdomain, storage::storage_class),
     (STORAGE, "VolumeAttachment", subdomain, storage::attachment),
     (STORAGE, "VolumeAttributesClass", subdomain, storage::attributes_class),
+    ("storagemigration.k8s.io", "StorageVersionMigration", subdomain, storage::migration),
 ];
 const ADMISSION: &str = "admissionregistration.k8s.io";
 const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
@@ -108,24 +115,16 @@ const RESOURCE: &str = "resource.k8s.io";
 const STORAGE: &str = "storage.k8s.io";
 
 /// The groups that take a finalizer without a prefix.
-const ANY_FINALIZER: [&str; 7] = [
-    ADMISSION,
-    "apiextensions.k8s.io",
-    "apiregistration.k8s.io",
-    "coordination.k8s.io",
-    "node.k8s.io",
-    "policy",
-    "storagemigration.k8s.io",
-];
+const ANY_FINALIZER: [&str; 6] =
+    [ADMISSION, "apiextensions.k8s.io", "apiregistration.k8s.io", "coordination.k8s.io", "node.k8s.io", "policy"];
 
 pub(crate) fn built_in(info: &KindSchema<'_>, it: At<'_>) {
     let (group, is_stable) = (ApiVersion::new(info.api_version).group, ApiVersion::new(info.api_version).is_stable());
     let known = KINDS.iter().find(|row| is_stable && (row.0, row.1) == (group, info.kind));
     let is_old_event = (group, info.kind) == ("", "Event");
-    let is_lax = !is_stable || is_old_event;
     // A review is a question, and nothing is stored under its name.
     if info.plural.is_some() && !info.kind.ends_with("Review") {
-        let name = known.map_or(if is_lax { path_segment } else { subdomain }, |row| row.2);
+        let name = known.map_or(if is_stable { subdomain } else { path_segment }, |row| row.2);
         // A server makes up a name for a LimitRange.
         let is_exempt = info.kind == "LimitRange" && !it.has("metadata.name");
         if is_exempt {

@@ -1,7 +1,6 @@
 //! NetworkPolicies, Ingresses and ranges of addresses.
 
 use super::cluster::one_block_of_each_family;
-use super::containers::PROTOCOLS;
 use super::selectors::label_selector;
 use crate::cursor::At;
 use crate::finding::Reason;
@@ -10,11 +9,11 @@ use crate::syntax::*;
 pub(super) fn network_policy(policy: At<'_>) {
     let (it, types) = (policy.at("spec"), policy.at("spec.policyTypes"));
     label_selector(it.at("podSelector"));
-    types.each(|type_| type_.one_of("Ingress Egress")).invalid_if(types.count() > 2, "can have at most 2 items");
+    types.each(|type_| type_.known()).invalid_if(types.count() > 2, "can have at most 2 items");
     for rule in it.all("ingress egress").flat_map(At::items) {
         rule.each_of("from to", |peers| peers.each(peer)).at("ports").each(|it| {
             let (first, last) = (it.at("port").port_number_or_name(), it.at("endPort"));
-            it.at("protocol").one_of(PROTOCOLS);
+            it.at("protocol").known();
             last.within(first.int().max(1), 65_535).when(!first.value.is_number()).unwanted("needs a number in `port`");
         });
     }
@@ -55,11 +54,7 @@ pub(super) fn ingress(ingress: At<'_>) {
 
 fn path(it: At<'_>) {
     let type_ = it.at("pathType");
-    match type_
-        .fails(!type_.exists(), Reason::Required, "a type is required")
-        .one_of("Exact Prefix ImplementationSpecific")
-        .text()
-    {
+    match type_.fails(!type_.exists(), Reason::Required, "a type is required").known().text() {
         "Exact" | "Prefix" => it.at("path").or_empty().is(ingress_path),
         _ => it.at("path").is(absolute_path),
     };

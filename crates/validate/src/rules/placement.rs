@@ -8,14 +8,12 @@ use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::*;
 
-pub(super) const TAINT_EFFECTS: &str = "NoSchedule PreferNoSchedule NoExecute";
-pub(super) const PREEMPTION_POLICIES: &str = "PreemptLowerPriority Never";
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 
 pub(super) fn placement(spec: At<'_>) {
     labels(spec.at("nodeSelector"));
-    spec.at("preemptionPolicy").with(|it| it.required().one_of(PREEMPTION_POLICIES));
+    spec.at("preemptionPolicy").with(|it| it.required().known());
     spec.at("tolerations").each(toleration);
     let mut gates = HashSet::new();
     spec.at("schedulingGates").each(|gate| {
@@ -33,7 +31,7 @@ pub(super) fn toleration(it: At<'_>) {
     operator.invalid_if(!it.has("key") && operator.text() != "Exists", "must be `Exists` if there is no `key`");
     value.is(label_value).when(operator.text() == "Exists").unwanted("`Exists` takes no value");
     let is_timed = it.has("tolerationSeconds") && it.at("effect").text() != "NoExecute";
-    it.at("effect").one_of(TAINT_EFFECTS).invalid_if(is_timed, "must be `NoExecute` with `tolerationSeconds`");
+    it.at("effect").known().invalid_if(is_timed, "must be `NoExecute` with `tolerationSeconds`");
 }
 
 fn affinity(it: At<'_>) {
@@ -75,7 +73,7 @@ fn spreading(constraints: At<'_>) {
     let mut seen = HashSet::new();
     // A server blames the first of two that are alike.
     for it in Vec::from_iter(constraints.items()).into_iter().rev() {
-        let action = it.at("whenUnsatisfiable").one_of("DoNotSchedule ScheduleAnyway").text();
+        let action = it.at("whenUnsatisfiable").known().text();
         let key = (it.at("topologyKey").required().text(), action);
         let pair = it.named(it.member("{topologyKey, whenUnsatisfiable}"));
         pair.fails(
@@ -85,7 +83,7 @@ fn spreading(constraints: At<'_>) {
         );
         it.at("maxSkew").at_least(1);
         it.at("minDomains").at_least(1).when(action != "DoNotSchedule").unwanted("is only for `DoNotSchedule`");
-        it.each_of("nodeAffinityPolicy nodeTaintsPolicy", |policy| policy.one_of("Honor Ignore"));
+        it.each_of("nodeAffinityPolicy nodeTaintsPolicy", |policy| policy.known());
         selector_with_keys(it);
     }
 }

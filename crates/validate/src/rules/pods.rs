@@ -54,7 +54,7 @@ fn whole<'a>(it: At<'a>, annotations: At<'a>, claims: Option<At<'a>>) {
         claim.exactly_one("resourceClaimName resourceClaimTemplateName").at("name").required().is(dns_label);
         claim.each_of("resourceClaimName resourceClaimTemplateName", |name| name.is(subdomain));
     });
-    it.at("restartPolicy").one_of("Always OnFailure Never");
+    it.at("restartPolicy").known();
     it.at("activeDeadlineSeconds").within(1, i32::MAX.into());
     it.each_of("serviceAccountName nodeName priorityClassName runtimeClassName", |name| name.is(subdomain));
     it.each_of("hostname subdomain", |name| name.when(claims.is_none()).is(dns_label));
@@ -77,7 +77,7 @@ fn special_annotations<'a>(it: At<'a>, spec: At<'a>) {
 
 fn network(it: At<'_>) {
     let is_on_host = it.at("hostNetwork").is_true();
-    let needs_config = it.at("dnsPolicy").one_of("ClusterFirstWithHostNet ClusterFirst Default None").text() == "None";
+    let needs_config = it.at("dnsPolicy").known().text() == "None";
     it.at("dnsConfig").when(needs_config).needed("is required when `dnsPolicy` is `None`").with(|config| {
         let (servers, searches) = (config.at("nameservers"), config.at("searches"));
         servers.when(needs_config).needed("is required when `dnsPolicy` is `None`");

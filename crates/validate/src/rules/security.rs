@@ -7,7 +7,6 @@ use crate::cursor::At;
 use crate::finding::Reason;
 use crate::syntax::*;
 
-const PROFILE_TYPES: &str = "Localhost RuntimeDefault Unconfined";
 const LINUX_ONLY: &str = "appArmorProfile seLinuxOptions seccompProfile fsGroup fsGroupChangePolicy sysctls runAsUser \
     runAsGroup supplementalGroups supplementalGroupsPolicy seLinuxChangePolicy capabilities readOnlyRootFilesystem \
     privileged allowPrivilegeEscalation procMount";
@@ -20,8 +19,8 @@ pub(super) fn pod(spec: At<'_>) {
     let it = spec.at("securityContext").with(|it| context(it, spec));
     it.at("fsGroup").within(0, MAX_ID);
     it.at("supplementalGroups").each(|group| group.within(0, MAX_ID));
-    it.at("supplementalGroupsPolicy").one_of("Merge Strict");
-    it.at("fsGroupChangePolicy").one_of("OnRootMismatch Always");
+    it.at("supplementalGroupsPolicy").known();
+    it.at("fsGroupChangePolicy").known();
     it.at("seLinuxChangePolicy").one_of("Recursive MountOption");
     it.at("sysctls").distinct("name").each(|sysctl| {
         let name = sysctl.at("name").required().is(sysctl_name);
@@ -69,7 +68,7 @@ pub(super) fn container<'a>(it: At<'a>, spec: At<'a>) {
     let is_privileged = it.at("privileged").is_true();
     it.at("privileged").when(is_privileged).depends_on_cluster("whether privileged containers are allowed");
     let is_unmasked = it.at("procMount").text() == "Unmasked" && *spec.at("hostUsers").value != false;
-    it.at("procMount").one_of("Default Unmasked").invalid_if(is_unmasked, "`Unmasked` needs `hostUsers: false`");
+    it.at("procMount").known().invalid_if(is_unmasked, "`Unmasked` needs `hostUsers: false`");
     let escalation = it.at("allowPrivilegeEscalation").named(it);
     let has_it_anyway = is_privileged || it.at("capabilities.add").contains("CAP_SYS_ADMIN");
     escalation
@@ -81,12 +80,11 @@ fn context<'a>(it: At<'a>, spec: At<'a>) {
     it.each_of("runAsUser runAsGroup", |id| id.within(0, MAX_ID));
     it.each_of("seccompProfile appArmorProfile", |profile| {
         profile.with(|profile| {
-            let (is_local, path) = (
-                profile.at("type").required().one_of(PROFILE_TYPES).text() == "Localhost",
-                profile.at("localhostProfile"),
-            );
+            let (is_local, path) =
+                (profile.at("type").required().known().text() == "Localhost", profile.at("localhostProfile"));
             path.fails(is_local && !path.exists(), Reason::Required, "is required for the type `Localhost`");
-            path.invalid_if(!is_local && path.exists(), "is only for the type `Localhost`");
+            let is_other = matches!(profile.at("type").text(), "RuntimeDefault" | "Unconfined");
+            path.invalid_if(is_other && path.exists(), "is only for the type `Localhost`");
         })
     });
     it.at("seccompProfile.localhostProfile").is(relative_path);

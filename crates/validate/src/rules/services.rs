@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::containers::PROTOCOLS;
 use super::metadata::labels;
 use crate::cursor::At;
 use crate::finding::Reason;
@@ -12,7 +11,7 @@ const ONLY_BALANCERS: &str = "is only for the type `LoadBalancer`";
 
 pub(super) fn service(service: At<'_>) {
     let (it, annotations) = (service.at("spec"), service.at("metadata.annotations"));
-    let type_ = it.at("type").one_of("ClusterIP NodePort LoadBalancer ExternalName").text();
+    let type_ = it.at("type").known().text();
     labels(it.at("selector"));
     ports(it, type_);
     addresses(it, type_);
@@ -32,7 +31,7 @@ fn port<'a>(it: At<'a>, all: At<'a>) {
     it.at("name").when(all.count() > 1).needed("each of several ports needs a name");
     it.at("name").is(dns_label);
     it.at("port").port_number();
-    it.at("protocol").one_of(PROTOCOLS);
+    it.at("protocol").known();
     it.at("appProtocol").is(label_key);
 }
 
@@ -89,21 +88,21 @@ fn addresses(it: At<'_>, type_: &str) {
         .each(|family| family.one_of("IPv4 IPv6"))
         .if_new()
         .depends_on_cluster("which families it has");
-    let policy = it.at("ipFamilyPolicy").one_of("SingleStack PreferDualStack RequireDualStack");
+    let policy = it.at("ipFamilyPolicy").known();
     let is_single = policy.text() == "SingleStack" || !policy.exists() && (!is_headless || it.has("selector"));
     policy.invalid_if(is_single && all.count().max(families.count()) == 2, "must allow two families");
     policy.when(policy.text() == "RequireDualStack").if_new().depends_on_cluster("whether it has both families");
 }
 
 fn traffic(it: At<'_>, type_: &str) {
-    it.at("sessionAffinity").one_of("ClientIP None");
+    it.at("sessionAffinity").known();
     it.at("sessionAffinityConfig.clientIP.timeoutSeconds").within(1, 86_400);
-    it.at("internalTrafficPolicy").one_of("Cluster Local");
+    it.at("internalTrafficPolicy").known();
     it.at("trafficDistribution").one_of("PreferClose PreferSameZone PreferSameNode");
     let is_outward = matches!(type_, "NodePort" | "LoadBalancer") || type_ == "ClusterIP" && it.has("externalIPs");
     let policy = it.at("externalTrafficPolicy");
     policy.when(!is_outward).unwanted("is only for a Service that is reached from outside");
-    policy.when(is_outward).one_of("Cluster Local");
+    policy.when(is_outward).known();
     let is_checked = type_ == "LoadBalancer" && policy.text() == "Local";
     it.at("healthCheckNodePort").when(!is_checked).unwanted("is only for a `LoadBalancer` with the policy `Local`");
     node_port(it.at("healthCheckNodePort").when(is_checked));

@@ -11,13 +11,15 @@ pub(super) fn storage_class(it: At<'_>) {
     provisioner(it.at("provisioner"));
     parameters(it.at("parameters"));
     it.at("reclaimPolicy").optional().one_of("Delete Retain");
-    it.at("volumeBindingMode").one_of("Immediate WaitForFirstConsumer");
+    it.at("volumeBindingMode").known();
     let mut seen = HashSet::new();
     it.at("allowedTopologies").each(|term| {
         let all = term.at("matchLabelExpressions").distinct("key").each(|it| {
             it.at("key").or_empty().is(label_key);
             it.at("values").required().distinct("");
         });
+        // A server takes a term without expressions for one that it has seen.
+        all.fails(all.count() == 0, Reason::Duplicate, "a term needs an expression");
         let meaning = all.items().map(|it| (it.at("key").text(), BTreeSet::from_iter(it.at("values").texts(""))));
         all.unique_by(BTreeMap::from_iter(meaning), &mut seen, Reason::Duplicate);
     });
@@ -85,4 +87,9 @@ pub(super) fn attachment(object: At<'_>) {
     source.when(name.exists() && inline.exists()).forbidden("can have a volume's name or its spec, not both");
     name.with(|name| name.required().is(subdomain));
     inline.fails(inline.exists(), Reason::NoRules, "not checked: a volume's spec in this place");
+}
+
+pub(super) fn migration(it: At<'_>) {
+    it.at("spec.resource.resource").required().is(rfc1035_label);
+    it.at("spec.resource.group").optional().is(subdomain);
 }

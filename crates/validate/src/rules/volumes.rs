@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::containers::PULL_POLICIES;
 use super::selectors::label_selector;
 use super::{claims, drivers, environment, metadata};
 use crate::cursor::At;
@@ -53,7 +52,7 @@ fn source<'a>(source: &str, it: At<'a>, volume: At<'a>) {
         "projected" => it.with(projected),
         "persistentVolumeClaim" => it.requires("claimName"),
         "ephemeral" => it.at("volumeClaimTemplate").required().with(claim_template),
-        "image" => it.requires("reference").at("pullPolicy").one_of(PULL_POLICIES),
+        "image" => it.requires("reference").at("pullPolicy").known(),
         "gitRepo" => it.requires("repository").at("directory").is(relative_path),
         "csi" => {
             it.at("nodePublishSecretRef").with(|secret| secret.at("name").required().named(it.at("name")).is(subdomain))

@@ -2,6 +2,7 @@
 //!
 //! Every value is followed by a comma, and a closing bracket takes the place of the last one. So no state is needed
 //! to tell the first member from the others.
+#![allow(missing_docs, reason = "what is public here is so only for generated code")]
 
 mod omit_empty;
 mod serializer;
@@ -344,10 +345,16 @@ impl Writer {
     #[inline(never)]
     fn marked_fields(&mut self, message: &dyn Reflect) {
         for (field, value) in reflect::set::sent_fields(message) {
-            self.out.push(b'"');
-            self.literal(field.json_name);
-            self.literal("\":");
+            self.key(field.json_name);
             self.value(value);
         }
+    }
+
+    /// A custom resource is stored as it is sent, so Go's zeros have no place in it.
+    pub fn custom_fields(&mut self, message: &dyn Reflect) {
+        let style = self.style;
+        self.style = if style == Style::Go { Style::Set } else { style };
+        self.marked_fields(message);
+        self.style = style;
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Context {
     strings: Strings,
     /// Whether the value that was read last was written as a zero: `false`, `0`, `""`, `[]` or an empty map.
     pub(super) read_zero: bool,
+    /// The level of the `null` that was read last.
+    null_level: usize,
     /// How long the last list was, by a hash of its level and its items' size. A right guess saves a reallocation.
     counts: [u8; COUNTS],
 }
@@ -39,12 +41,22 @@ impl Context {
             input_seen: 0,
             strings: Strings::default(),
             read_zero: false,
+            null_level: usize::MAX,
             counts: [1; COUNTS],
         }
     }
 
     pub(crate) fn options(&self) -> DecodeOptions {
         self.options
+    }
+
+    pub(super) fn saw_null(&mut self) {
+        self.null_level = self.levels;
+    }
+
+    /// Whether a member of the current object was `null`, since this was last asked.
+    pub(super) fn take_null(&mut self) -> bool {
+        std::mem::replace(&mut self.null_level, usize::MAX) == self.levels
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use crate::schema::reflect::{List, Mut, Pointer, Reflect, Value, clear};
 use crate::syntax::fault::mismatch;
 use crate::values::{ByteString, Duration, IntOrString, MicroTime, Quantity, RawJson, Time};
 
-pub(crate) fn deserialize<'de, T: Value, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+pub fn deserialize<'de, T: Value, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let mut value = T::default();
     Root(value.as_slot()).deserialize(deserializer)?;
     Ok(value)
@@ -66,6 +66,9 @@ impl Fill<'_, '_> {
     fn text_as_written<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         let text = RawText(self.context.depth()).deserialize(deserializer)?;
         self.context.charge_raw(text.len())?;
+        if *text == *b"null" {
+            self.context.saw_null();
+        }
         match self.slot {
             Mut::Quantity(quantity) => {
                 **quantity = quantity_from_json(&text)?;
@@ -321,6 +324,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
 
     /// `null` clears what can be absent, and leaves the rest alone.
     fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.context.saw_null();
         match self.slot {
             Mut::Pointer(pointer) => pointer.unset(),
             Mut::List(list) => list.set_capacity(0),

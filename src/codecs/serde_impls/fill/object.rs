@@ -8,7 +8,7 @@ use super::{Context, Fill};
 use crate::codecs::{json::call_state::Decoding, serde_impls::transcode::RawText};
 use crate::schema::reflect::{Entries, Mut, Reflect};
 use crate::schema::unknown::Extras;
-use crate::schema::{Marks, MessageInfo};
+use crate::schema::{Marks, MessageInfo, Written};
 use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
 use crate::values::{RawJson, Str};
 
@@ -124,6 +124,7 @@ pub(super) fn fill_message<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     let (info, stands_alone) = (message.message_info(), context.is_at_root());
     let may_skip = context.options.skips_parts() && context.is_at_own_metadata(info) && info.name == "ObjectMeta";
+    let is_special = may_skip || info.is_custom();
     context.descend()?;
     let (mut hint, mut other_key, mut marks) = (0, Str::new(), Marks::NONE);
     loop {
@@ -133,10 +134,13 @@ pub(super) fn fill_message<'de, A: MapAccess<'de>>(
             Some(None) => other_member(message, std::mem::take(&mut other_key), stands_alone, context, &mut members)?,
             Some(Some(at)) => {
                 (hint, context.read_zero) = (at + 1, false);
-                if may_skip {
-                    metadata_member(info, at, &mut message.slot_at(at), context, &mut members)?;
-                } else {
+                if !is_special {
                     members.next_value_seed(Fill { slot: &mut message.slot_at(at), context })?;
+                } else if info.is_custom() {
+                    custom_member(message, at, context, &mut members)?;
+                    continue;
+                } else {
+                    metadata_member(info, at, &mut message.slot_at(at), context, &mut members)?;
                 }
                 marks.add_if(context.read_zero, at);
             }
@@ -150,6 +154,28 @@ pub(super) fn fill_message<'de, A: MapAccess<'de>>(
     }
     context.read_zero = false;
     context.ascend();
+    Ok(())
+}
+
+#[inline(never)]
+fn custom_member<'de, A: MapAccess<'de>>(
+    message: &mut dyn Reflect,
+    at: usize,
+    context: &mut Context,
+    members: &mut A,
+) -> Result<(), A::Error> {
+    context.take_null();
+    members.next_value_seed(Fill { slot: &mut message.slot_at(at), context })?;
+    let written = match context.take_null() {
+        true => message.message_info().fields[at].rules.nullable.then_some(Written::Null),
+        false => context.read_zero.then_some(Written::Zero),
+    };
+    if let Some(written) = written {
+        if written == Written::Null || at >= Marks::FIELDS {
+            context.charge(size_of::<Extras>())?;
+        }
+        message.unknown_fields_slot().mark_field(at, written);
+    }
     Ok(())
 }
 

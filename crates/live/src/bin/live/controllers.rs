@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::Cluster;
 use anyhow::{Result, bail, ensure};
 use futures::StreamExt;
 use k8s_types::api::apps::v1::Deployment;
-use k8s_types::api::core::v1::{ConfigMap, Event};
+use k8s_types::api::{core::v1::ConfigMap, events::v1::Event};
 use k8s_types::prelude::*;
 use k8s_types_kube::{Api, Kube};
-use k8s_types_live::{Cluster, eventually};
+use k8s_types_live::eventually;
 use kube::Resource as _;
 use kube::api::{DeleteParams, ListParams, PostParams};
 use kube::runtime::controller::{Action, Controller};
@@ -58,12 +59,10 @@ pub async fn stock_runtime_takes_the_wrapper(cluster: &Cluster) -> Result<()> {
         })
         .await?;
         ensure!(map.data["a"] == "b");
-        let (events, about_it) = (
-            Api::<Event>::default_namespaced(client.clone()),
-            ListParams::default().fields("involvedObject.name=stock"),
-        );
+        let (events, about_it) =
+            (Api::<Event>::default_namespaced(client.clone()), ListParams::default().fields("regarding.name=stock"));
         let event = eventually("an event", async || Ok(events.list(&about_it).await?.items.pop())).await?;
-        ensure!(event.involved_object.uid == map.metadata.uid);
+        ensure!(event.regarding.uid == map.metadata.uid);
         maps.delete("stock", &DeleteParams::default()).await?;
         eventually("the ConfigMap to go", async || Ok(maps.get_opt("stock").await?.is_none().then_some(()))).await
     };

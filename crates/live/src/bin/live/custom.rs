@@ -1,5 +1,6 @@
 //! A CRD that embeds our types.
 
+use crate::Cluster;
 use anyhow::{Result, ensure};
 use k8s_types::api::apiextensions::v1::CustomResourceDefinition;
 use k8s_types::api::apps::v1::{Deployment, StatefulSet};
@@ -12,8 +13,8 @@ use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::{self, PatchType};
 use k8s_types::prelude::*;
 use k8s_types::{IntOrString, NamespaceScope, Quantity, Time};
-use k8s_types_kube::{Api, KubeResource, from_openapi};
-use k8s_types_live::{Cluster, PATIENCE};
+use k8s_types_kube::{Api, from_openapi};
+use k8s_types_live::PATIENCE;
 use kube::api::{Patch, PatchParams, PostParams};
 use kube::{CustomResource, CustomResourceExt};
 use schemars::JsonSchema;
@@ -111,7 +112,9 @@ async fn patches_apply(api: &kube::Api<Embedding>, spec: EmbeddingSpec) -> Resul
     Ok(())
 }
 
-async fn stored_seed<T: KubeResource<Scope = NamespaceScope>>(client: &kube::Client) -> Result<T> {
+async fn stored_seed<T: k8s_types::Resource<Scope = NamespaceScope> + k8s_types::ApiMessage>(
+    client: &kube::Client,
+) -> Result<T> {
     Ok(Api::default_namespaced(client.clone()).get("seed").await?)
 }
 

@@ -1,13 +1,14 @@
 //! A custom resource on our `Api` and watchers.
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt};
 use k8s_types::api::core::v1::ServicePort;
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::{Format, Quantity, json};
-use k8s_types_kube::{Api, custom_resource, metadata_watcher, watcher};
-use k8s_types_live::{Cluster, PATIENCE};
+use k8s_types_kube::{Api, metadata_watcher, watcher};
+use k8s_types_live::PATIENCE;
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
 use kube::runtime::WatchStreamExt;
 use kube::runtime::watcher::{Config, Event};
@@ -36,8 +37,6 @@ struct QueueSpec {
 struct QueueStatus {
     replicas: i32,
 }
-
-custom_resource!(Queue);
 
 async fn queues(client: kube::Client) -> Result<Api<Queue>> {
     install::<Queue>(&client).await?;

@@ -1,11 +1,12 @@
 //! Every kind that the server lists.
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use http::header::{ACCEPT, CONTENT_TYPE};
 use k8s_types::api::meta::v1::{APIGroupList, APIResource, APIResourceList};
 use k8s_types::url::ResourcePath;
 use k8s_types::{AnyObject, Format, json, protobuf, yaml};
-use k8s_types_live::{Cluster, eventually};
+use k8s_types_live::eventually;
 use serde_json::Value;
 
 fn seeds() -> impl Iterator<Item = Result<AnyObject>> {

@@ -1,5 +1,6 @@
-//! The tests against a real API server. An argument runs only those whose name contains it.
+//! The tests against the in-memory API server, and then against a real one. An argument runs only those whose name contains it.
 
+mod cluster;
 mod controllers;
 mod custom;
 mod custom_api;
@@ -11,6 +12,7 @@ mod operator;
 mod partial;
 mod patches;
 mod recovery;
+mod replicas;
 mod replies;
 mod special;
 mod tap;
@@ -21,11 +23,24 @@ mod whole_operator;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use k8s_types_live::Cluster;
+use cluster::Cluster;
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Ends a test that hangs.
 const LONGEST_TEST: Duration = Duration::from_secs(400);
+
+/// The tests that need what the in-memory server does not model, each with what that is.
+const ONLY_REAL: &[(&str, &str)] = &[
+    ("replies::a_binding_and_an_eviction_get_a_status", "bindings and evictions"),
+    ("replies::every_other_reply_has_the_kind_that_we_expect", "reviews"),
+    ("special::pods_without_a_kubelet", "logs and evictions"),
+    ("special::restarts_cordons_and_tokens", "tokens"),
+    ("partial::one_label_changes_nothing_else", "an object in several versions"),
+    ("kinds::protobuf_and_json_read_the_same", "an object in several versions"),
+    ("values::whatever_is_stored_decodes", "a key that serde_json keeps for itself"),
+    ("recovery::a_server_without_streaming_lists_is_listed_in_pages", "feature gates"),
+    ("replicas::own_writes_shards_and_leaders", "feature gates; `cargo test` has its scenes"),
+];
 
 /// Says whether it passed.
 async fn run_test(name: &str, test: impl Future<Output = Result<()>>) -> bool {
@@ -38,13 +53,32 @@ async fn run_test(name: &str, test: impl Future<Output = Result<()>>) -> bool {
     outcome.is_ok()
 }
 
-async fn run_tests(filter: &str) -> Result<()> {
-    let cluster = &mut Cluster::start(&[]).await?;
+async fn run_on_both(filter: &str) -> Result<()> {
+    let server = k8s_types_testing::Server::new();
+    // The real one has no controllers either.
+    server.stop_collecting();
+    println!("in memory");
+    let in_memory = run_tests(&mut Cluster::InMemory(server), filter).await?;
+    println!("on kube-apiserver");
+    let (passed, failed) = if std::env::var_os("MEM").is_some() {
+        (0, 0)
+    } else {
+        run_tests(&mut Cluster::real(&[]).await?, filter).await?
+    };
+    ensure!(passed > 0 && failed + in_memory.1 == 0, "the live tests failed");
+    Ok(())
+}
+
+/// Gives how many passed, and how many failed.
+async fn run_tests(cluster: &mut Cluster, filter: &str) -> Result<(usize, usize)> {
+    let exceptions = if matches!(cluster, Cluster::InMemory(_)) { ONLY_REAL } else { &[] };
     kinds::seed(cluster).await.context("seeding")?;
     let (mut passed, mut failed) = (0, 0);
     macro_rules! tests {
         ($($test:path),* $(,)?) => {$(
-            if stringify!($test).contains(filter) {
+            if let Some((name, need)) = exceptions.iter().find(|(name, _)| *name == stringify!($test)) {
+                println!("{name} ... left out: it needs {need}");
+            } else if stringify!($test).contains(filter) {
                 *(if run_test(stringify!($test), $test(cluster)).await { &mut passed } else { &mut failed }) += 1;
             }
         )*};
@@ -83,10 +117,10 @@ async fn run_tests(filter: &str) -> Result<()> {
         recovery::a_server_without_streaming_lists_is_listed_in_pages,
         recovery::a_watch_from_a_version_ahead_of_the_server_is_silent,
         recovery::the_cache_equals_the_list,
+        replicas::own_writes_shards_and_leaders,
     ];
     println!("{passed} passed, {failed} failed");
-    ensure!(passed > 0 && failed == 0, "the live tests failed");
-    Ok(())
+    Ok((passed, failed))
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -96,7 +130,7 @@ async fn main() -> Result<()> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let mut hang_up = signal(SignalKind::hangup())?;
     tokio::select! {
-        outcome = run_tests(&filter) => outcome,
+        outcome = run_on_both(&filter) => outcome,
         _ = interrupt.recv() => bail!("interrupted"),
         _ = terminate.recv() => bail!("terminated"),
         _ = hang_up.recv() => bail!("the terminal closed"),

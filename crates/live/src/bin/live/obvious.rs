@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use futures::StreamExt;
 use k8s_types::api::apps::v1::{Deployment, DeploymentSpec};
@@ -13,8 +14,8 @@ use k8s_types::api::rbac::v1::{ClusterRoleBinding, RoleRef, Subject};
 use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::{Override, Patch, PatchType};
 use k8s_types::{DecodeOptions, new, yaml};
-use k8s_types_kube::{Action, Api, Controller, custom_resource};
-use k8s_types_live::{Cluster, PATIENCE};
+use k8s_types_kube::{Action, Api, Controller};
+use k8s_types_live::PATIENCE;
 use kube::CustomResource;
 use kube::api::{PatchParams, PostParams};
 use schemars::JsonSchema;
@@ -30,8 +31,6 @@ use crate::kinds::sample;
 struct TweakSpec {
     pod: Override<PodSpec>,
 }
-
-custom_resource!(Tweak);
 
 fn forced() -> PatchParams {
     PatchParams::apply("ours").force()

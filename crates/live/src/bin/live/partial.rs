@@ -1,10 +1,10 @@
 //! A patch made from a partial struct, for every kind that the server stores.
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use http::header::CONTENT_TYPE;
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::{AnyObject, KindInfo, json};
-use k8s_types_live::Cluster;
 use serde_json::{Value, json};
 
 use crate::kinds::{allows, send, served, stored_example};

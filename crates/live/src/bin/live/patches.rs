@@ -1,5 +1,6 @@
 //! What the server makes of our patches.
 
+use crate::Cluster;
 use anyhow::{Result, ensure};
 use k8s_types::api::apps::v1::Deployment;
 use k8s_types::api::core::v1::{Container, ContainerPort, EnvVar};
@@ -7,7 +8,6 @@ use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types::patch::managed_fields::ManagedFields;
 use k8s_types::patch::{self, Patch, PatchType};
 use k8s_types_kube::{Api, Kube};
-use k8s_types_live::Cluster;
 use kube::api::{PatchParams, PostParams};
 use serde_json::{Value, json};
 

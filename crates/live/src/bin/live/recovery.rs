@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::Cluster;
 use anyhow::{Result, ensure};
 use futures::StreamExt;
 use k8s_types::Format;
 use k8s_types::api::core::v1::ConfigMap;
 use k8s_types::prelude::*;
 use k8s_types_kube::{Api, Kube, metadata_watcher, packed_watcher, watcher};
-use k8s_types_live::{Cluster, eventually};
+use k8s_types_live::eventually;
 use kube::api::{DeleteParams, ListParams, PostParams, WatchParams};
 use kube::runtime::reflector::{self, ObjectRef, Store};
 use kube::runtime::watcher::{Config, Error, Event};
@@ -66,7 +67,7 @@ pub async fn the_cache_equals_the_list(cluster: &mut Cluster) -> Result<()> {
     cluster.restart().await?;
     churn(&api, "r2", "r1").await?;
     wait_until_equal(&store, &api, "a restart").await?;
-    ensure!(take_log().contains(&"broken"));
+    ensure!(take_log().contains(if matches!(cluster, Cluster::Real(_)) { &"broken" } else { &"expired" }));
 
     // A restarted server has no history from before its start, so the version that the watcher holds expires.
     tap.switches().refuse_watches = true;
@@ -108,7 +109,7 @@ pub async fn metadata_is_watched_over_protobuf(cluster: &Cluster) -> Result<()> 
 }
 
 pub async fn a_server_without_streaming_lists_is_listed_in_pages(_: &Cluster) -> Result<()> {
-    let cluster = Cluster::start_with(&[], &["--feature-gates=WatchList=false"]).await?;
+    let cluster = Cluster::real(&["--feature-gates=WatchList=false"]).await?;
     wait_for_the_default_namespace(&cluster.client()?).await?;
     let queries = fill_a_packed_cache(&cluster).await?;
     ensure!(queries[0].contains(STREAMING) && queries[1].contains("limit=500"), "{queries:?}");

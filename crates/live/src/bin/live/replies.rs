@@ -1,5 +1,6 @@
 //! Replies that are not of the kind that was sent.
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use http::header::CONTENT_TYPE;
 use k8s_types::api::apps::v1::{ReplicaSet, StatefulSet};
@@ -8,7 +9,6 @@ use k8s_types::api::meta::v1::Status;
 use k8s_types::api::policy::v1::Eviction;
 use k8s_types::{AnyObject, Format};
 use k8s_types_kube::Api;
-use k8s_types_live::Cluster;
 use kube::api::PostParams;
 use serde_json::{Value, json};
 

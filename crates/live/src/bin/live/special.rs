@@ -2,6 +2,7 @@
 
 use std::sync::mpsc;
 
+use crate::Cluster;
 use anyhow::{Result, ensure};
 use k8s_types::Quantity;
 use k8s_types::api::apps::v1::{DaemonSet, Deployment, ReplicaSet, StatefulSet};
@@ -9,7 +10,7 @@ use k8s_types::api::authentication::v1::{TokenRequest, TokenReview};
 use k8s_types::api::core::v1::{ConfigMap, EphemeralContainer, Node, Pod, ServiceAccount};
 use k8s_types::patch::apply::ApplyConfiguration;
 use k8s_types_kube::{Api, Kube};
-use k8s_types_live::{Cluster, PATIENCE};
+use k8s_types_live::PATIENCE;
 use kube::api::{AttachParams, Patch, PatchParams, PostParams};
 
 use crate::kinds::sample;

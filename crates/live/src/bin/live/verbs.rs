@@ -1,5 +1,6 @@
 //! The calls of `Api`.
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt};
 use k8s_types::api::admissionregistration::v1::ValidatingAdmissionPolicy;
@@ -12,8 +13,8 @@ use k8s_types::api::scheduling::v1::PriorityClass;
 use k8s_types::patch::{self, Patch, PatchType};
 use k8s_types::prelude::*;
 use k8s_types::{Format, WatchEvent};
-use k8s_types_kube::{Api, KubeResource};
-use k8s_types_live::{Cluster, eventually};
+use k8s_types_kube::Api;
+use k8s_types_live::eventually;
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams, WatchParams};
 use serde_json::json;
 
@@ -41,7 +42,7 @@ pub async fn seven_groups_over_protobuf(cluster: &Cluster) -> Result<()> {
     Ok(())
 }
 
-async fn life_cycle<T: KubeResource>(api: Api<T>) -> Result<()> {
+async fn life_cycle<T: k8s_types::Resource + k8s_types::ApiMessage>(api: Api<T>) -> Result<()> {
     let created = api.create(&PostParams::default(), &sample("cycle")?).await.context(T::KIND)?;
     ensure!(!created.metadata().uid.is_empty());
     // The server itself updates a FlowSchema's status, so a replace may meet a conflict.

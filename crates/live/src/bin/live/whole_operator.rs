@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use crate::Cluster;
 use anyhow::{Context, Result, ensure};
 use k8s_types::api::apps::v1::StatefulSet;
 use k8s_types::api::core::v1::{PersistentVolumeClaim, Secret, Service};
 use k8s_types::api::events::v1::Event;
 use k8s_types::patch::{Patch, PatchType};
 use k8s_types::prelude::*;
-use k8s_types_kube::{Api, Owner};
-use k8s_types_live::{Cluster, PATIENCE, eventually};
+use k8s_types_kube::Api;
+use k8s_types_live::{PATIENCE, eventually};
 use kube::api::{DeleteParams, ListParams, PatchParams, PostParams};
 use serde_json::{Value, json};
 
@@ -50,7 +51,7 @@ pub async fn the_operator_converges(cluster: &mut Cluster) -> Result<()> {
 }
 
 impl Scene {
-    fn api<T: k8s_types_kube::KubeResource<Scope = k8s_types::NamespaceScope>>(&self) -> Api<T> {
+    fn api<T: k8s_types::Resource<Scope = k8s_types::NamespaceScope> + k8s_types::ApiMessage>(&self) -> Api<T> {
         Api::default_namespaced(self.client.clone())
     }
 
@@ -93,9 +94,9 @@ impl Scene {
         self.apply("17", json!({})).await?;
         let database = self.roll_out().await?;
         ensure!(database.metadata.finalizers == Some(vec![FINALIZER.into()]));
-        let (owner, secret) = (Owner::new(&database), self.api::<Secret>().get(NAME).await?);
-        ensure!(owner.controls(&secret) && secret.data["password"].len() == 32);
-        ensure!(owner.controls(&self.api::<Service>().get(NAME).await?) && owner.controls(&self.sets.get(NAME).await?));
+        let (service, secret) = (self.api::<Service>().get(NAME).await?, self.api::<Secret>().get(NAME).await?);
+        ensure!(secret.is_controlled_by(&database) && secret.data["password"].len() == 32);
+        ensure!(service.is_controlled_by(&database) && self.sets.get(NAME).await?.is_controlled_by(&database));
         let events = self.api::<Event>().list(&ListParams::default().fields("regarding.kind=Database")).await?;
         let reasons: Vec<_> = events.items.iter().map(|event| event.reason.as_str()).collect();
         ensure!(reasons == ["CreatedSecret", "CreatedService", "CreatedStatefulSet"], "{reasons:?}");
@@ -163,8 +164,9 @@ impl Scene {
         self.databases.delete(NAME, &DeleteParams::default()).await?;
         self.databases.wait_until(NAME, PATIENCE, |database| database.is_none()).await?;
         ensure!(self.sets.get_opt(NAME).await?.is_none());
-        // No controller is here to lift a claim's own finalizer.
-        ensure!(claims.get("data-orders-0").await?.is_being_deleted() && !claims.get("seed").await?.is_being_deleted());
+        // A real server gives a claim a finalizer, and no controller is here to lift it.
+        ensure!(claims.get_opt("data-orders-0").await?.is_none_or(|claim| claim.is_being_deleted()));
+        ensure!(!claims.get("seed").await?.is_being_deleted());
         Ok(())
     }
 

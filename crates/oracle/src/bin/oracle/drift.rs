@@ -60,7 +60,7 @@ impl Tally {
 }
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
-    let Subjects { seeds, schemas, definitions, .. } = Subjects::install(client, options)?;
+    let Subjects { seeds, schemas, definitions, .. } = Subjects::install(client, options)?.without_prereleases();
     let (mut generator, mut tally) = (Generator::new(&schemas, &seeds, options.seed), Tally::default());
     for definition in definitions {
         tally.known.add_crd(&definition)?;
@@ -120,6 +120,15 @@ impl Subjects {
         let (mut schemas, own_count) = (Schemas::fetch(client, &seeds)?, seeds.len());
         let (definitions, objects) = real::install(client, &options.real_definitions()?, &mut schemas, options.seed)?;
         Ok(Self { seeds: [seeds, objects].concat(), own_count, schemas, definitions: [own, definitions].concat() })
+    }
+
+    /// The defaults of a built-in prerelease are not known.
+    pub fn without_prereleases(mut self) -> Self {
+        let real = self.seeds.split_off(self.own_count);
+        self.seeds.retain(|it| !k8s_types_oracle::text(&it["apiVersion"]).contains("beta"));
+        self.own_count = self.seeds.len();
+        self.seeds.extend(real);
+        self
     }
 }
 
@@ -230,7 +239,7 @@ fn judge(client: &Client, wanted: &Value, live: &Value, tally: &mut Tally) -> Re
     let shape = |path: &str| (path.contains("[="), path.contains('='), path.ends_with(']'));
     let traits = changes.iter().map(|it| format!("{family} {:?} {:?} {has_conflict}", it.action, shape(&it.path)));
     let traits: BTreeSet<_> = traits.chain(verdict.is_in_sync().then(|| format!("{kind} {effect:?}"))).collect();
-    let is_replayed = blind == verdict && (!is_custom || kind.starts_with("example.com")) && !kind.contains("beta");
+    let is_replayed = blind == verdict && (!is_custom || kind.starts_with("example.com"));
     let (mut case, traits) = (case, if is_exact { traits } else { [format!("{kind} {name} {effect:?}")].into() });
     case["is_known_miss"] = (!is_exact).into();
     tally.answers.push((case, traits.into_iter().filter(|_| is_replayed).collect()));
@@ -251,6 +260,8 @@ fn effect(before: &Value, after: &Value) -> Effect {
     match () {
         () if before["metadata"]["resourceVersion"] == after["metadata"]["resourceVersion"] => Effect::Nothing,
         () if old.1 != new.1 => Effect::Values,
+        // An object that is only a name is in sync, though a first apply gives its defaults to nobody.
+        () if old.0.is_empty() && new.0.iter().all(|it| it.contains("before-first-apply")) => Effect::Bookkeeping,
         () if old.0 != new.0 => Effect::Owners,
         () => Effect::Bookkeeping,
     }

@@ -19,11 +19,11 @@ mod writes;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use k8s_types_oracle::{Client, Server, real};
+use k8s_types_oracle::{Client, Server, read, real, text};
 use serde_json::Value;
 
 const USAGE: &str = "usage: cargo xtask oracle SUITE [--count N] [--seed N] [--write-vectors] [--manifests DIR]... [--answers FILE]
-The suites: defaults neat writes drift validate updates definitions rules real-rules requests sentences edits bench server-bench";
+The suites: defaults neat writes drift validate updates definitions rules real-rules requests generate sentences edits bench server-bench";
 
 pub struct Options {
     /// How many cases, if not the suite's usual number.
@@ -53,6 +53,10 @@ impl Options {
     }
 
     fn real_definitions(&self) -> Result<Vec<Value>> {
+        Ok(self.described_definitions()?.into_iter().map(real::without_descriptions).collect())
+    }
+
+    fn described_definitions(&self) -> Result<Vec<Value>> {
         let files = self.real_files()?;
         let is_wanted = |path: &PathBuf| !path.iter().any(|step| step == "vendor" || step == "testdata");
         Ok(real::definitions(files.iter().filter(|(path, _)| is_wanted(path)).map(|(_, text)| &**text)))
@@ -71,6 +75,20 @@ impl Options {
         files.sort();
         Ok(files)
     }
+}
+
+/// For `crates/generate-test` and the benchmark of the generator, with every object that may be a sample of one.
+fn write_real_definitions(options: &Options) -> Result<()> {
+    std::fs::create_dir_all("target/real-crds")?;
+    for definition in options.described_definitions()? {
+        std::fs::write(
+            format!("target/real-crds/{}.json", text(&definition["metadata"]["name"])),
+            definition.to_string(),
+        )?;
+    }
+    let objects = options.real_files()?.into_iter().filter_map(|(_, text)| read(&text).ok()).flatten();
+    let samples = objects.filter(|it| it["kind"] != "CustomResourceDefinition").map(|it| format!("{it}\n"));
+    Ok(std::fs::write("target/real-crds/samples.jsonl", String::from_iter(samples))?)
 }
 
 fn main() -> Result<()> {
@@ -97,6 +115,7 @@ fn main() -> Result<()> {
         "drift" => drift::run,
         "sentences" => sentences::run,
         "edits" => return edits::run(&options),
+        "generate" => return write_real_definitions(&options),
         "bench" => bench::run,
         #[cfg(feature = "default")]
         "requests" => return requests::run(&options),

@@ -131,9 +131,8 @@ pub fn run(options: &Options) -> Result<()> {
     let server = Server::start_with_namespace_checks()?;
     let client = &server.client;
     println!("kube-apiserver {}", client.version()?);
-    let Subjects { seeds: mut all, mut schemas, definitions, own_count } = Subjects::install(client, options)?;
-    let mut position = 0..;
-    all.retain(|it| position.next() >= Some(own_count) || !text(&it["apiVersion"]).contains("beta"));
+    let Subjects { seeds: mut all, mut schemas, definitions, .. } =
+        Subjects::install(client, options)?.without_prereleases();
     // The others would change how a server treats the rest, so they are only ever sent in dry runs.
     let (inert_count, mut others) = (all.len(), seeds()?);
     others.retain(|it| client.is_patchable(it) && !all.contains(it));

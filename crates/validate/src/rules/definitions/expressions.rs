@@ -20,7 +20,7 @@ pub(super) fn rules(holder: At<'_>, schema: Option<Schema<'_>>, place: Place<'_>
         message.when(has_break(rule.text())).needed("a rule of several lines needs a message");
         let wording = it.at("messageExpression").optional();
         wording.fails(wording.text().trim().is_empty(), Reason::Required, "an expression is required");
-        it.at("reason").one_of("FieldValueInvalid FieldValueForbidden FieldValueRequired FieldValueDuplicate");
+        it.at("reason").known();
         let path = it.at("fieldPath");
         path.invalid_if(
             schema.is_some_and(|it| field_at(it, path.text()).is_none()),

@@ -1,5 +1,6 @@
 //! What an update may not change. The rules for a create hold too.
 
+mod status;
 mod storage;
 mod workloads;
 
@@ -31,12 +32,16 @@ const IMMUTABLE: &[(&str, &str)] = &[
     ("Secret", "type"),
     ("StatefulSet", "spec.selector spec.volumeClaimTemplates spec.serviceName spec.podManagementPolicy"),
     ("StorageClass", "provisioner parameters reclaimPolicy volumeBindingMode"),
+    ("StorageVersionMigration", "spec"),
     ("VolumeAttachment", "spec"),
 ];
 
 pub(super) fn check(kind: &str, it: At<'_>) {
     for (_, fields) in IMMUTABLE.iter().filter(|(name, _)| *name == kind) {
         it.each_of(fields, At::immutable);
+    }
+    if it.at("status").is_changed() {
+        status::check(kind, it);
     }
     match kind {
         "CSIDriver" => _ = it.at("spec.attachRequired").named(it.at("spec.attachedRequired")).immutable(),

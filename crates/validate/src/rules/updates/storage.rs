@@ -2,6 +2,7 @@
 
 use crate::cursor::At;
 use crate::finding::Reason;
+use crate::rules::UNKNOWN_PHASE;
 
 const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 const SIZE: &str = "resources.requests.storage";
@@ -17,15 +18,15 @@ pub(super) fn claim(claim: At<'_>) {
     let free = [
         ("volumeName", !it.at("volumeName").before().is_set()),
         ("storageClassName", gains_class),
-        (SIZE, phase.text() == "Bound" || !phase.exists()),
-        ("volumeAttributesClassName", phase.text() == "Bound" || !phase.exists()),
+        (SIZE, phase.text() == "Bound" || phase.text() == UNKNOWN_PHASE),
+        ("volumeAttributesClassName", phase.text() == "Bound" || phase.text() == UNKNOWN_PHASE),
     ];
     let free = Vec::from_iter(free.iter().filter(|(_, is_free)| *is_free).map(|(path, _)| *path)).join(" ");
     let message = "a claim can change only its size and `volumeAttributesClassName`, once it is bound";
     it.fails(it.is_changed_besides(&free), Reason::Forbidden, message);
     let size = it.at(SIZE);
     for field in [size, it.at("volumeAttributesClassName")].into_iter().filter(|it| it.is_changed()) {
-        field.when(!phase.exists()).depends_on_cluster("whether the claim is bound");
+        field.when(phase.text() == UNKNOWN_PHASE).depends_on_cluster("whether the claim is bound");
     }
     size.when(phase.text() == "Bound" && size.is_changed()).depends_on_cluster("whether its class allows resizing");
     let is_below =

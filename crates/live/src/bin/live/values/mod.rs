@@ -2,6 +2,7 @@
 
 mod generate;
 
+use crate::Cluster;
 use anyhow::{Result, ensure};
 use futures::{StreamExt, stream};
 use http::header::CONTENT_TYPE;
@@ -11,7 +12,6 @@ use k8s_types::api::meta::v1::{GroupVersion, Verbs};
 use k8s_types::api::runtime::RawExtension;
 use k8s_types::patch::{self, PatchType};
 use k8s_types::{ByteString, Duration, Format, IntOrString, Map, MicroTime, Quantity, Str, Time, json};
-use k8s_types_live::Cluster;
 use kube::CustomResource;
 use kube::api::ListParams;
 use schemars::JsonSchema;

@@ -66,6 +66,11 @@ pub fn ask(client: &Client, options: &Options) -> Result<Vec<Value>> {
             if !created.is_accepted() && created.code != 409 {
                 continue;
             }
+            // A dry run allocates nothing, and so takes any node port.
+            let ports = sent["spec"]["ports"].as_array().into_iter().flatten();
+            if ports.filter_map(|port| port["nodePort"].as_i64()).any(|number| !(0..65_536).contains(&number)) {
+                continue;
+            }
             if !is_apply {
                 sent["metadata"]["resourceVersion"] = old["metadata"]["resourceVersion"].clone();
             }

@@ -12,15 +12,11 @@ const MANAGERS: [&str; 3] = ["first", "second", "third"];
 
 /// Each line is a definition, or a write with the object before it and the reply.
 pub fn ask(client: &Client, options: &Options) -> Result<Vec<Value>> {
-    let Subjects { seeds, schemas, definitions, own_count } = Subjects::install(client, options)?;
+    let Subjects { seeds, schemas, definitions, own_count } = Subjects::install(client, options)?.without_prereleases();
     let mut lines = Vec::from_iter(definitions.iter().map(|it| json!({"definition": it})));
     let mut generator = Generator::new(&schemas, &seeds, options.seed);
-    // The model refuses the prereleases of built-in kinds.
-    let modelled = Vec::from_iter(
-        (0..seeds.len()).filter(|at| *at >= own_count || !text(&seeds[*at]["apiVersion"]).contains("beta")),
-    );
     for number in 0..options.count.unwrap_or(10_000) {
-        let which = modelled[generator.rng.usize(..modelled.len())];
+        let which = generator.rng.usize(..seeds.len());
         let mut first = seeds[which].clone();
         first["metadata"]["name"] = format!("sequence-{number}").into();
         let (mut live, mut last_applied) = (Value::Null, [(); 3].map(|()| first.clone()));
