@@ -225,3 +225,20 @@ macro_rules! custom_kind {
         }
     };
 }
+
+/// Makes a struct a condition. Each optional part is followed by the struct's field for it, if there is one.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! custom_condition {
+    ($name:ident: $($parts:tt)*) => {
+        const _: () = {
+            type __Own = $name;
+            const _: () = {
+                use $crate::conditions::StatusCondition;
+                use $crate::custom::{Access, Parts, PartsMut};
+
+                $crate::__condition_impls!(__Own: $($parts)*);
+            };
+        };
+    };
+}

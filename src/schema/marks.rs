@@ -5,10 +5,12 @@
 pub(crate) struct Marks(pub(super) u64);
 
 /// A mark that has no bit: in a custom resource, a struct may have any number of fields, and a `null` may count.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Written {
     Zero,
     Null,
+    /// The text of a time, where `Time` would write another. Its owner may keep fractions of a second.
+    Time(crate::values::Str),
 }
 
 impl Marks {

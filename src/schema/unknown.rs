@@ -81,10 +81,10 @@ impl UnknownFields {
         self.mark(marks);
     }
 
-    pub(crate) fn mark_of(&self, position: usize) -> Option<Written> {
+    pub(crate) fn mark_of(&self, position: usize) -> Option<&Written> {
         let has_bit = position < Marks::FIELDS && self.marks().fields() >> position & 1 == 1;
         let other = self.extras().and_then(|extras| extras.other_marks.iter().find(|(at, _)| *at == position));
-        has_bit.then_some(Written::Zero).or(other.map(|(_, written)| *written))
+        has_bit.then_some(&Written::Zero).or(other.map(|(_, written)| written))
     }
 
     pub(crate) fn members(&self) -> &[(Str, RawJson)] {

@@ -1,4 +1,4 @@
-//! The definitions that generated custom resources carry.
+//! The definitions that generated custom resources carry, and so the defaults of any kind.
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -6,10 +6,13 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
+use super::defaults::{self, NoDefaults, SetDefaults};
 use super::schemas::Schemas;
 use super::stored::{decode, go_value};
 use crate::codecs::serde_impls::{emit, fill};
+use crate::messages::traits::{ApiMessage, Kind};
 use crate::objects::AnyObject;
+use crate::schema::TypeName;
 use crate::schema::reflect::{self, Mut, Ref, Reflect};
 
 impl AnyObject {
@@ -33,8 +36,29 @@ fn schemas_of(message: &dyn Reflect) -> Option<&'static Schemas> {
     Some(known.entry((kind.api_version, kind.kind)).or_insert(Box::leak(schemas.into())))
 }
 
+impl<T: Kind + ApiMessage> SetDefaults for T {
+    fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
+        set_any_defaults(self)
+    }
+}
+
+impl SetDefaults for AnyObject {
+    #[inline]
+    fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
+        match self.message_mut() {
+            Some(message) => set_any_defaults(message),
+            None => Err(NoDefaults::Kind(TypeName::new(self.api_version(), self.kind()))),
+        }
+    }
+}
+
+#[inline]
+fn set_any_defaults(message: &mut dyn Reflect) -> Result<bool, NoDefaults> {
+    set_by_definition(message).map_or_else(|| defaults::set_by_rules(message), Ok)
+}
+
 /// Says whether that changed anything, or gives `None` if the defaults are not known.
-pub(super) fn set_defaults(message: &mut dyn Reflect) -> Option<bool> {
+fn set_by_definition(message: &mut dyn Reflect) -> Option<bool> {
     let (schemas, info) = (schemas_of(message)?, message.message_info().kind?);
     let before = go_value(&Whole(message)).ok()?;
     let mut after = before.clone();

@@ -3,6 +3,7 @@
 mod bench;
 mod build_times;
 mod conformance;
+mod generate_bench;
 mod live;
 mod oracle;
 mod schema;
@@ -19,10 +20,11 @@ usage: cargo xtask schema [--check]                 write proto/ from the pinned
                                                     and the objects suite takes --shared DIR and --write-vectors
        cargo xtask live [FILTER]                    test against a real API server
        cargo xtask oracle SUITE [--count N] [--seed N] [--write-vectors]
-                                                    ask a current API server: defaults, neat, drift, validate, edits or bench
+                                                    ask a current API server; without SUITE, it lists them
        cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
                                                     measure against the peers
        cargo xtask bench-command [--corpus DIR]     measure the command: beside kubeconform, and on long lists
+       cargo xtask bench-generate                   measure generated code beside kopium's
        cargo xtask build-times [ROUNDS]             time clean builds against k8s-openapi";
 
 fn main() -> Result<()> {
@@ -39,6 +41,7 @@ fn main() -> Result<()> {
         ["bench", ref options @ ..] => bench::run(options),
         ["bench-command"] => bench::command(None),
         ["bench-command", "--corpus", corpus] => bench::command(Some(corpus)),
+        ["bench-generate"] => generate_bench::run(),
         ["build-times"] => build_times::run(3),
         ["build-times", rounds] => build_times::run(rounds.parse::<std::num::NonZero<usize>>()?.get()),
         _ => bail!("{USAGE}"),

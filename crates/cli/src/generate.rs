@@ -27,10 +27,10 @@ pub fn run(arguments: &Arguments, report: &mut Report) {
         Ok(code) => {
             report::note(format_args!("the code needs k8s-types with the features {:?}", Vec::from_iter(code.features)))
         }
-        Err(Error::Definition { index, path, message, .. }) => {
+        Err(ref error @ Error::Definition { index, ref pointer, .. }) => {
             let (object, _) = &objects[index];
-            let location = object.document.location_of(&path).or(object.location.clone());
-            report.error(&object.file, location.as_ref(), format_args!("{path}: {message}"))
+            let location = object.document.locations_of(&[pointer]).pop();
+            report.error(&object.file, location.as_ref(), error)
         }
         Err(Error::File { place, message, .. }) => report.error(&place, None, message),
         Err(other) => report.error(&input::name(&arguments.paths[0]), None, other),

@@ -13,7 +13,7 @@ spec:
     schema: &schema
       openAPIV3Schema:
         type: object
-        description: "A hive. */ [Hive] <b> https://example.com\r\n\n    assert!(false);\n```\nassert!(false);\n```\n# a\n1. \u202e\n> b"
+        description: "A hive. */ [Hive] <b> https://example.com\r\n\n    assert!(false);\n```\nassert!(false);\n```\n# a\n1. \u202e\n> b\n\n\u202a \u202a \u202a \u202a assert!(false);"
         properties:
           spec:
             type: object
@@ -27,7 +27,7 @@ spec:
               built: {type: string, format: date-time}
               seal: {type: string, format: byte}
               port: {x-kubernetes-int-or-string: true}
-              honey: {x-kubernetes-int-or-string: true, pattern: "^[0-9]{1,4}(([KMGTPE]i)|m)?$"}
+              honey: {x-kubernetes-int-or-string: true, pattern: '^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$'}
               notes: {x-kubernetes-preserve-unknown-fields: true, nullable: true}
               guest: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
               grid: {type: array, items: {type: array, items: {type: integer}}}

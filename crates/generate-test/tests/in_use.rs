@@ -99,3 +99,14 @@ async fn the_api_the_cache_and_the_controller_take_it() {
     );
     assert_eq!(Box::pin(outcomes).next().await.unwrap().unwrap().0.name, "north");
 }
+
+#[test]
+fn a_time_keeps_its_text_and_a_required_number_can_become_zero() {
+    for built in ["2031-07-09T14:05:33.123456Z", "0001-01-01T00:00:00Z"] {
+        let mut spec: HiveSpec = serde_json::from_value(json!({"built": built, "frames": 3})).unwrap();
+        spec.frames = 0;
+        assert_eq!(json!(spec), json!({"built": built, "frames": 0}));
+        spec.built = Time::from_unix_seconds(0);
+        assert_eq!(json!(spec)["built"], "1970-01-01T00:00:00Z");
+    }
+}

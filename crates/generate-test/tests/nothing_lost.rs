@@ -29,6 +29,13 @@ fn difference(left: &Value, right: &Value, counts_null: bool) -> Option<String> 
     }
 }
 
+/// The pattern of a quantity allows `1e.5`, which is none, in Go or here.
+fn has_fraction_in_exponent(object: &Value) -> bool {
+    let is_odd = |text: &str| text.split_once(['e', 'E']).is_some_and(|(_, exponent)| exponent.contains('.'));
+    let is_numeric = |text: &&str| text.chars().all(|it| "0123456789+-.eE".contains(it));
+    object.to_string().split('"').filter(is_numeric).any(is_odd)
+}
+
 fn samples() -> Vec<Value> {
     let more =
         option_env!("MORE_CRDS").map(|folder| std::fs::read_to_string(format!("{folder}/samples.jsonl")).unwrap());
@@ -51,11 +58,12 @@ fn nothing_is_lost_or_added() {
             .retain(|version| it.api_version.ends_with(&format!("/{}", text(&version["name"]))));
         let empty = shapes.add_definition(&definition);
         let mut generator = Generator::new(&shapes, &[], 4);
-        // A status is not validated with the rest, and a spec that is refused still has values of the right types.
-        let seeded = Vec::from_iter((0..SEEDED.div_ceil(all.len())).map(|_| {
+        let wanted = 2 * SEEDED / all.len();
+        let candidates = (0..10 * wanted).map(|_| {
             let object = generator.with_spec(&empty);
             generator.with_status(&object)
-        }));
+        });
+        let seeded = Vec::from_iter(candidates.filter(|it| !has_fraction_in_exponent(it) && is_valid(it)).take(wanted));
         let is_its_own =
             |object: &&Value| json!([object["apiVersion"], object["kind"]]) == json!([it.api_version, it.kind]);
         let own = Vec::from_iter(samples.iter().filter(is_its_own).filter(|object| is_valid(object)));
@@ -69,7 +77,7 @@ fn nothing_is_lost_or_added() {
             };
             let fault = (it.round_trip)(before)
                 .map_or_else(|error| Some(error.to_string()), |both| both.iter().find_map(compare));
-            faults.extend(fault.map(|fault| format!("{} {}{fault}", it.api_version, it.kind)));
+            faults.extend(fault.map(|fault| format!("{} {} {fault}", it.api_version, it.kind)));
         }
     }
     println!("{} kinds and versions, {} seeded objects, {} valid samples", all.len(), counts[0], counts[1]);

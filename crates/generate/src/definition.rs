@@ -26,26 +26,31 @@ impl<'a> Definition<'a> {
         let approval = object["metadata"]["annotations"].get(APPROVAL);
         let it = Self { index, name, approval, group: text(&spec["group"]), kind: text(&spec["names"]["kind"]), spec };
         if object["apiVersion"] != "apiextensions.k8s.io/v1" {
-            return Err(it.refuse("apiVersion", "only apiextensions.k8s.io/v1 is read"));
+            return Err(it.refuse("/apiVersion", "only apiextensions.k8s.io/v1 is read"));
         }
-        check_dns_subdomain(it.group).map_err(|problem| it.refuse("spec.group", problem))?;
+        check_dns_subdomain(it.group).map_err(|problem| it.refuse("/spec/group", problem))?;
         let check_label =
             |path: &str, name: &str| check_rfc1035_label(name).map_err(|problem| it.refuse(path, problem));
-        check_label("spec.names.kind", &it.kind.to_ascii_lowercase())?;
-        check_label("spec.names.plural", text(&spec["names"]["plural"]))?;
+        check_label("/spec/names/kind", &it.kind.to_ascii_lowercase())?;
+        check_label("/spec/names/plural", text(&spec["names"]["plural"]))?;
         for (at, version) in items(&spec["versions"]).iter().enumerate() {
-            check_label(&format!("spec.versions[{at}].name"), text(&version["name"]))?;
+            check_label(&format!("/spec/versions/{at}/name"), text(&version["name"]))?;
         }
         if !matches!(text(&spec["scope"]), "Cluster" | "Namespaced") {
-            return Err(it.refuse("spec.scope", "must be `Cluster` or `Namespaced`"));
+            return Err(it.refuse("/spec/scope", "must be `Cluster` or `Namespaced`"));
         }
         // This bounds the depth and the size of what is walked from here on.
-        Schemas::new().add_crd(object).map_err(|error| it.refuse("spec.versions", error))?;
+        Schemas::new().add_crd(object).map_err(|error| it.refuse("/spec/versions", error))?;
         Ok(it)
     }
 
-    pub(crate) fn refuse(&self, path: &str, message: impl Display) -> Error {
-        Error::Definition { index: self.index, name: self.name.into(), path: path.into(), message: message.to_string() }
+    pub(crate) fn refuse(&self, pointer: &str, message: impl Display) -> Error {
+        Error::Definition {
+            index: self.index,
+            name: self.name.into(),
+            pointer: pointer.into(),
+            message: message.to_string(),
+        }
     }
 
     /// Each with its position among all the versions.

@@ -19,6 +19,14 @@ pub(crate) fn describe(schema: &Value) -> String {
     all
 }
 
+/// One struct may stand for parts that take different values.
+pub(crate) fn keep_shared_facts(kept: &mut String, other: &str) {
+    let start = |text: &str| text.rfind("\n\nOne of ").or(text.rfind("\n\nThe default is ")).unwrap_or(text.len());
+    if kept[start(kept)..] != other[start(other)..] {
+        kept.truncate(start(kept));
+    }
+}
+
 /// Lines are joined and broken anew, so that none is indented as code is. An item of a list gets a line of its own.
 pub(crate) fn comment(description: &str, indent: &str) -> String {
     let (mut lines, mut line) = (Vec::new(), String::new());
@@ -27,7 +35,7 @@ pub(crate) fn comment(description: &str, indent: &str) -> String {
             lines.extend([std::mem::take(&mut line), String::new()]);
         }
         for word in
-            source.split(|it: char| it.is_whitespace() || it.is_control()).filter(|it| !it.is_empty()).map(escape)
+            source.split(|it: char| it.is_whitespace() || it.is_control()).map(escape).filter(|it| !it.is_empty())
         {
             if !line.is_empty() && indent.len() + line.len() + word.len() > WIDTH {
                 lines.push(std::mem::take(&mut line));

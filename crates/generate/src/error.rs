@@ -10,10 +10,10 @@ pub enum Error {
     /// None of the objects is a definition.
     #[error("there is no CustomResourceDefinition among the inputs")]
     NoDefinition,
-    /// The object at `index` among the inputs cannot be expressed.
-    #[error("{name}: {path}: {message}")]
+    /// The object at `index` among the inputs cannot be expressed. `pointer` is a JSON pointer into it.
+    #[error("{name}: {}: {message}", pointer[1..].replace('/', "."))]
     #[non_exhaustive]
-    Definition { index: usize, name: String, path: String, message: String },
+    Definition { index: usize, name: String, pointer: String, message: String },
     /// A file cannot be read or written, or has such a definition in it.
     #[error("{place}: {message}")]
     #[non_exhaustive]

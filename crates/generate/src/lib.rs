@@ -58,7 +58,11 @@ impl Code {
             let (mut group, mut versions) = (module::Group::new(&catalog), String::new());
             for version in definition::versions(&definitions) {
                 let (text, version_name) = (group.module(&definitions, version)?, names::module(version));
-                code.files.insert([&name, &format!("{version_name}.rs")].iter().collect(), text);
+                if code.files.insert([&name, &format!("{version_name}.rs")].iter().collect(), text).is_some() {
+                    return Err(
+                        definitions[0].refuse("/spec/versions", "two versions of the group would be one module")
+                    );
+                }
                 versions += &format!("\n/// The version {}.\npub mod {version_name};\n", docs::escape(version));
             }
             code.features.extend(group.features());
@@ -88,11 +92,11 @@ fn by_module<'a>(objects: impl IntoIterator<Item = &'a Value>) -> Result<BTreeMa
         let new = Definition::new(index, object)?;
         let group = groups.entry(names::module(new.group)).or_default();
         if let Some(other) = group.first().filter(|other| other.group != new.group) {
-            return Err(new.refuse("spec.group", format_args!("its module would be that of {}", other.group)));
+            return Err(new.refuse("/spec/group", format_args!("its module would be that of {}", other.group)));
         }
         match group.binary_search_by_key(&new.kind, |it| it.kind) {
             Ok(at) if group[at].spec == new.spec => {}
-            Ok(_) => return Err(new.refuse("spec", "another definition of this kind differs from it")),
+            Ok(_) => return Err(new.refuse("/spec", "another definition of this kind differs from it")),
             Err(at) => group.insert(at, new),
         }
     }

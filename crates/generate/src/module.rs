@@ -1,6 +1,6 @@
 //! The module of one version of a group.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use crate::built_in::{CONDITION, Catalog};
 use crate::definition::Definition;
@@ -17,6 +17,7 @@ pub(crate) struct Group<'a> {
 }
 
 /// The names in one module.
+#[derive(Clone)]
 struct Scope {
     taken: Taken,
     /// The first name of each part.
@@ -40,14 +41,19 @@ impl<'a> Group<'a> {
         let mut kinds = Vec::new();
         for definition in definitions {
             let Some((at, served)) = definition.served().find(|(_, it)| it["name"] == version) else { continue };
-            let place = |path: String| format!("spec.versions[{at}].schema.openAPIV3Schema{path}");
+            let place = |path: String| format!("/spec/versions/{at}/schema/openAPIV3Schema{path}");
             let root = self.shapes.root(&served["schema"]["openAPIV3Schema"]);
             let name = names::kind(definition.kind);
             let name = scope.taken.take(&[name.clone(), format!("{name}Kind")]);
             kinds.push((definition, name, root.map_err(|(path, why)| definition.refuse(&place(path), why))?));
         }
         let lists = Vec::from_iter(kinds.iter().map(|(_, name, _)| scope.taken.take(&[format!("{name}List")])));
-        scope.name_parts(&self.shapes.parts, kinds.iter().map(|(_, name, root)| (name.as_str(), root)));
+        let roots = kinds.iter().map(|(_, name, root)| (name.as_str(), root));
+        // A name that two parts want goes to neither, so that a new kind never gives an old name another meaning.
+        for contested in scope.clone().name_parts(&self.shapes.parts, roots.clone()) {
+            scope.taken.take(&[contested]);
+        }
+        scope.name_parts(&self.shapes.parts, roots);
 
         let (here, mut code) = (format!("super::{}::", names::module(version)), "\nuse k8s_types::*;\n".to_owned());
         for ((definition, name, root), list) in kinds.iter().zip(lists) {
@@ -99,8 +105,13 @@ impl<'a> Group<'a> {
 }
 
 impl Scope {
-    /// The parts that are nearest to a kind get the shortest names.
-    fn name_parts<'p>(&mut self, parts: &'p [Part], kinds: impl Iterator<Item = (&'p str, &'p Part)>) {
+    /// The parts that are nearest to a kind get the shortest names. Gives those that were already taken.
+    fn name_parts<'p>(
+        &mut self,
+        parts: &'p [Part],
+        kinds: impl Iterator<Item = (&'p str, &'p Part)>,
+    ) -> BTreeSet<String> {
+        let mut contested = BTreeSet::new();
         let mut waiting = VecDeque::from_iter(kinds.map(|(name, root)| (name.to_owned(), true, root)));
         while let Some((outer, is_kind, part)) = waiting.pop_front() {
             for (field, _) in &part.fields {
@@ -114,13 +125,15 @@ impl Scope {
                     (!self.names.contains_key(&position), matches!(&*word, "Spec" | "Status" | "Metadata"));
                 if is_new || is_kind && is_vague {
                     let long = format!("{}{word}", outer.strip_suffix("Spec").filter(|_| !is_vague).unwrap_or(&outer));
-                    let name = self.taken.take(&[word, long][usize::from(is_vague)..]);
+                    let name = self.taken.take(&[word.clone(), long][usize::from(is_vague)..]);
+                    contested.extend((!is_vague && name != word).then_some(word));
                     waiting.extend(is_new.then(|| (name.clone(), false, &parts[position])));
                     self.names.entry(position).or_insert_with(|| name.clone());
                     self.all.push((name, position));
                 }
             }
         }
+        contested
     }
 
     fn spell(&self, type_: &Type) -> String {
@@ -172,7 +185,7 @@ fn condition(name: &str, part: &Part) -> String {
     let mut roles =
         role("reason", "reason", |it| it.is("Str")) + &role("generation", "observedGeneration", is_generation);
     roles.extend(CONDITION_TIMES.map(|(name, json_name)| role(name, json_name, |it| it.is("Time"))));
-    if part.is_condition() { format!("\n__condition_impls! {{\n    {name}:{roles}\n}}\n") } else { String::new() }
+    if part.is_condition() { format!("\ncustom_condition! {{\n    {name}:{roles}\n}}\n") } else { String::new() }
 }
 
 /// Raw if that is safe, since JSON is full of quotes.

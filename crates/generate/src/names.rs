@@ -50,9 +50,10 @@ pub(crate) fn kind(name: &str) -> String {
 
 /// The name for one item of a list or a map.
 pub(crate) fn singular(name: &str) -> String {
-    const ENDINGS: [(&str, &str); 9] = [
+    const ENDINGS: [(&str, &str); 10] = [
         ("ies", "y"),
         ("sses", "ss"),
+        ("iases", "ias"),
         ("ases", "ase"),
         ("uses", "us"),
         ("ches", "ch"),
@@ -66,7 +67,7 @@ pub(crate) fn singular(name: &str) -> String {
 }
 
 /// Names of which no two are the same.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Taken(HashSet<String>);
 
 impl Taken {

@@ -9,6 +9,9 @@ use crate::{docs, items, properties, text};
 
 pub(crate) const RAW: &str = "api::runtime::RawExtension";
 
+/// The one that Go's generators give every quantity.
+const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     /// Rust's own, or one of `k8s-types`.
@@ -34,7 +37,7 @@ pub(crate) struct Part {
     pub(crate) fields: Vec<(Field, String)>,
 }
 
-/// A path in a schema, and what is wrong there.
+/// A JSON pointer into a schema, and what is wrong there.
 pub(crate) type Refusal = (String, &'static str);
 
 pub(crate) struct Shapes<'a> {
@@ -48,8 +51,7 @@ pub(crate) struct Shapes<'a> {
 /// The type of a schema that has no parts.
 pub(crate) fn leaf(schema: &Value) -> Option<&'static str> {
     if schema["x-kubernetes-int-or-string"] == true {
-        // Go's generators give every quantity this pattern.
-        return Some(if text(&schema["pattern"]).contains("[KMGTPE]i") { "Quantity" } else { "IntOrString" });
+        return Some(if schema["pattern"] == QUANTITY_PATTERN { "Quantity" } else { "IntOrString" });
     }
     let has_parts = !properties(schema).is_empty() || schema["additionalProperties"].is_object();
     Some(match (text(&schema["type"]), text(&schema["format"])) {
@@ -124,41 +126,42 @@ impl<'a> Shapes<'a> {
         let mut part = Part { description: text(&schema["description"]).into(), fields: Vec::new() };
         let required: BTreeSet<&str> = items(&schema["required"]).iter().map(text).collect();
         for (name, inner) in properties(schema) {
+            let type_ = self.type_of(name, inner).map_err(|(path, why)| {
+                (format!("/properties/{}{path}", name.replace('~', "~0").replace('/', "~1")), why)
+            })?;
+            let (is_nullable, has_default) = (inner["nullable"] == true, !inner["default"].is_null());
             let type_ =
-                self.type_of(name, inner).map_err(|(path, why)| (format!(".properties[{name:?}]{path}"), why))?;
-            let (is_nullable, has_default) =
-                (inner["nullable"] == true, leaf(inner).is_some() && !inner["default"].is_null());
-            let type_ = type_.of_field(required.contains(name) && !is_nullable && !has_default);
-            part.fields.push((
-                Field { json_name: name.into(), type_, rule: is_nullable.then_some("nullable") },
-                docs::describe(inner),
-            ));
+                type_.of_field(required.contains(name) && !is_nullable && !(has_default && leaf(inner).is_some()));
+            let has_zero = !matches!(type_, Type::Holder("Option", _))
+                && (leaf(inner).is_some() || matches!(type_, Type::Holder(..)));
+            let stays = has_zero && (required.contains(name) || has_default);
+            let rule = if is_nullable { Some("nullable") } else { stays.then_some("stays") };
+            part.fields.push((Field { json_name: name.into(), type_, rule }, docs::describe(inner)));
         }
         // A condition often has nothing to say.
-        if part.is_condition() && required.contains("message") {
-            part.fields
-                .iter_mut()
-                .filter(|(it, _)| it.json_name == "message")
-                .for_each(|(it, _)| _ = it.rule.get_or_insert("always_sent"));
+        let is_condition = part.is_condition();
+        for (field, _) in part.fields.iter_mut().filter(|(it, _)| it.json_name == "message" && it.rule == Some("stays"))
+        {
+            field.rule = Some(if is_condition { "always_sent" } else { "stays" });
         }
         Ok(part)
     }
 
     fn type_of(&mut self, name: &str, schema: &Value) -> Result<Type, Refusal> {
         if !schema["$ref"].is_null() {
-            return Err((".$ref".into(), "a definition cannot have references"));
+            return Err(("/$ref".into(), "a definition cannot have references"));
         }
         if let Some(leaf) = leaf(schema) {
             return Ok(Type::Named(leaf.into()));
         }
         match text(&schema["type"]) {
             "array" if schema["items"].is_object() => Ok(self.item_of(name, schema, "items")?.within("Vec")),
-            "array" => Err((".items".into(), "a list needs one schema for its items")),
+            "array" => Err(("/items".into(), "a list needs one schema for its items")),
             "object" if properties(schema).is_empty() => {
                 Ok(self.item_of(name, schema, "additionalProperties")?.within("Map"))
             }
             "object" => self.struct_of(name, schema),
-            _ => Err((".type".into(), "must be `object`, `array`, `string`, `integer`, `number` or `boolean`")),
+            _ => Err(("/type".into(), "must be `object`, `array`, `string`, `integer`, `number` or `boolean`")),
         }
     }
 
@@ -167,7 +170,11 @@ impl<'a> Shapes<'a> {
         if holder[keyword]["nullable"] == true {
             return Ok(Type::Named(RAW.into()));
         }
-        self.type_of(name, &holder[keyword]).map_err(|(path, why)| (format!(".{keyword}{path}"), why))
+        // Only a field can keep the text of a time.
+        if leaf(&holder[keyword]) == Some("Time") {
+            return Ok(Type::Named("Str".into()));
+        }
+        self.type_of(name, &holder[keyword]).map_err(|(path, why)| (format!("/{keyword}{path}"), why))
     }
 
     fn struct_of(&mut self, name: &str, schema: &Value) -> Result<Type, Refusal> {
@@ -180,6 +187,9 @@ impl<'a> Shapes<'a> {
         let position = *self.positions.entry(shape).or_insert(self.parts.len());
         if position == self.parts.len() {
             self.parts.push(part);
+        } else {
+            let both = self.parts[position].fields.iter_mut().zip(&part.fields);
+            both.for_each(|((_, kept), (_, other))| docs::keep_shared_facts(kept, other));
         }
         Ok(Type::Part(position))
     }

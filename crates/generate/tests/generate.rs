@@ -31,7 +31,7 @@ fn what_cannot_be_expressed_is_named() {
         (vec![], "there is no CustomResourceDefinition"),
         (
             vec![untyped.clone()],
-            r#"things: spec.versions[0].schema.openAPIV3Schema.properties["spec"].items.properties["a"].type"#,
+            "things: spec.versions.0.schema.openAPIV3Schema.properties.spec.items.properties.a.type",
         ),
         (vec![untyped, plain("a.io", "Ant")], "another definition of this kind differs"),
         (vec![plain("a.b.io", "Ant"), plain("a-b.io", "Ant")], "spec.group: its module would be that of a.b.io"),

@@ -30,10 +30,21 @@ pub use packed::KubePacked;
 pub use watcher::{NoBackoff, metadata_watcher, packed_watcher, watcher};
 pub use wrapper::Kube;
 
+/// Runs the snippets of the manual's pages.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/kube.md")]
-struct Manual;
+mod manual {
+    #[doc = include_str!("../../../docs/kube.md")]
+    struct Moving;
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/testing.md")]
-struct Testing;
+    #[doc = include_str!("../../../docs/operators.md")]
+    struct Operators;
+
+    #[doc = include_str!("../../../docs/custom-resources.md")]
+    struct CustomResources;
+
+    #[doc = include_str!("../../../docs/scale.md")]
+    struct Scale;
+
+    #[doc = include_str!("../../../docs/testing.md")]
+    struct Testing;
+}

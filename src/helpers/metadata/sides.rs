@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use crate::messages::{meta::v1::ObjectMeta, traits::HasMetadata, traits::Kind};
 
@@ -26,6 +27,19 @@ impl<T: HasMetadata> Identified<()> for T {
 impl<T: Kind + HasMetadata> Owner<()> for T {
     fn owner_type() -> [Cow<'static, str>; 2] {
         [T::API_VERSION.into(), T::KIND.into()]
+    }
+}
+
+/// A reconciler has its object in one.
+impl<Side, T: Identified<Side>> Identified<Arc<Side>> for Arc<T> {
+    fn identity(&self) -> Cow<'_, ObjectMeta> {
+        T::identity(self)
+    }
+}
+
+impl<Side, T: Owner<Side>> Owner<Arc<Side>> for Arc<T> {
+    fn owner_type() -> [Cow<'static, str>; 2] {
+        T::owner_type()
     }
 }
 

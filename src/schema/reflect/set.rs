@@ -2,6 +2,7 @@
 
 use super::{Ref, Reflect, fields};
 use crate::schema::{FieldInfo, Marks, Written};
+use crate::values::Time;
 
 impl Ref<'_> {
     /// Whether its only JSON is `null`.
@@ -52,13 +53,16 @@ pub(crate) fn sent_fields(message: &dyn Reflect) -> impl Iterator<Item = (&'stat
 /// The field of a custom resource's struct, if it is sent.
 fn custom_field(message: &dyn Reflect, at: usize) -> Option<(&'static FieldInfo, Ref<'_>)> {
     let (field, value) = (&message.message_info().fields[at], message.field_at(at));
-    if field.rules.always_sent || value.is_set() {
-        return Some((field, value));
-    }
-    match message.unknown_fields().mark_of(at)? {
-        Written::Zero => has_zero(value).then_some((field, value)),
-        Written::Null => Some((field, Ref::Pointer(&None::<bool>))),
-    }
+    let sent = match (message.unknown_fields().mark_of(at), value) {
+        (Some(Written::Time(text)), Ref::Time(time)) if text.parse::<Time>().is_ok_and(|read| read == *time) => {
+            Ref::Str(text)
+        }
+        _ if field.rules.always_sent || value.is_set() => value,
+        (Some(Written::Zero), _) if has_zero(value) => value,
+        (Some(Written::Null), _) => Ref::Pointer(&None::<bool>),
+        _ => return None,
+    };
+    Some((field, sent))
 }
 
 #[inline]

@@ -39,6 +39,7 @@ pub mod rules {
     use super::Rules;
 
     pub static nullable: Rules = Rules { nullable: true, ..Rules::NONE };
+    pub static stays: Rules = Rules { stays: true, ..Rules::NONE };
     pub static always_sent: Rules = Rules { always_sent: true, ..Rules::NONE };
 }
 

@@ -102,6 +102,8 @@ pub struct Rules {
     pub(crate) always_sent: bool,
     /// A `null` that was read is written back.
     pub(crate) nullable: bool,
+    /// Once it was read, it is sent even if it is then set to zero. Without it, a server would refuse or fill in a default.
+    pub(crate) stays: bool,
     /// The only values that its strings take, if the API says so.
     pub(crate) choices: &'static [&'static str],
     pub(crate) feature_gates: &'static [&'static str],
@@ -120,6 +122,7 @@ impl Rules {
         secret: false,
         always_sent: false,
         nullable: false,
+        stays: false,
         choices: &[],
         feature_gates: &[],
     };

@@ -10,7 +10,6 @@ mod walk;
 
 pub use neat::{neat, strip_server_fields};
 
-use crate::messages::traits::{ApiMessage, Kind};
 use crate::objects::AnyObject;
 use crate::schema::{ApiVersion, Reflect, TypeName};
 
@@ -58,22 +57,10 @@ pub enum NoDefaults {
     },
 }
 
-impl<T: Kind + ApiMessage> SetDefaults for T {
-    fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
-        set_any_defaults(self)
-    }
-}
-
-impl SetDefaults for AnyObject {
-    #[inline]
-    fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
-        objects::edit_typed(self, &set_any_defaults)
-    }
-}
-
+/// For a built-in kind.
 #[inline]
-fn set_any_defaults(message: &mut dyn Reflect) -> Result<bool, NoDefaults> {
-    super::generated::set_defaults(message).map_or_else(|| objects::edit_stable(message, &set_defaults), Ok)
+pub(super) fn set_by_rules(message: &mut dyn Reflect) -> Result<bool, NoDefaults> {
+    objects::edit_stable(message, &set_defaults)
 }
 
 #[cfg(feature = "core")]

@@ -129,6 +129,14 @@ impl<T: Object> Api<T> {
         Self::namespaced(client, &namespace)
     }
 
+    /// [`Self::default_namespaced`] for a kind that is known only at run time.
+    pub fn default_namespaced_with<Side>(client: Client, kind: &T::RunTimeKind) -> Self
+    where
+        T: ApiObject<Side, Scope = DynamicResourceScope>,
+    {
+        Self { namespace: Some(client.default_namespace().into()), ..Self::all_with(client, kind) }
+    }
+
     /// Decodes replies with these options, here and in the watchers: for example without managedFields.
     #[must_use]
     pub fn with_decode_options(self, options: DecodeOptions) -> Self {

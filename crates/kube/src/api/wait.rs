@@ -13,6 +13,7 @@ use super::Api;
 use crate::object::Object;
 use crate::watcher::machine::Machine;
 
+const NO_NAMESPACE: &str = "the Api has no namespace, so a name does not pick one object";
 const FORBIDDEN: u16 = 403;
 /// A server that has just started forbids everything until it has read the roles.
 const LONGEST_START: Duration = Duration::from_secs(15);
@@ -92,6 +93,11 @@ impl<T: Object> Api<T> {
                         continue;
                     }
                 };
+                // The scope of a kind that is known only at run time shows in its objects.
+                if self.namespace.is_none() && state.iter().any(|it| !(self.handling.metadata)(it).namespace.is_empty())
+                {
+                    return Err(WaitError::Failed(kube::Error::BuildRequest(Validation(NO_NAMESPACE.into()))));
+                }
                 if is_done(state.as_ref()) {
                     return Ok(state);
                 }
@@ -109,7 +115,7 @@ impl<T: Object> Api<T> {
     fn selector_of(&self, name: &str) -> Result<String, kube::core::request::Error> {
         self.request("get", |url| url.get(name, &GetParams::default()))?;
         if self.is_namespaced && self.namespace.is_none() {
-            return Err(Validation("the Api has no namespace, so a name does not pick one object".into()));
+            return Err(Validation(NO_NAMESPACE.into()));
         }
         let requirement =
             FieldRequirement::equals("metadata.name", name).map_err(|error| Validation(error.to_string()));

@@ -1,19 +1,23 @@
 //! Leader election, on a Lease.
 //!
-//! kube-lease-manager takes, renews and releases the Lease. It does not say when renewing fails, and a waiting replica
-//! looks only when the Lease expires, so this also watches the Lease.
+//! kube-lease-manager takes a free Lease, renews it and releases it. It does not say when renewing fails, it looks at
+//! another's Lease only when that expires, and it then frees it with no precondition. So those parts are done here.
 
 use std::pin::pin;
 use std::time::{Duration, SystemTime};
 
 use futures::future::{Either, select};
-use k8s_types::api::coordination::v1::Lease;
+use k8s_types::api::coordination::v1::{Lease, LeaseSpec};
 use kube::Client;
 use kube_lease_manager::{LeaseManager, LeaseManagerBuilder, LeaseParams};
 
-use crate::Api;
+use crate::{Api, WaitError};
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const RETRY: Duration = Duration::from_secs(1);
+/// A manager that loses the race for a free Lease would go on waiting.
+const LONGEST_RACE: Duration = Duration::from_secs(2);
 
 /// Runs some work in only one replica at a time.
 ///
@@ -49,7 +53,7 @@ impl Leader {
 
     /// How long the others wait for a leader that is silent: 15 seconds by default, and at least 3.
     ///
-    /// A leader renews after a third of it, and stops after two thirds. The last third is for clocks that differ.
+    /// A leader renews after a third of it, and stops after two thirds.
     pub fn lease_seconds(self, seconds: u32) -> Self {
         Self { seconds: seconds.clamp(3, i32::MAX.unsigned_abs()).into(), ..self }
     }
@@ -100,34 +104,48 @@ impl Leader {
         }
     }
 
-    async fn attempt(&self) -> Result<Option<(LeaseManager, Lease)>, Box<dyn std::error::Error + Send + Sync>> {
+    async fn attempt(&self) -> Result<Option<(LeaseManager, Lease)>, Failure> {
+        self.wait_until_free().await?;
         let params = LeaseParams::new(&self.identity, self.seconds, self.seconds - self.seconds / 3);
         let builder = LeaseManagerBuilder::new(self.leases.client().clone(), &self.name).with_parameters(params);
         let manager = builder.with_namespace(self.leases.client().default_namespace()).build().await?;
-        let mut was_taken = false;
-        let is_released = move |lease: Option<&Lease>| {
-            let holder = lease.filter(|it| it.spec.holder_identity.is_some());
-            was_taken |= holder.is_some_and(|it| !self.is_ours(it));
-            was_taken && holder.is_none()
-        };
-        match select(pin!(manager.changed()), pin!(self.leases.wait_until(&self.name, Duration::MAX, is_released)))
-            .await
-        {
-            Either::Left((outcome, _)) => _ = outcome?,
-            Either::Right((outcome, _)) => return Ok(outcome.map(|_| None)?),
-        }
+        let Ok(outcome) = tokio::time::timeout(LONGEST_RACE, manager.changed()).await else { return Ok(None) };
+        outcome?;
         let lease = self.leases.get(&self.name).await?;
-        if self.time_left(&lease).is_none() {
-            manager.release().await?;
-            return Ok(None);
+        Ok(self.time_left(&lease).map(|_| (manager, lease)))
+    }
+
+    /// A Lease has expired once this replica has seen it unchanged for its duration, so no two clocks are compared.
+    async fn wait_until_free(&self) -> Result<(), Failure> {
+        let is_taken = |lease: &Lease| lease.spec.holder_identity.as_ref().is_some_and(|it| !it.is_empty());
+        let mut seen = self.leases.get_opt(&self.name).await?;
+        while let Some(lease) =
+            seen.take().filter(|it| it.spec.holder_identity.is_some() && self.time_left(it).is_none())
+        {
+            let seconds = lease.spec.lease_duration_seconds.filter(|_| is_taken(&lease)).unwrap_or(0);
+            seen = match self.next_change(&lease, Duration::from_secs(seconds.unsigned_abs().into())).await {
+                Err(WaitError::TimedOut { .. }) => {
+                    let free = |stored: &mut Lease| {
+                        if stored.spec == lease.spec {
+                            stored.spec =
+                                LeaseSpec { lease_transitions: lease.spec.lease_transitions, ..Default::default() };
+                        }
+                    };
+                    Some(self.leases.edit(&self.name, &Default::default(), free).await?)
+                }
+                outcome => outcome?,
+            };
         }
-        Ok(Some((manager, lease)))
+        Ok(())
+    }
+
+    async fn next_change(&self, lease: &Lease, longest: Duration) -> Result<Option<Lease>, WaitError> {
+        self.leases.wait_until(&self.name, longest, |new| new.is_none_or(|new| new.spec != lease.spec)).await
     }
 
     async fn lost(&self, mut lease: Lease) {
         while let Some(left) = self.time_left(&lease) {
-            let is_changed = |new: Option<&Lease>| new.is_none_or(|new| new.spec != lease.spec);
-            match self.leases.wait_until(&self.name, left, is_changed).await {
+            match self.next_change(&lease, left).await {
                 Ok(Some(new)) => lease = new,
                 _ => return,
             }

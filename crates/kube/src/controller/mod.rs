@@ -11,12 +11,12 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::{Either, ready, select};
+use futures::future::{ready, select};
 use futures::{Stream, StreamExt, TryFuture, TryFutureExt, TryStreamExt};
 use kube::Resource;
 use kube::runtime::controller::{self, Action};
 use kube::runtime::reflector::{self, ObjectRef, Store, store::Writer};
-use kube::runtime::watcher::{Config, Error as WatcherError, Event};
+use kube::runtime::watcher::{Config, Error as WatcherError};
 use kube::runtime::{Controller as Runtime, WatchStreamExt};
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
@@ -24,7 +24,7 @@ use tokio::sync::watch;
 use crate::cache::Cacheable;
 use crate::{Api, ApiObject, CacheWriter, Cached, NoBackoff, metadata_watcher, watcher};
 use shard::Shard;
-use sources::{Sources, streaming};
+use sources::{Sources, streaming, touched, uid_and_version};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
@@ -78,9 +78,10 @@ where
     /// [`Controller::new`] for objects that are kept compressed, in the cache of `writer`.
     pub fn cached(api: Api<T>, config: Config, writer: CacheWriter<T>) -> Self {
         let ((store, handles), mut sources) = (reflector::store(), Sources::default());
-        let events = writer.reflect(sources.stored(api, config, store.clone()));
+        let identify = |handle: &Cached<T, Side>| uid_and_version(&handle.decode::<Side>().ok()?.into_watched());
+        let events = writer.reflect(sources.stored(api, config, store.clone(), identify));
         let events = events.map_ok(|event| watcher::map_event(event, |handle| handle.on_side()));
-        Self::over(events.reflect(handles), store, sources)
+        Self::over(touched(events, handles), store, sources)
     }
 }
 
@@ -88,15 +89,15 @@ impl<K: Storable> Controller<K> {
     /// Reconciles the objects of `api` that `config` selects.
     pub fn new<T: ApiObject<Side, Watched = K>, Side>(api: Api<T>, config: Config) -> Self {
         let ((store, writer), mut sources) = (reflector::store(), Sources::default());
-        Self::over(sources.stored(api, config, store.clone()).reflect(writer), store, sources)
+        Self::over(touched(sources.stored(api, config, store.clone(), uid_and_version), writer), store, sources)
     }
 
     fn over(
-        events: impl Stream<Item = Result<Event<K>, WatcherError>> + Send + 'static,
+        objects: impl Stream<Item = Result<K, WatcherError>> + Send + 'static,
         store: Store<K>,
         sources: Sources,
     ) -> Self {
-        let runtime = Runtime::for_stream(events.applied_objects(), store).trigger_backoff(NoBackoff);
+        let runtime = Runtime::for_stream(objects, store).trigger_backoff(NoBackoff);
         Self { runtime, sources, longest_wait: LONGEST_WAIT, is_stopping: Default::default() }
     }
 
@@ -115,9 +116,9 @@ impl<K: Storable> Controller<K> {
     where
         Child: ApiObject<Side, Watched: Storable>,
     {
-        let events = self.sources.stored(api, config, store.as_reader());
+        let events = self.sources.stored(api, config, store.as_reader(), uid_and_version);
         let events = self.sources.without_other_shards_children::<K, _>(events);
-        self.change(|it| it.owns_stream(events.reflect(store).touched_objects()))
+        self.change(|it| it.owns_stream(touched(events, store)))
     }
 
     /// Also reconciles the objects that `affected` names, when an object of another kind changes.
@@ -146,8 +147,8 @@ impl<K: Storable> Controller<K> {
         Other: ApiObject<Side, Watched: Storable>,
         Affected: IntoIterator<Item = ObjectRef<K>, IntoIter: Send> + 'static,
     {
-        let events = self.sources.stored(api, config, store.as_reader());
-        self.change(|it| it.watches_stream(events.reflect(store).touched_objects(), affected))
+        let events = self.sources.stored(api, config, store.as_reader(), uid_and_version);
+        self.change(|it| it.watches_stream(touched(events, store), affected))
     }
 
     /// Makes this the replica `index` of `count`, from 0. It gets, keeps and reconciles only its part of the objects.
@@ -221,14 +222,17 @@ impl<K: Storable> Controller<K> {
     {
         let Self { runtime, sources, longest_wait, is_stopping } = self;
         let sources = Arc::new(sources);
+        // It stands for a reconcile that came too early, and is no outcome.
+        let postponed = || Action::requeue(Duration::from_nanos(1));
         let reconcile = move |object, context| {
-            let (work, sources, mut is_stopping) =
-                (reconciler(object, context), sources.clone(), is_stopping.subscribe());
+            let work = sources.are_filled().then(|| reconciler(object, context));
+            let (sources, mut is_stopping) = (sources.clone(), is_stopping.subscribe());
             async move {
-                let mut stopped = pin!(async move { _ = is_stopping.wait_for(|it| *it).await });
-                if let Either::Right(_) = select(pin!(sources.filled()), &mut stopped).await {
-                    return Ok(Action::await_change());
-                }
+                let stopped = pin!(async move { _ = is_stopping.wait_for(|it| *it).await });
+                let Some(work) = work else {
+                    select(pin!(sources.filled()), stopped).await;
+                    return Ok(postponed());
+                };
                 let (outcome, writes) = own_writes::record(TryFutureExt::into_future(work)).await;
                 if !longest_wait.is_zero() {
                     select(pin!(sources.catch_up(&writes, longest_wait)), stopped).await;
@@ -236,8 +240,12 @@ impl<K: Storable> Controller<K> {
                 outcome
             }
         };
-        let outcomes = runtime.run(reconcile, error_policy, context);
-        outcomes.filter(|outcome| ready(!matches!(outcome, Err(controller::Error::ObjectNotFound(_)))))
+        runtime.run(reconcile, error_policy, context).filter(move |outcome| {
+            ready(match outcome {
+                Ok((_, action)) => *action != postponed(),
+                Err(error) => !matches!(error, controller::Error::ObjectNotFound(_)),
+            })
+        })
     }
 }
 

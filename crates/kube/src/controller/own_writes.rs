@@ -38,7 +38,7 @@ enum Effect {
     /// The object is stored at `version`.
     Stored,
     Gone,
-    /// It was at `version` before a deletion that finalizers or a grace period hold up.
+    /// It was at `version` before its deletion, which finalizers or a grace period may hold up.
     Marked,
 }
 
@@ -54,7 +54,8 @@ pub(crate) fn note(resource: &Arc<ApiResource>, metadata: &ObjectMeta, write: Wr
             || metadata.deletion_grace_period_seconds.is_some_and(|seconds| seconds > 0)
             || (&*resource.group, &*resource.kind) == ("", "Namespace");
         let effect = match (metadata.deletion_timestamp.is_some(), write) {
-            (true, _) | (_, Write::Deletion) if !is_held => Effect::Gone,
+            (true, _) if !is_held => Effect::Gone,
+            (false, Write::Deletion) if metadata.resource_version.is_empty() => Effect::Gone,
             (false, Write::Deletion) => Effect::Marked,
             _ => Effect::Stored,
         };
@@ -75,7 +76,7 @@ pub(super) async fn record<R>(work: impl Future<Output = R>) -> (R, Vec<Written>
     WRITES.scope(RefCell::default(), async { (work.await, WRITES.with(RefCell::take)) }).await
 }
 
-/// The uid and the version of an object in a store. They are empty where it does not keep them at hand.
+/// The uid and the version of an object in a store.
 pub(super) type Lookup = Box<dyn Fn(&str, &str) -> Option<(String, String)> + Send + Sync>;
 
 /// One store, and what its watcher asks for.
@@ -98,14 +99,12 @@ impl StoreView {
             && shard.is_none_or(|it| it.has(&write.uid));
         let is_seen = |progress: &String| {
             let held = (self.lookup)(&write.namespace, &write.name);
-            let held = held.filter(|(uid, _)| uid.is_empty() || write.uid.is_empty() || write.uid == **uid);
+            let held = held.filter(|(uid, _)| write.uid.is_empty() || write.uid == **uid);
             match (&write.effect, held) {
                 // No event may ever come for an object that the watcher does not ask for.
                 (Effect::Stored, None) if !is_selected => true,
                 (Effect::Stored, _) => number(progress) >= write.version,
-                (Effect::Marked, Some((_, version))) => {
-                    number(if version.is_empty() { progress } else { &version }) > write.version
-                }
+                (Effect::Marked, Some((_, version))) => number(&version) > write.version,
                 (Effect::Gone, Some(_)) => false,
                 (_, None) => true,
             }

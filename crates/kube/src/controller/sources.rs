@@ -5,7 +5,8 @@ use std::time::Duration;
 use futures::future::ready;
 use futures::stream::{self, BoxStream};
 use futures::{Stream, StreamExt, TryStreamExt};
-use kube::runtime::reflector::{ObjectRef, Store};
+use kube::runtime::WatchStreamExt;
+use kube::runtime::reflector::{ObjectRef, Store, store::Writer};
 use kube::runtime::watcher::{Config, Event, Result};
 use kube::{Resource, ResourceExt};
 use tokio::sync::watch;
@@ -29,6 +30,35 @@ pub(super) fn streaming(config: Config) -> Config {
     if config.page_size == Config::default().page_size { config.streaming_lists() } else { config }
 }
 
+pub(super) fn uid_and_version<K: Storable>(object: &K) -> Option<(String, String)> {
+    Some((object.uid().unwrap_or_default(), object.resource_version().unwrap_or_default()))
+}
+
+/// Puts the events into a store, and gives the objects that they touch.
+///
+/// A store shows a new list only at its end, so the objects of one come then, with those that it no longer has.
+pub(super) fn touched<K: Storable>(
+    events: impl Stream<Item = Result<Event<K>>> + Send + 'static,
+    writer: Writer<K>,
+) -> impl Stream<Item = Result<K>> + Send + 'static {
+    let store = writer.as_reader();
+    let mut before = Vec::new();
+    events.reflect(writer).flat_map(move |event| {
+        let (mut one, mut many) = (None, Vec::new());
+        match event {
+            Ok(Event::Init) => before = store.state(),
+            Ok(Event::InitApply(_)) => {}
+            Ok(Event::InitDone) => {
+                many = store.state();
+                many.extend(before.drain(..).filter(|old| store.get(&ObjectRef::from_obj(old)).is_none()));
+            }
+            Ok(Event::Apply(object) | Event::Delete(object)) => one = Some(Ok(object)),
+            Err(error) => one = Some(Err(error)),
+        }
+        stream::iter(one.into_iter().chain(many.into_iter().map(|object| Ok(K::clone(&object)))))
+    })
+}
+
 impl Sources {
     /// The events that the caller puts into `store`.
     pub(super) fn stored<T: ApiObject<Side>, Side, K: Storable>(
@@ -36,11 +66,12 @@ impl Sources {
         api: Api<T>,
         config: Config,
         store: Store<K>,
+        identify: fn(&K) -> Option<(String, String)>,
     ) -> BoxStream<'static, Result<Event<T::Watched>>> {
         let (progress, shard) = (watch::Sender::default(), self.stores.is_empty().then(|| self.shard.subscribe()));
         let lookup = move |namespace: &str, name: &str| {
             let key = if namespace.is_empty() { ObjectRef::new(name) } else { ObjectRef::new(name).within(namespace) };
-            store.get(&key).map(|it| (it.uid().unwrap_or_default(), it.resource_version().unwrap_or_default()))
+            identify(&*store.get(&key)?)
         };
         self.stores.push(StoreView {
             resource: api.resource.clone(),
@@ -83,9 +114,13 @@ impl Sources {
         })
     }
 
-    /// A reconciler would take a child for missing if it is only not listed yet.
+    /// A reconciler would take a child for missing if it is only not listed yet. The runtime waits for the first store.
+    pub(super) fn are_filled(&self) -> bool {
+        self.stores[1..].iter().all(|store| !store.progress.borrow().is_empty())
+    }
+
     pub(super) async fn filled(&self) {
-        for store in &self.stores {
+        for store in &self.stores[1..] {
             _ = store.progress.clone().wait_for(|version| !version.is_empty()).await;
         }
     }

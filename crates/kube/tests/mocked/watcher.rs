@@ -139,9 +139,9 @@ async fn only_a_first_list_may_be_stale_and_only_if_asked() {
     }
 }
 
-/// kube's backoff doubles from 0.8 seconds, and its jitter adds up to as much again.
+/// The backoff doubles from 0.8 seconds up to 5, and its jitter adds up to as much again.
 fn is_backoff(gap: f64, step: i32) -> bool {
-    let least = 0.8 * 2f64.powi(step);
+    let least = (0.8 * 2f64.powi(step)).min(5.0);
     (least - 0.01..least * 2.0 + 0.01).contains(&gap)
 }
 

@@ -64,7 +64,7 @@ struct Rounds {
 
 /// In each round an owner creates one Pod if its store shows none, and then deletes it.
 async fn play_round(owner: Arc<Kube<ConfigMap>>, it: Arc<Rounds>) -> kube::Result<Action> {
-    let seen = it.store.find(|pod| pod.is_controlled_by(&**owner));
+    let seen = it.store.find(|pod| pod.is_controlled_by(&owner));
     let (created, alive) = *it.counts.lock().unwrap().entry(owner.name().into()).or_default();
     if usize::from(seen.is_some()) != alive {
         it.mistakes.fetch_add(1, Relaxed);
@@ -77,7 +77,7 @@ async fn play_round(owner: Arc<Kube<ConfigMap>>, it: Arc<Rounds>) -> kube::Resul
             let containers = vec![Container::new("a", "a")];
             let mut pod =
                 new!(Pod { metadata: ObjectMeta { generate_name: "p-".into() }, spec: PodSpec { containers } });
-            pod.set_controller(&**owner).unwrap();
+            pod.set_controller(&owner).unwrap();
             it.pods.create(&Default::default(), &pod).await.map(|_| (created + 1, alive + 1))?
         }
     };
@@ -183,14 +183,17 @@ pub async fn leaders_take_turns(client: Client) -> Result<()> {
     leads(1).await?;
     ensure!(first.0.await?.is_err(), "it did not notice its loss");
     // Only a release can end a lease this long in time.
-    let third = start(2, 3600);
+    let (third, rival) = (start(2, 3600), start(2, 3600));
     second.0.abort();
     leads(2).await?;
     let fourth = start(3, 3600);
     sleep(Duration::from_secs(1)).await;
-    drop(third.2);
+    // Two have raced for it, and either may have won.
+    drop((third.2, rival.2));
     leads(3).await?;
     fourth.0.abort();
-    ensure!(third.0.await?.is_ok() && overlaps.load(Relaxed) == 0, "two replicas reconciled at once");
+    rival.0.abort();
+    third.0.abort();
+    ensure!(overlaps.load(Relaxed) == 0, "two replicas reconciled at once");
     Ok(())
 }

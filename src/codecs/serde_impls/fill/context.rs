@@ -20,6 +20,8 @@ pub(crate) struct Context {
     strings: Strings,
     /// Whether the value that was read last was written as a zero: `false`, `0`, `""`, `[]` or an empty map.
     pub(super) read_zero: bool,
+    /// The text of the last time that was not in its usual form.
+    pub(super) odd_time: Option<Str>,
     /// The level of the `null` that was read last.
     null_level: usize,
     /// How long the last list was, by a hash of its level and its items' size. A right guess saves a reallocation.
@@ -41,6 +43,7 @@ impl Context {
             input_seen: 0,
             strings: Strings::default(),
             read_zero: false,
+            odd_time: None,
             null_level: usize::MAX,
             counts: [1; COUNTS],
         }

@@ -126,7 +126,12 @@ impl Fill<'_, '_> {
         self.context.saw(text.len());
         self.context.read_zero = text.is_empty();
         match self.slot {
-            Mut::Time(slot) => **slot = Time::parse(text.as_bytes()).map_err(E::custom)?,
+            Mut::Time(slot) => {
+                **slot = Time::parse(text.as_bytes()).map_err(E::custom)?;
+                if text.len() != "2031-07-09T14:05:33Z".len() || slot.is_zero() {
+                    self.context.odd_time = Some(text.into());
+                }
+            }
             Mut::MicroTime(slot) => **slot = MicroTime::parse(text.as_bytes()).map_err(E::custom)?,
             Mut::Duration(slot) => {
                 **slot = Duration::parse(text.as_bytes()).map_err(E::custom)?;

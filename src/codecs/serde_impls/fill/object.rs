@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visi
 
 use super::{Context, Fill};
 use crate::codecs::{json::call_state::Decoding, serde_impls::transcode::RawText};
-use crate::schema::reflect::{Entries, Mut, Reflect};
+use crate::schema::reflect::{Entries, Mut, Ref, Reflect};
 use crate::schema::unknown::Extras;
 use crate::schema::{Marks, MessageInfo, Written};
 use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
@@ -164,18 +164,25 @@ fn custom_member<'de, A: MapAccess<'de>>(
     context: &mut Context,
     members: &mut A,
 ) -> Result<(), A::Error> {
-    context.take_null();
+    (_, context.odd_time) = (context.take_null(), None);
     members.next_value_seed(Fill { slot: &mut message.slot_at(at), context })?;
-    let written = match context.take_null() {
-        true => message.message_info().fields[at].rules.nullable.then_some(Written::Null),
-        false => context.read_zero.then_some(Written::Zero),
-    };
-    if let Some(written) = written {
-        if written == Written::Null || at >= Marks::FIELDS {
-            context.charge(size_of::<Extras>())?;
+    let field = &message.message_info().fields[at];
+    let odd_time = context.odd_time.take().filter(|_| matches!(message.field_at(at), Ref::Time(_)));
+    let written = match (context.take_null(), odd_time) {
+        (true, _) if field.rules.nullable => Written::Null,
+        // A server drops this member, and keeps the object that it was in.
+        (true, _) => {
+            message.unknown_fields_slot().mark(Marks::ITSELF);
+            return Ok(());
         }
-        message.unknown_fields_slot().mark_field(at, written);
+        (_, Some(text)) => Written::Time(text),
+        _ if context.read_zero || field.rules.stays => Written::Zero,
+        _ => return Ok(()),
+    };
+    if written != Written::Zero || at >= Marks::FIELDS {
+        context.charge(size_of::<Extras>())?;
     }
+    message.unknown_fields_slot().mark_field(at, written);
     Ok(())
 }
 

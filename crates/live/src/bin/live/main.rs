@@ -60,11 +60,7 @@ async fn run_on_both(filter: &str) -> Result<()> {
     println!("in memory");
     let in_memory = run_tests(&mut Cluster::InMemory(server), filter).await?;
     println!("on kube-apiserver");
-    let (passed, failed) = if std::env::var_os("MEM").is_some() {
-        (0, 0)
-    } else {
-        run_tests(&mut Cluster::real(&[]).await?, filter).await?
-    };
+    let (passed, failed) = run_tests(&mut Cluster::real(&[]).await?, filter).await?;
     ensure!(passed > 0 && failed + in_memory.1 == 0, "the live tests failed");
     Ok(())
 }
