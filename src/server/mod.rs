@@ -3,10 +3,8 @@
 mod allocation;
 mod applier;
 mod custom;
-#[doc(hidden)]
 pub mod defaults;
 mod deletion;
-#[doc(hidden)]
 pub mod drift;
 mod error;
 mod gates;

@@ -36,7 +36,7 @@ pub trait Reflect: Any + Send + Sync {
     /// Two answers in one method, since each method is compiled for every message.
     #[doc(hidden)]
     fn table_and_unknown_fields(&self) -> (&'static MessageInfo, &UnknownFields);
-    /// The field at a position of [`MessageInfo::fields`].
+    /// The field at a position of its table.
     #[doc(hidden)]
     fn field_at(&self, position: usize) -> Ref<'_>;
     #[doc(hidden)]

@@ -75,7 +75,10 @@ impl Call<'_> {
             return Err(Failure::bad_request("the body must be an object, and so must its metadata"));
         }
         let settle = |slot: &mut Value, name: &str, wanted: &str| match text(slot) {
-            "" => Ok(*slot = wanted.into()),
+            "" => {
+                *slot = wanted.into();
+                Ok(())
+            }
             given if given == wanted => Ok(()),
             given => Err(Failure::bad_request(format_args!(
                 "the {name} of the object, {given:?}, is not that of the URL, {wanted:?}"

@@ -222,7 +222,7 @@ impl Writer {
         self.out.truncate(end);
     }
 
-    /// The part of a long key that does not fit in a [`PaddedKey`].
+    /// The part of a long key that does not fit in a `PaddedKey`.
     #[inline(never)]
     pub fn key_start(&mut self, text: &str) {
         self.literal(text);

@@ -41,7 +41,7 @@ fn declare() -> Result<Env, DeclarationError> {
     env.set_error_on_duplicate_map_keys(false);
     env.add_overload(KEEP, KEEP, vec![DYN_TYPE], |mut it| meter::pay(copy_weight(&*it[0])).map(|()| it.remove(0)))?;
     env.add_overload(NEW_LOOP, NEW_LOOP, vec![DYN_TYPE], |mut it| {
-        meter::pay(items(&*it[0]).map(|item| copy_weight(item)).sum()).map(|()| it.remove(0))
+        meter::pay(items(&*it[0]).map(copy_weight).sum()).map(|()| it.remove(0))
     })?;
     for (name, overloads) in signatures::ALL.iter().filter(|(name, _)| signatures::is_redirected(name)) {
         for count in BTreeSet::from_iter(overloads.iter().map(|it| it.arguments.len())) {
