@@ -27,10 +27,10 @@ pub fn run(arguments: &Arguments, report: &mut Report) {
         Ok(code) => {
             report::note(format_args!("the code needs k8s-types with the features {:?}", Vec::from_iter(code.features)))
         }
-        Err(ref error @ Error::Definition { index, ref pointer, .. }) => {
+        Err(Error::Definition { index, pointer, message, .. }) => {
             let (object, _) = &objects[index];
-            let location = object.document.locations_of(&[pointer]).pop();
-            report.error(&object.file, location.as_ref(), error)
+            let location = object.document.locations_of(&[&pointer]).pop();
+            report.error(&object.file, location.as_ref(), message)
         }
         Err(Error::File { place, message, .. }) => report.error(&place, None, message),
         Err(other) => report.error(&input::name(&arguments.paths[0]), None, other),

@@ -76,6 +76,10 @@ pub async fn seed(cluster: &Cluster) -> Result<()> {
             println!("this server has no {} {}", info.api_version, info.kind);
             continue;
         }
+        // The in-memory server cannot list it among the Events of the other group.
+        if matches!(cluster, Cluster::InMemory(_)) && (info.api_version, info.kind) == ("v1", "Event") {
+            continue;
+        }
         let path = ResourcePath::from_kind(info)?.collection(info.namespaced.then_some("default"))?;
         let request = http::Request::post(path).header(CONTENT_TYPE, Format::Protobuf.content_type());
         send(&client, request.body(object.to_protobuf()?)?).await.context(info.kind)?;

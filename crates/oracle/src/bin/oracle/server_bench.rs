@@ -34,8 +34,12 @@ fn writes_per_second(send: Send<'_>, collection: &str, seed: &Value, count: usiz
         ensure!(send("POST", collection, "application/json", body.clone().into())? == 201);
         ensure!(send("PATCH", url, "application/merge-patch+json", label.clone().into())? == 200);
         ensure!(
-            send("PATCH", &format!("{url}?fieldManager=bench"), "application/apply-patch+yaml", body.clone().into())?
-                == 200
+            send(
+                "PATCH",
+                &format!("{url}?fieldManager=bench&force=true"),
+                "application/apply-patch+yaml",
+                body.clone().into()
+            )? == 200
         );
     }
     Ok(3.0 * count as f64 / start.elapsed().as_secs_f64())
@@ -57,10 +61,14 @@ fn send_to(
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let start = Instant::now();
+    let (before, start) = (resident_megabytes("self")?, Instant::now());
     let ours = k8s_types_testing::Server::new();
     ensure!(send_to(&ours, "GET", "/api/v1/namespaces/default", "", Vec::new())? == 200);
-    println!("ours: ready in {:.2?}, with {:.1} MB in the whole process", start.elapsed(), resident_megabytes("self")?);
+    println!(
+        "ours: ready in {:.2?}, adding {:.1} MB to a process of {before:.1}",
+        start.elapsed(),
+        resident_megabytes("self")? - before
+    );
     let start = Instant::now();
     let real = Server::start()?;
     let (ready, megabytes) = (
