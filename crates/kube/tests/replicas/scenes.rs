@@ -10,9 +10,10 @@ use futures::{StreamExt, TryStreamExt, channel::oneshot, stream};
 use k8s_types::api::core::v1::{ConfigMap, Container, Namespace, Pod, PodSpec, Secret, ServiceAccount};
 use k8s_types::api::meta::v1::ObjectMeta;
 use k8s_types::{ApiMessage, NamespaceScope, new, prelude::*};
-use k8s_types_kube::{Action, Api, Controller, Kube, Leader};
+use k8s_types_kube::{Action, Api, Controller, Kube, Leader, watcher};
 use kube::Client;
 use kube::runtime::reflector::{self, Store};
+use kube::runtime::watcher::{Config, Event};
 use tokio::time::{sleep, timeout};
 
 use super::link::Link;
@@ -126,7 +127,9 @@ pub async fn four_shards_divide_the_work(client: Client, server_has_shards: bool
     }
     until("every object", || visits.lock().unwrap().len() == COUNT).await?;
     let whole = Arc::new(Link::default());
-    Api::<ConfigMap>::namespaced(whole.to(&client), "sharded").list(&Default::default()).await?;
+    let everything =
+        watcher(Api::<ConfigMap>::namespaced(whole.to(&client), "sharded"), Config::default().streaming_lists());
+    everything.try_any(async |event| matches!(event, Event::InitDone)).await?;
     for owner in &owners[..20] {
         let mut child = new!(Secret { metadata: ObjectMeta::named(owner.name()) });
         child.set_controller(owner)?;
@@ -138,7 +141,7 @@ pub async fn four_shards_divide_the_work(client: Client, server_has_shards: bool
     for (link, store, _, task) in replicas {
         task.abort();
         let percent = 100 * link.received_bytes.load(Relaxed) / whole.received_bytes.load(Relaxed);
-        println!("  a shard has {} objects, and received {percent}% of the bytes of a whole list", store.len());
+        println!("  a shard has {} objects, and received {percent}% of the bytes of them all", store.len());
         ensure!(store.len().abs_diff(COUNT / 4) < COUNT / 40 && (percent < 35) == server_has_shards);
     }
     Ok(())

@@ -11,8 +11,10 @@ use serde_json::Value;
 use super::{Step, Walk};
 use crate::Validator;
 
-/// A server reports some values under names that no field has.
-const SERVER_SPELLINGS: &str = "";
+/// A server reports some values under names that no field has. It writes the keys of two annotations as fields too.
+const SERVER_SPELLINGS: &str = "HostIPC;HostPID;JSONPath;LoadBalancerSourceRanges;attachedRequired;cephFS;initiatorname;\
+    persistentDisk;persistentvolumesource;targetportal;validation;webhookClientConfig;{topologyKey, whenUnsatisfiable};\
+    kubernetes.io/ingress.class;seccomp.security.alpha.kubernetes.io/pod";
 
 thread_local!(static REACHED: RefCell<BTreeSet<(String, bool)>> = RefCell::default());
 
@@ -25,7 +27,7 @@ pub(super) fn note_unknown_names(walk: &Walk<'_>) {
 }
 
 fn is_spelling(name: &str) -> bool {
-    SERVER_SPELLINGS.split_ascii_whitespace().any(|known| known == name)
+    SERVER_SPELLINGS.split(';').any(|known| known == name)
 }
 
 /// Rules are shared between structs, so a name need not be in each one that it is asked of.
@@ -46,14 +48,13 @@ fn each_name_that_the_answers_reach_is_a_field_where_it_is_asked_for() {
     assert!(reached.len() > 400 && unknown.is_empty(), "{unknown:?}");
 }
 
-fn collect_names<'a>(schema: Schema<'a>, path: &mut Vec<&'a str>, names: &mut BTreeSet<&'a str>) {
-    let fields = [schema, schema.item(), schema.values().unwrap_or_default()].into_iter().flat_map(Schema::fields);
-    for (name, inner) in fields.collect::<Vec<_>>() {
-        // Only a JSON schema nests itself.
-        if names.insert(name) || !path.contains(&"openAPIV3Schema") {
-            path.push(name);
-            collect_names(inner, path, names);
-            path.pop();
+fn collect_names<'a>(schema: Schema<'a>, seen: &mut BTreeSet<Option<String>>, names: &mut BTreeSet<&'a str>) {
+    for part in [schema, schema.item(), schema.values().unwrap_or_default()] {
+        if seen.insert(part.rust_type()) {
+            for (name, inner) in part.fields() {
+                names.insert(name);
+                collect_names(inner, seen, names);
+            }
         }
     }
 }
@@ -62,7 +63,7 @@ fn collect_names<'a>(schema: Schema<'a>, path: &mut Vec<&'a str>, names: &mut BT
 fn each_name_in_the_rules_is_a_field_of_some_kind() {
     let (schemas, mut names) = (Schemas::new(), BTreeSet::new());
     for info in KindInfo::all() {
-        collect_names(schemas.find(info.api_version, info.kind).unwrap().schema, &mut Vec::new(), &mut names);
+        collect_names(schemas.find(info.api_version, info.kind).unwrap().schema, &mut BTreeSet::new(), &mut names);
     }
     let words = "at|has|all|each_of|requires|count_of|choice|exactly_one|not_below_zero|distinct|texts|tagged|is_changed_besides";
     let naming = regex::Regex::new(&format!(r#"\.(?:{words})\(\s*"([^"]*)""#)).unwrap();
