@@ -99,6 +99,8 @@ fn condition_answer(request: &Value) -> Result<Value> {
             conditions.is_condition_false("Ready"),
         ]);
     }
+    // Plain serde writes what is set, and the comparison is with Go's JSON.
+    let conditions: Value = k8s_types::json::from_slice(&k8s_types::json::to_vec(&conditions)?)?;
     Ok(json!({"conditions": conditions, "outcomes": outcomes}))
 }
 
