@@ -33,6 +33,7 @@ fn members(message: &Message, holder: u8) -> Vec<(u32, Member<'_>)> {
 pub fn decoder(message: &Message) -> TokenStream {
     let body = read_holder(message, 0);
     quote!(fn read_protobuf_fields<'a>(&mut self, reader: &mut Reader<'a>, rest: &'a [u8]) {
+        self.unknown_fields = UnknownFields::default();
         let mut f = Fields { reader, rest };
         #body
     })
@@ -41,12 +42,12 @@ pub fn decoder(message: &Message) -> TokenStream {
 /// `finish` takes every record that no call before it did.
 fn read_holder(message: &Message, holder: u8) -> TokenStream {
     const FIRST_WITH_A_LONG_KEY: u32 = 1 << 11;
-    let members = members(message, holder).into_iter().filter(|(number, _)| *number < FIRST_WITH_A_LONG_KEY);
-    let reads = members.map(|(number, member)| match member {
+    let reads = members(message, holder).into_iter().map(|(number, member)| match member {
+        _ if number >= FIRST_WITH_A_LONG_KEY => quote!(compile_error!("the decoder has no keys of three bytes");),
         Member::Field(field) => read_field(message, field),
         Member::Inline(inner) => {
             let (key, body) = (key(number, 2), read_holder(message, inner));
-            quote!(if let Some(mut f) = f.inline(#key) { #body })
+            quote!({ let mut f = f.inline(#key); #body })
         }
     });
     quote!(#(#reads)* f.finish(self, #holder);)
@@ -64,7 +65,7 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
         (Shape::List, Type::Str) => quote!(strings),
         (Shape::List, _) | (_, Type::Double) => {
             let holder = field.holder;
-            return quote!(f.by_table(#key, self, #holder););
+            return quote!(self.#name = Default::default(); f.by_table(#key, self, #holder););
         }
         (Shape::Pointer, Type::Bool) => quote!(optional_bool),
         (Shape::Pointer, Type::Int32) => quote!(optional_int32),
@@ -78,10 +79,8 @@ fn read_field(message: &Message, field: &Field) -> TokenStream {
         (Shape::Value, Type::Str) => quote!(string),
         (Shape::Value, Type::Value("Time")) => quote!(time),
         (Shape::Value, Type::Message(_)) => quote!(message),
-        _ => {
-            let slot = super::reflection::whole(field, &quote!(Mut), &quote!(&mut));
-            return quote!(f.other(#key, #slot););
-        }
+        (Shape::Pointer, _) => quote!(optional_other),
+        (Shape::Value, _) => quote!(other),
     };
     quote!(f.#method(#key, &mut self.#name);)
 }
@@ -110,6 +109,7 @@ fn write_field(schema: &Schema, message: &Message, field: &Field) -> TokenStream
     let write = match (field.shape, &field.ty) {
         (Shape::List, _) if message.is_list_items(field) => call(quote!(items)),
         (Shape::List, _) if is_usually_long => quote!(for item in &self.#name { w.long_message(#key, item); }),
+        (Shape::List, Type::Str) => call(quote!(strings)),
         (Shape::List, _) => call(quote!(list)),
         (Shape::Map, _) => call(quote!(map)),
         (Shape::Pointer, Type::Message(_)) => call(quote!(boxed)),

@@ -113,7 +113,8 @@ pub mod json {
 /// ```
 pub mod protobuf {
     pub use crate::objects::protobuf::{
-        AlwaysEncode, Decode, EXTERN_PATHS, Encode, from_slice, from_slice_with, to_vec, try_to_vec,
+        AlwaysEncode, Decode, EXTERN_PATHS, Encode, from_slice, from_slice_into, from_slice_into_with, from_slice_with,
+        to_vec, try_to_vec,
     };
     pub use crate::objects::stream::protobuf_list::{ListDecoder, ListReader};
     pub use crate::objects::stream::protobuf_watch::{WatchDecoder, encode_watch_event};

@@ -92,6 +92,11 @@ impl<T: Kind + HasMetadata + ApiMessage + prost::Message> Packed<T> {
         protobuf::read_bare(&self.bytes, &mut object, options).map(|()| object)
     }
 
+    /// [`Self::decode`] into an object that you have already, as [`protobuf::from_slice_into`] does.
+    pub fn decode_into(&self, object: &mut T) -> Result<(), Error> {
+        protobuf::read_bare(&self.bytes, object, &DecodeOptions::new())
+    }
+
     /// Decodes only the metadata.
     pub fn decode_metadata(&self) -> Result<ObjectMeta, Error> {
         Envelope::around(&self.bytes).metadata(&DecodeOptions::new())

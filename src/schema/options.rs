@@ -70,6 +70,8 @@ pub struct DecodeOptions {
     pub(crate) skip_last_applied: bool,
     /// In a manifest `3.0` fits an integer field, since kubectl respells it before a server sees it.
     pub(crate) takes_whole_floats: bool,
+    /// A manifest's JSON has had its repeated keys taken out, so strict mode need not look for them.
+    pub(crate) has_unique_keys: bool,
 }
 
 impl DecodeOptions {
@@ -83,6 +85,7 @@ impl DecodeOptions {
             skip_managed_fields: false,
             skip_last_applied: false,
             takes_whole_floats: false,
+            has_unique_keys: false,
         }
     }
 

@@ -36,7 +36,9 @@ pub(super) fn drop_disabled(new: &mut Value, old: &Value, schema: Schema<'_>) {
         Value::Object(members) if schema.message().is_some_and(|it| it.name != "TypedObjectReference") => {
             members.retain(|name, member| {
                 let had_parts = member.as_object().is_some_and(|parts| !parts.is_empty());
-                drop_disabled(member, &old[name], schema.member(name));
+                if had_parts || member.is_array() {
+                    drop_disabled(member, &old[name], schema.member(name));
+                }
                 let is_emptied = name == "lifecycle" && had_parts && member.as_object().is_some_and(|it| it.is_empty());
                 !is_emptied && (schema.disabled_gate(name).is_none() || !old[name].is_null())
             });

@@ -12,7 +12,6 @@ use super::stored::{decode, go_value};
 use crate::codecs::serde_impls::{emit, fill};
 use crate::messages::traits::{ApiMessage, Kind};
 use crate::objects::AnyObject;
-use crate::schema::TypeName;
 use crate::schema::reflect::{self, Mut, Ref, Reflect};
 
 impl AnyObject {
@@ -45,10 +44,7 @@ impl<T: Kind + ApiMessage> SetDefaults for T {
 impl SetDefaults for AnyObject {
     #[inline]
     fn set_defaults(&mut self) -> Result<bool, NoDefaults> {
-        match self.message_mut() {
-            Some(message) => set_any_defaults(message),
-            None => Err(NoDefaults::Kind(TypeName::new(self.api_version(), self.kind()))),
-        }
+        defaults::edit_typed(self, &set_any_defaults)
     }
 }
 

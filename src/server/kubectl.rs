@@ -27,7 +27,7 @@ pub(super) fn forgive(conflicts: &mut Vec<Owner>, live: &Value, schema: Schema<'
     let Some(sent) = Some(live).filter(|_| !conflicts.is_empty()).and_then(last_applied) else { return };
     let Comparison { written, removed } = Comparison::new(Some(&sent), Some(live), schema);
     let untouched = FieldSet::of(&sent, schema).difference(&written).difference(&removed);
-    conflicts.iter_mut().for_each(|owner| owner.fields = owner.fields.difference(&untouched));
+    conflicts.iter_mut().for_each(|owner| owner.fields.subtract(&untouched));
     conflicts.retain(|owner| !owner.fields.is_empty());
 }
 

@@ -41,7 +41,7 @@ impl Ledger<'_> {
         let sent = self.without_ignored(FieldSet::of(wanted, self.schema));
         let mut merged = live.clone();
         merge(&mut merged, wanted, self.schema);
-        if let Some(last) = last.as_ref().filter(|last| !last.fields.difference(&sent).is_empty()) {
+        if let Some(last) = last.as_ref().filter(|last| !last.fields.is_subset(&sent)) {
             self.prune(&mut merged, &last.fields, &sent);
         }
         let value = Some(merged).filter(|merged| !is_same(merged, live));
@@ -83,7 +83,8 @@ impl Ledger<'_> {
         let mut conflicts = Vec::new();
         for Owner { manager, fields } in &mut self.owners {
             let taken = fields.intersection(&written);
-            *fields = fields.difference(&taken).difference(&removed);
+            fields.subtract(&taken);
+            fields.subtract(&removed);
             conflicts.extend((!taken.is_empty()).then(|| Owner { manager: manager.clone(), fields: taken }));
         }
         self.owners.retain(|owner| !owner.fields.is_empty());
@@ -135,8 +136,6 @@ pub(super) fn is_same_entry(left: &Manager, right: &Manager) -> bool {
 pub(super) fn ownable(mut set: FieldSet) -> FieldSet {
     NEVER_OWNED.iter().for_each(|path| set.cut(names(path)));
     set.is_member = false;
-    match set.field("metadata").is_some_and(|metadata| metadata.is_member) {
-        true => set.difference(&FieldSet::of_path(names("metadata"))),
-        false => set,
-    }
+    set.subtract(&FieldSet::of_path(names("metadata")));
+    set
 }

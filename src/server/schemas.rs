@@ -229,7 +229,7 @@ impl Schemas {
         if !flaws.is_empty() {
             return Err(WriteError::Flaws(flaws));
         }
-        let Some(mut seen) = live.clone().filter(|_| write.manager.is_empty()) else {
+        let Some(mut seen) = live.as_ref().filter(|_| write.manager.is_empty()).cloned() else {
             return finish(kind.apply(live.as_ref(), wanted, write)?, live, write);
         };
         let write = applier::stand_in(&kind, &mut seen, wanted, write.clone());

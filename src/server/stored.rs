@@ -32,9 +32,12 @@ impl Stored {
             return Ok(Self::from_json(&json::to_vec(object)?)?);
         };
         draft::check_depth(value, draft::MAX_DEPTH)?;
-        let mut value = value.clone();
-        let entries = take(&mut value, "metadata.managedFields").map(|it| managed_fields::read_entries_of(&it));
-        Ok(Self::new(value, entries.transpose()?.unwrap_or_default()))
+        let Some(entries) = value["metadata"].get("managedFields") else {
+            return Ok(Self { value: value.clone(), owners: Vec::new() });
+        };
+        let mut copy = copy_without(value, "metadata");
+        copy["metadata"] = copy_without(&value["metadata"], "managedFields");
+        Ok(Self::new(copy, managed_fields::read_entries_of(entries)?))
     }
 
     /// The managedFields are most of the text, and never become a `Value`.
@@ -71,6 +74,11 @@ impl Stored {
         }
         same.map_or_else(|| decode(&json::to_vec(&value)?), Ok)
     }
+}
+
+fn copy_without(object: &Value, member: &str) -> Value {
+    let kept = object.as_object().into_iter().flatten().filter(|(name, _)| *name != member);
+    Value::Object(kept.map(|(name, value)| (name.clone(), value.clone())).collect())
 }
 
 fn order(it: &Manager) -> impl Ord {

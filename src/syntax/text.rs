@@ -23,14 +23,14 @@ pub(crate) fn is_ascii(bytes: &[u8]) -> bool {
     windows.into_iter().fold(0, |seen, at| seen | load(at)) & u128::from_le_bytes([0x80; WINDOW]) == 0
 }
 
-/// `str::from_utf8` with a quicker way for ASCII, which nearly all Kubernetes text is.
+/// `str::from_utf8` with a quicker way for short ASCII, which nearly all Kubernetes text is.
 #[inline(always)]
 pub(crate) fn from_utf8(bytes: &[u8]) -> Option<&str> {
-    if is_ascii(bytes) {
+    if bytes.len() <= 16 * WINDOW && is_ascii(bytes) {
         // SAFETY: ASCII is UTF-8.
         return Some(unsafe { str::from_utf8_unchecked(bytes) });
     }
-    str::from_utf8(bytes).ok()
+    simdutf8::basic::from_utf8(bytes).ok()
 }
 
 /// Reads bytes as text. Each invalid byte becomes one U+FFFD, as in Go's JSON.
@@ -55,7 +55,10 @@ pub(crate) fn offset_in(whole: &[u8], part: &[u8]) -> usize {
 
 /// The line and column reached by reading the UTF-8 `text` from `start`.
 pub(crate) fn advance(start: (usize, usize), text: &[u8]) -> (usize, usize) {
-    let characters = |text: &[u8]| text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+    // A sum that fits in a byte is vectorised best.
+    let in_chunk =
+        |chunk: &[u8]| usize::from(chunk.iter().fold(0, |sum: u8, &byte| sum + u8::from(byte & 0xC0 != 0x80)));
+    let characters = |text: &[u8]| text.chunks(128).map(in_chunk).sum::<usize>();
     match memchr::memrchr(b'\n', text) {
         Some(last) => (start.0 + memchr::memchr_iter(b'\n', text).count(), 1 + characters(&text[last + 1..])),
         None => (start.0, start.1 + characters(text)),

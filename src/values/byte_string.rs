@@ -1,8 +1,18 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
 
 use base64::Engine;
-use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
+use base64::engine::{GeneralPurposeConfig, general_purpose::PAD};
+
+/// As in Go, stray low bits are tolerated.
+const LENIENT: GeneralPurposeConfig = PAD.with_decode_allow_trailing_bits(true);
+
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+static BASE64: LazyLock<base64::engine::Simd> = LazyLock::new(|| base64::engine::Simd::standard(LENIENT));
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+static BASE64: LazyLock<base64::engine::GeneralPurpose> =
+    LazyLock::new(|| base64::engine::GeneralPurpose::new(&base64::alphabet::STANDARD, LENIENT));
 
 /// Binary data: raw in protobuf, base64 in JSON and YAML. `Debug` shows only its length.
 ///
@@ -18,19 +28,20 @@ use base64::engine::general_purpose::{GeneralPurpose, PAD, STANDARD};
 pub struct ByteString(pub Vec<u8>);
 
 impl ByteString {
-    /// Reads base64 as Go does: line breaks are skipped and stray low bits are tolerated.
+    /// Reads base64 as Go does, which skips line breaks.
     pub(crate) fn from_base64(text: &str) -> Option<Self> {
-        const LENIENT: GeneralPurpose =
-            GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
-        let decoded = match memchr::memchr2(b'\r', b'\n', text.as_bytes()) {
-            Some(_) => LENIENT.decode(text.replace(['\r', '\n'], "")),
-            None => LENIENT.decode(text),
-        };
-        decoded.ok().map(Self)
+        BASE64.decode(text).or_else(|_| BASE64.decode(text.replace(['\r', '\n'], ""))).ok().map(Self)
     }
 
     pub(crate) fn to_base64(&self) -> String {
-        STANDARD.encode(&self.0)
+        BASE64.encode(&self.0)
+    }
+
+    pub(crate) fn append_base64(&self, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.resize(start + self.len().div_ceil(3) * 4, 0);
+        // It fails only for lack of room.
+        _ = BASE64.encode_slice(&self.0, &mut out[start..]);
     }
 }
 

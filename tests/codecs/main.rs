@@ -11,6 +11,7 @@ mod kinds;
 mod lists;
 mod long_lists;
 mod packed;
+mod reuse;
 mod serde_anywhere;
 mod support;
 mod unknown_fields;

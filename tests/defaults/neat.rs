@@ -75,3 +75,25 @@ fn a_long_list_keeps_only_the_values_that_are_no_defaults() {
     let manifest = service(|n| if n % 2 == 0 { json!({"port": n}) } else { json!({"port": n, "targetPort": n + 1}) });
     assert_eq!(neat(&live), manifest);
 }
+
+fn pod(spec: Value) -> Value {
+    json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", "labels": {"a": "1", "b": "2", "c": "3"}}, "spec": spec})
+}
+
+#[test]
+fn a_default_goes_though_a_later_rule_adds_to_its_map() {
+    let limits = json!({"cpu": "1", "memory": "1Gi", "hugepages-2Mi": "4Mi"});
+    let manifest = pod(
+        json!({"containers": [{"name": "a", "resources": {"limits": limits}}], "resources": {"requests": {"cpu": "2"}}}),
+    );
+    assert_eq!(neat(&manifest), manifest);
+}
+
+#[test]
+fn hundreds_of_values_that_only_look_like_defaults_stay() {
+    let requirement = |key, value| json!({"key": key, "operator": "In", "values": [value]});
+    let spread = json!({"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "DoNotSchedule", "matchLabelKeys": ["a", "b", "c"],
+        "labelSelector": {"matchExpressions": [requirement("c", "3"), requirement("b", "2"), requirement("a", "1")]}});
+    let live = pod(json!({"containers": [{"name": "a"}], "topologySpreadConstraints": vec![spread; 100]}));
+    assert!(defaulted(&neat(&live)).unwrap() == defaulted(&live).unwrap());
+}

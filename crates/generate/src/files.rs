@@ -25,12 +25,10 @@ pub(crate) fn read(root: &Path, found: &mut Vec<(String, Value)>) -> Result<(), 
             continue;
         }
         let bytes = fs::read(path).map_err(|error| failure(path, error))?;
-        for document in yaml::Documents::new(&bytes[..]) {
-            let document = document.map_err(|error| failure(path, error))?;
-            for object in document.items().unwrap_or_else(|| vec![document]) {
-                let place = format!("{}:{}", path.display(), object.location().line().unwrap_or(1));
-                found.push((place, object.decode().map_err(|error| failure(path, error))?));
-            }
+        for object in yaml::Documents::new(&bytes[..]).flatten_lists() {
+            let object = object.map_err(|error| failure(path, error))?;
+            let place = format!("{}:{}", path.display(), object.location().line().unwrap_or(1));
+            found.push((place, object.decode().map_err(|error| failure(path, error))?));
         }
     }
     Ok(())

@@ -82,6 +82,10 @@ impl Validator {
         if object.kind() != "Secret" && object.kind_info().is_some() {
             _ = object.set_defaults();
         }
+        // They are a third of a live object, and no rule of a built-in kind reads them.
+        if object.kind_info().is_some() {
+            object.metadata_mut().into_iter().for_each(|metadata| metadata.managed_fields = Vec::new());
+        }
         let findings = go_value(&object).and_then(|sent| {
             let kind = kind_of(schemas, &sent)?;
             let created = object.kind_info().is_none().then(|| schemas.create(&sent, &Write::default()));

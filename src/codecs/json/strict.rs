@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::suggest::nearest;
 use crate::schema::{DecodeOptions, MessageInfo};
-use crate::syntax::{Finding, Problem, fault::Fault, fault::refuse_findings, json::locate, json::locate::Locator};
+use crate::syntax::json::{locate, locate::Locator, repeats, scan::Depth};
+use crate::syntax::{Finding, Problem, fault::Fault, fault::refuse_findings};
 use crate::values::Str;
 
 pub(super) fn check(
@@ -19,7 +20,10 @@ pub(super) fn check(
         let suggestion = nearest(key, info.fields.iter().map(|field| field.json_name));
         problems.push((offsets.get(key.as_str()).copied().unwrap_or(0), Problem::UnknownField { suggestion }));
     }
-    problems.extend(locate::repeated_keys(input).into_iter().map(|repeat| (repeat.offset, Problem::DuplicateField)));
+    if !options.has_unique_keys {
+        let repeats = repeats::repeated_keys(input, Depth::UNLIMITED)?;
+        problems.extend(repeats.into_iter().map(|repeat| (repeat.offset, Problem::DuplicateField)));
+    }
     problems.sort_by_key(|(offset, _)| *offset);
     let mut locator = Locator::new(input);
     let mut findings =

@@ -6,7 +6,7 @@ pub(crate) use prost::encoding::{DecodeContext, WireType};
 use prost::encoding::{decode_key, decode_varint, encode_key, encode_varint};
 
 use super::prost_glue;
-use super::reader::Reader;
+use super::reader::{OldFields, Reader};
 use super::writer::Writer;
 use crate::schema::{DecodeOptions, Mut, Ref, Value};
 use crate::syntax::{Location, wire};
@@ -41,9 +41,9 @@ fn error(message: impl ToString) -> DecodeError {
     DecodeError::new(message.to_string())
 }
 
-fn merge_bytes(slot: Mut<'_>, bytes: &[u8]) -> Outcome {
+fn read_bytes(slot: Mut<'_>, bytes: &[u8], old_fields: OldFields) -> Outcome {
     let info = if let Mut::Message(message) = &slot { Some(message.message_info()) } else { None };
-    let outcome = Reader::new(bytes, &DecodeOptions::new()).read_all(slot);
+    let outcome = Reader::new(bytes, &DecodeOptions::new()).read_all(slot, old_fields);
     outcome.map_err(|fault| {
         let fault = match info {
             Some(info) => super::locate::place(fault, bytes, info),
@@ -53,12 +53,21 @@ fn merge_bytes(slot: Mut<'_>, bytes: &[u8]) -> Outcome {
     })
 }
 
+pub(crate) fn decode<T: Value>(mut buffer: impl Buf) -> Result<T, DecodeError> {
+    let mut value = T::default();
+    read_buffer(value.as_slot(), &mut buffer, OldFields::Replaced).map(|()| value)
+}
+
 pub(crate) fn merge(value: &mut impl Value, mut buffer: impl Buf) -> Outcome {
-    let (slot, len) = (value.as_slot(), buffer.remaining());
+    read_buffer(value.as_slot(), &mut buffer, OldFields::Merged)
+}
+
+fn read_buffer(slot: Mut<'_>, buffer: &mut dyn Buf, old_fields: OldFields) -> Outcome {
+    let len = buffer.remaining();
     if buffer.chunk().len() < len {
-        return merge_bytes(slot, &buffer.copy_to_bytes(len));
+        return read_bytes(slot, &buffer.copy_to_bytes(len), old_fields);
     }
-    let outcome = merge_bytes(slot, buffer.chunk());
+    let outcome = read_bytes(slot, buffer.chunk(), old_fields);
     buffer.advance(len);
     outcome
 }
@@ -66,7 +75,7 @@ pub(crate) fn merge(value: &mut impl Value, mut buffer: impl Buf) -> Outcome {
 /// prost's own would hand over one field at a time, each under a limit of its own.
 pub(crate) fn merge_length_delimited(value: &mut impl Value, mut buffer: impl Buf) -> Outcome {
     let len = checked_len(decode_varint(&mut buffer)?, &buffer)?;
-    merge_bytes(value.as_slot(), &buffer.copy_to_bytes(len))
+    read_bytes(value.as_slot(), &buffer.copy_to_bytes(len), OldFields::Merged)
 }
 
 fn checked_len(len: u64, buffer: &dyn Buf) -> Result<usize, DecodeError> {
@@ -92,7 +101,7 @@ fn merge_record(slot: Mut<'_>, number: u32, wire_type: WireType, buffer: &mut dy
             *time = MicroTime::from_unix(if time.is_zero() { 0 } else { time.unix_seconds() }, varint() as i32);
         }
         (Mut::Time(_), 2, WireType::Varint) | (Mut::Time(_) | Mut::MicroTime(_), 3.., _) => {}
-        (slot, ..) => merge_bytes(slot, &record)?,
+        (slot, ..) => read_bytes(slot, &record, OldFields::Merged)?,
     }
     Ok(())
 }
@@ -150,6 +159,10 @@ macro_rules! prost_impls {
             #[inline]
             fn encode_to_vec(&self) -> Vec<u8> {
                 prost_glue::encode_to_vec(self)
+            }
+
+            fn decode(buffer: impl bytes::Buf) -> Result<Self, prost::DecodeError> {
+                prost_glue::decode(buffer)
             }
 
             fn merge(&mut self, buffer: impl bytes::Buf) -> prost_glue::Outcome {

@@ -33,6 +33,18 @@ impl sealed::Decode for AnyObject {
         envelope.read_into(&mut *typed.message, options)?;
         Ok(Self(Inner::Typed(typed)))
     }
+
+    #[inline]
+    fn refill(&mut self, envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<(), Error> {
+        match &mut self.0 {
+            Inner::Typed(Typed { message, info, .. })
+                if info.has_protobuf && info.api_version == envelope.api_version && info.kind == envelope.kind =>
+            {
+                envelope.read_into(&mut **message, options)
+            }
+            _ => Self::from_envelope(envelope, options).map(|object| *self = object),
+        }
+    }
 }
 
 impl sealed::Encode for AnyObject {

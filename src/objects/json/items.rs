@@ -23,7 +23,9 @@ pub(crate) fn with_type_of_list(item: &[u8], list: &[u8]) -> Option<Vec<u8>> {
     let (api_version, list_kind) = type_meta(list);
     let kind = list_kind.strip_suffix("List").filter(|kind| !kind.is_empty())?;
     let own = type_meta(item);
-    let mut typed = item.strip_suffix(b"}")?.to_vec();
+    const ROOM_FOR_KEYS: usize = 32;
+    let mut typed = Vec::with_capacity(item.len() + api_version.len() + kind.len() + ROOM_FOR_KEYS);
+    typed.extend_from_slice(item.strip_suffix(b"}")?);
     for (key, own, inherited) in [("\"apiVersion\":", own.0, &*api_version), ("\"kind\":", own.1, kind)] {
         if own.is_empty() {
             typed.extend((typed.trim_ascii_end() != b"{").then_some(b','));

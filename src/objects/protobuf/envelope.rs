@@ -122,10 +122,11 @@ impl<'a> Envelope<'a> {
     }
 
     pub(crate) fn read_into(&self, message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {
+        super::read_bare(self.body, message, options).map_err(|error| error.within("", self.body_offset))?;
         if let Some(kind) = message.message_info().kind {
             kind.keep_version(message.unknown_fields_slot(), &self.api_version);
         }
-        super::read_bare(self.body, message, options).map_err(|error| error.within("", self.body_offset))
+        Ok(())
     }
 }
 

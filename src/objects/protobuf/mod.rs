@@ -3,7 +3,7 @@
 pub(crate) mod envelope;
 
 use self::envelope::Envelope;
-use crate::codecs::protobuf::writer::Writer;
+use crate::codecs::protobuf::{reader::OldFields, writer::Writer};
 use crate::messages::traits::{ApiMessage, Kind};
 use crate::objects::Error;
 use crate::schema::{DecodeOptions, Format, KindInfo, Reflect, reflect::unknown};
@@ -37,12 +37,24 @@ impl<T: sealed::Encode> Encode for T {}
 pub(crate) mod sealed {
     use super::{DecodeOptions, Envelope, Error, KindInfo, Writer};
 
-    pub trait Decode: Sized {
+    pub trait Decode: Sized + Send + Sync {
         /// `None` when any kind will do.
         #[doc(hidden)]
         fn expected_kind() -> Option<&'static KindInfo>;
         #[doc(hidden)]
         fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error>;
+        #[doc(hidden)]
+        fn refill(&mut self, envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<(), Error> {
+            Self::from_envelope(envelope, options).map(|object| *self = object)
+        }
+        /// Decodes into the spare object, if there is one.
+        #[doc(hidden)]
+        fn reusing(spare: &mut Option<Self>, envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
+            match spare.take() {
+                Some(mut object) => object.refill(envelope, options).map(|()| object),
+                None => Self::from_envelope(envelope, options),
+            }
+        }
     }
 
     pub trait Encode {
@@ -63,12 +75,15 @@ impl<T: Kind + ApiMessage> sealed::Decode for T {
 
     fn from_envelope(envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<Self, Error> {
         let mut object = Self::default();
+        object.refill(envelope, options).map(|()| object)
+    }
+
+    fn refill(&mut self, envelope: &Envelope<'_>, options: &DecodeOptions) -> Result<(), Error> {
         if let Some(kind) = Self::expected_kind() {
             envelope.expect(kind, options)?;
             check_has_protobuf(kind)?;
         }
-        envelope.read_into(&mut object, options)?;
-        Ok(object)
+        envelope.read_into(self, options)
     }
 }
 
@@ -104,6 +119,31 @@ pub fn from_slice_with<T: Decode>(input: &[u8], options: &DecodeOptions) -> Resu
     T::from_envelope(&Envelope::open(input)?, options)
 }
 
+/// [`from_slice`] into an object that you have already. It is faster, since the object's lists, boxes and strings are
+/// used again. The result is what `from_slice` returns: no field of the old value is left.
+///
+/// ```
+/// use k8s_types::api::core::v1::Pod;
+/// use k8s_types::protobuf;
+///
+/// let mut pod = Pod::default();
+/// pod.spec.node_name = "left over".into();
+/// protobuf::from_slice_into(&protobuf::to_vec(&Pod::default()), &mut pod)?;
+/// assert_eq!(pod, Pod::default());
+/// # Ok::<(), k8s_types::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`from_slice`]. The object is then either unchanged or empty.
+pub fn from_slice_into<T: Decode>(input: &[u8], object: &mut T) -> Result<(), Error> {
+    from_slice_into_with(input, object, &DecodeOptions::new())
+}
+
+/// [`from_slice_into`] with other limits, or with parts left out.
+pub fn from_slice_into_with<T: Decode>(input: &[u8], object: &mut T, options: &DecodeOptions) -> Result<(), Error> {
+    object.refill(&Envelope::open(input)?, options)
+}
+
 /// Encodes a kind or a packed object, as Go does. Unknown fields that came from JSON have no protobuf form and
 /// are left out; [`try_to_vec`] fails on them.
 pub fn to_vec<T: AlwaysEncode>(object: &T) -> Vec<u8> {
@@ -132,5 +172,5 @@ pub(crate) fn check_nothing_is_lost(message: &dyn Reflect) -> Result<(), Error> 
 }
 
 pub(crate) fn read_bare(body: &[u8], message: &mut dyn Reflect, options: &DecodeOptions) -> Result<(), Error> {
-    Ok(crate::codecs::protobuf::read(body, message, options)?)
+    Ok(crate::codecs::protobuf::read(body, message, OldFields::Replaced, options)?)
 }

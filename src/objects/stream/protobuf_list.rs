@@ -1,11 +1,10 @@
 //! A protobuf list, item by item.
 
-use std::marker::PhantomData;
-
 use super::chunks::Chunks;
 use super::shared::{decoder_basics, list_reader};
+use crate::codecs::protobuf::{read, reader::OldFields};
 use crate::messages::meta::v1::{ListMeta, ObjectMeta};
-use crate::objects::{Error, protobuf::Decode, protobuf::envelope, protobuf::envelope::Envelope, protobuf::read_bare};
+use crate::objects::{Error, protobuf::Decode, protobuf::envelope, protobuf::envelope::Envelope};
 use crate::schema::{DecodeOptions, KindInfo, MAGIC, TypeName};
 use crate::syntax::{Location, wire, wire::CUT_SHORT, wire::DELIMITED};
 use crate::values::Str;
@@ -21,8 +20,9 @@ use crate::values::Str;
 /// let (mut decoder, mut count) = (protobuf::ListDecoder::<Pod>::new(), 0);
 /// for chunk in body.chunks(100) {
 ///     decoder.push(chunk);
-///     while let Some(_pod) = decoder.next_item()? {
+///     while let Some(pod) = decoder.next_item()? {
 ///         count += 1;
+///         decoder.reuse(pod);
 ///     }
 /// }
 /// decoder.finish()?;
@@ -39,7 +39,7 @@ pub struct ListDecoder<T> {
     metadata: ListMeta,
     item_count: usize,
     failed_object: Option<Box<ObjectMeta>>,
-    item: PhantomData<fn() -> T>,
+    spare: Box<Option<T>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +69,13 @@ enum Step<T> {
 decoder_basics!(ListDecoder, Decode);
 list_reader!(Decode, State::AfterBody);
 
+impl<T: Decode, R> ListReader<T, R> {
+    /// See [`ListDecoder::reuse`].
+    pub fn reuse(&mut self, item: T) {
+        self.decoder.reuse(item);
+    }
+}
+
 impl<T: Decode> ListDecoder<T> {
     /// A decoder with these options, which apply to each item.
     pub fn with_options(options: &DecodeOptions) -> Self {
@@ -81,7 +88,7 @@ impl<T: Decode> ListDecoder<T> {
             metadata: ListMeta::default(),
             item_count: 0,
             failed_object: None,
-            item: PhantomData,
+            spare: Box::default(),
         }
     }
 
@@ -99,6 +106,11 @@ impl<T: Decode> ListDecoder<T> {
                 Step::NeedsMore => return Ok(None),
             }
         }
+    }
+
+    /// Takes back an item that you are done with. The next one is decoded into it, which is faster.
+    pub fn reuse(&mut self, item: T) {
+        *self.spare = Some(item);
     }
 
     fn step(&mut self) -> Result<Step<T>, Error> {
@@ -160,7 +172,7 @@ impl<T: Decode> ListDecoder<T> {
         let kind = self.kind.strip_suffix("List").unwrap_or(&self.kind);
         let mut envelope = Envelope { api_version: (&self.api_version).into(), kind: kind.into(), body, body_offset };
         if is_item {
-            let item = T::from_envelope(&envelope, &self.options);
+            let item = T::reusing(&mut self.spare, &envelope, &self.options);
             let item = item.inspect_err(|_| self.failed_object = envelope.salvage_metadata(&self.options));
             return Ok(self.item(item));
         }
@@ -170,8 +182,8 @@ impl<T: Decode> ListDecoder<T> {
                 (self.api_version, self.kind) = (envelope.api_version.into(), envelope.kind.into());
             }
             (State::BeforeBody, _) => return Err(envelope.status_error(&self.options)),
-            _ => read_bare(body, &mut self.metadata, &self.options)
-                .map_err(|error| error.within("metadata", body_offset))?,
+            _ => read(body, &mut self.metadata, OldFields::Merged, &self.options)
+                .map_err(|fault| Error::from(fault).within("metadata", body_offset))?,
         }
         Ok(Step::Continue)
     }

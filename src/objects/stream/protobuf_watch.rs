@@ -1,7 +1,5 @@
 //! A protobuf watch: each frame is a 4-byte length and a bare `WatchEvent`, whose object has its own envelope.
 
-use std::marker::PhantomData;
-
 use super::chunks::Chunks;
 use super::event::{Bookmark, EventType, WatchEvent};
 use super::shared::decoder_basics;
@@ -39,7 +37,7 @@ pub struct WatchDecoder<T> {
     options: DecodeOptions,
     failed_object: Option<Box<ObjectMeta>>,
     last_type: Option<EventType>,
-    object: PhantomData<fn() -> T>,
+    spare: Box<Option<T>>,
 }
 
 decoder_basics!(WatchDecoder, Decode);
@@ -47,7 +45,13 @@ decoder_basics!(WatchDecoder, Decode);
 impl<T: Decode> WatchDecoder<T> {
     /// A decoder with these options, which apply to each event.
     pub fn with_options(options: &DecodeOptions) -> Self {
-        Self { chunks: Chunks::default(), options: *options, failed_object: None, last_type: None, object: PhantomData }
+        Self {
+            chunks: Chunks::default(),
+            options: *options,
+            failed_object: None,
+            last_type: None,
+            spare: Box::default(),
+        }
     }
 
     /// The next event, or `None` until more has been pushed.
@@ -73,8 +77,13 @@ impl<T: Decode> WatchDecoder<T> {
             return Ok(None);
         }
         let frame = &self.chunks.consume(HEADER_LEN + len)[HEADER_LEN..];
-        let event = decode_frame(frame, &self.options, &mut self.last_type, &mut self.failed_object);
+        let event = decode_frame(frame, &self.options, &mut self.spare, &mut self.last_type, &mut self.failed_object);
         event.map(Some).map_err(|error| error.within("", offset + HEADER_LEN))
+    }
+
+    /// Takes back an object that you are done with. The next one is decoded into it, which is faster.
+    pub fn reuse(&mut self, object: T) {
+        *self.spare = Some(object);
     }
 
     /// Whether the event of [`Self::failed_object`] was a deletion.
@@ -94,6 +103,7 @@ impl<T: Decode> WatchDecoder<T> {
 fn decode_frame<T: Decode>(
     frame: &[u8],
     options: &DecodeOptions,
+    spare: &mut Option<T>,
     last_type: &mut Option<EventType>,
     failed_object: &mut Option<Box<ObjectMeta>>,
 ) -> Result<WatchEvent<T>, Error> {
@@ -115,7 +125,7 @@ fn decode_frame<T: Decode>(
             Ok(Bookmark { api_version: (*envelope.api_version).into(), kind: (*envelope.kind).into(), metadata })
         };
         let status = || sealed::Decode::from_envelope(&envelope, &options.strict(false));
-        WatchEvent::decode(event_type, || T::from_envelope(&envelope, options), bookmark, status)
+        WatchEvent::decode(event_type, || T::reusing(spare, &envelope, options), bookmark, status)
             .inspect_err(|_| *failed_object = envelope.salvage_metadata(options))
     };
     Envelope::open(object).and_then(decode).map_err(|error| error.within("", offset_in(frame, object)))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::View;
 use super::parts::{Parts, Site};
-use crate::codecs::protobuf::reader::Reader;
+use crate::codecs::protobuf::reader::{OldFields, Reader};
 use crate::objects::Error;
 use crate::schema::{DecodeOptions, Value};
 use crate::syntax::{text::lossy, wire::DELIMITED, wire::FIXED64, wire::Record, wire::VARINT};
@@ -96,7 +96,7 @@ fn raw(parts: Parts<'_>, site: Site) -> Result<&[u8], Error> {
 fn decoded<T: Value>(parts: Parts<'_>, site: Site) -> Result<T, Error> {
     let mut value = T::default();
     for piece in parts.pieces() {
-        let outcome = Reader::new(piece, &DecodeOptions::new()).read_all(value.as_slot());
+        let outcome = Reader::new(piece, &DecodeOptions::new()).read_all(value.as_slot(), OldFields::Merged);
         outcome.map_err(|fault| fault.placed(*site.location().0))?;
     }
     Ok(value)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
 
@@ -34,6 +34,8 @@ pub struct Document {
     pub(crate) range: Range<usize>,
     /// An item's JSON with the kind of its list added, if it had none.
     typed: Option<Vec<u8>>,
+    /// Finding it may take a pass over the whole text.
+    type_name: OnceLock<TypeName>,
     path: String,
 }
 
@@ -51,7 +53,7 @@ impl Document {
         Ok(source.to_json(limits).map_err(shifted)?.map(|converted| {
             let (range, options) = (0..converted.json.len(), options.max_decoded_size(limits.max_bytes));
             let whole = Arc::new(Whole { source, converted, limits, shift, options, may_be_malformed });
-            Self { whole, range, typed: None, path: String::new() }
+            Self { whole, range, typed: None, type_name: OnceLock::new(), path: String::new() }
         }))
     }
 
@@ -103,8 +105,11 @@ impl Document {
 
     /// What the document says it is, whether or not it decodes.
     pub fn type_name(&self) -> TypeName {
-        let (api_version, kind) = type_meta(self.as_json());
-        TypeName::new(&api_version, &kind)
+        let find = || {
+            let (api_version, kind) = type_meta(self.as_json());
+            TypeName::new(&api_version, &kind)
+        };
+        self.type_name.get_or_init(find).clone()
     }
 
     /// The options of [`Self::decode`]: the stream's, with the size limit that this document's text earns.
@@ -146,7 +151,7 @@ impl Document {
         let max_decoded_size = options.max_decoded_size.or(self.whole.options.max_decoded_size);
         let outcome = json::from_slice_with(
             self.as_json(),
-            &DecodeOptions { max_decoded_size, takes_whole_floats: true, ..*options },
+            &DecodeOptions { max_decoded_size, takes_whole_floats: true, has_unique_keys: true, ..*options },
         );
         let outcome = outcome.map_err(|error| error.relocate(|place| *place = self.locate(std::mem::take(place))));
         let mut findings = if options.strict { self.duplicate_keys() } else { Vec::new() };
@@ -162,8 +167,9 @@ impl Document {
 
     /// The items, if this is a `List` or a typed list such as a `PodList`.
     pub fn items(&self) -> Option<Vec<Self>> {
-        let list = self.as_json();
-        let (items, (api_version, kind)) = (Node::of(list).get("items")?, type_meta(list));
+        // Of a repeated key, only the last value is left in the JSON.
+        let (items, name) = (Node::of(self.as_json()).first("items")?, self.type_name());
+        let (api_version, kind) = (name.api_version(), name.kind());
         // As kubectl does, take any object with a list of items for a list.
         if !(items.is_list() || items.is_null() && kind.ends_with("List")) {
             return None;
@@ -178,7 +184,7 @@ impl Document {
 
     /// The value of a top-level field as a document of its own, such as the `object` of a watch event.
     pub fn field(&self, name: &str) -> Option<Self> {
-        Some(self.part(Node::of(&self.whole.converted.json[self.range.clone()]).get(name)?, name))
+        Some(self.part(Node::of(&self.whole.converted.json[self.range.clone()]).first(name)?, name))
     }
 
     fn part(&self, node: Node<'_>, path: &str) -> Self {
@@ -188,7 +194,7 @@ impl Document {
             None => offset_in(&self.whole.converted.json, node.text),
         };
         let (whole, path) = (Arc::clone(&self.whole), path::join(&self.path, path));
-        Self { whole, range: start..start + node.text.len(), typed: None, path }
+        Self { whole, range: start..start + node.text.len(), typed: None, type_name: OnceLock::new(), path }
     }
 
     /// Whether it was written as JSON.

@@ -1,6 +1,7 @@
 //! A document that may be too long to convert at once.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::document::Document;
 use crate::codecs::yaml::read::long_list::LongList;
@@ -72,13 +73,33 @@ impl Pieces {
     }
 
     /// A long list's items, as short lists of its kind. Their locations are those in the stream.
+    ///
+    /// Each part is parsed when it is reached. Bad syntax in one is an error, after which no more come.
     pub fn parts(&self) -> impl Iterator<Item = Result<Document, Error>> {
-        self.items.iter().flat_map(move |(list, members)| {
-            (0..list.part_count()).filter_map(move |at| {
-                let (source, shift) = list.part(at, members);
-                Document::new(source, Some(shift), self.options, self.may_be_malformed).transpose()
-            })
+        let mut left = 0..self.part_count();
+        std::iter::from_fn(move || {
+            let at = left.next()?;
+            let rest = |_| self.part(at..std::mem::take(&mut left).end);
+            Some(self.part(at..at + 1).or_else(rest))
         })
+    }
+
+    /// How many parts there are for [`Self::part`]. Any other document has none.
+    pub fn part_count(&self) -> usize {
+        self.items.as_ref().map_or(0, |(list, _)| list.part_count())
+    }
+
+    /// The parts at some positions as one list, for work on several threads.
+    ///
+    /// # Errors
+    /// A part fails if a quoted text runs on into the next one. So after an error, ask for the parts from there to the
+    /// end instead, as [`Self::parts`] does. An error in those is one in the list.
+    pub fn part(&self, positions: Range<usize>) -> Result<Document, Error> {
+        let missing =
+            || Error::InvalidValue { message: "the list has no such part".into(), location: self.head.location() };
+        let part = self.items.as_ref().and_then(|(list, members)| list.part(positions, members));
+        let (source, shift) = part.ok_or_else(missing)?;
+        Document::new(source, Some(shift), self.options, self.may_be_malformed)?.ok_or_else(missing)
     }
 }
 

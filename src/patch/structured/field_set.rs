@@ -127,18 +127,40 @@ impl FieldSet {
 
     pub(crate) fn intersection(&self, other: &Self) -> Self {
         let mut shared = Self { is_member: self.is_member && other.is_member, children: Vec::new() };
-        for (id, ours) in self.children() {
+        for (id, ours) in self.children().take_while(|_| !other.is_leaf()) {
             other.get(&id).into_iter().for_each(|theirs| shared.push(&id, ours.intersection(theirs)));
         }
         shared
     }
 
     pub(crate) fn difference(&self, other: &Self) -> Self {
-        let mut rest = Self { is_member: self.is_member && !other.is_member, children: Vec::new() };
-        for (id, ours) in self.children() {
-            rest.push(&id, other.get(&id).map_or_else(|| ours.clone(), |theirs| ours.difference(theirs)));
+        if self.is_subset(other) {
+            return Self::default();
         }
+        let mut rest = self.clone();
+        rest.subtract(other);
         rest
+    }
+
+    pub(crate) fn subtract(&mut self, other: &Self) {
+        self.is_member &= !other.is_member;
+        if other.is_leaf() {
+            return;
+        }
+        self.children.retain_mut(|(sort, text, ours)| {
+            other.position(*sort, text).into_iter().for_each(|at| ours.subtract(&other.children[at].2));
+            !ours.is_empty()
+        });
+    }
+
+    pub(crate) fn is_subset(&self, other: &Self) -> bool {
+        let has_child = |(at, (sort, text, ours)): (usize, &(Sort, Str, Self))| {
+            // Mostly the two are equal.
+            let is_level = other.children.get(at).is_some_and(|theirs| (theirs.0, &theirs.1) == (*sort, text));
+            let at = if is_level { Some(at) } else { other.position(*sort, text) };
+            at.is_some_and(|at| ours.is_subset(&other.children[at].2))
+        };
+        (other.is_member || !self.is_member) && self.children.iter().enumerate().all(has_child)
     }
 
     /// Removes the place that these fields lead to, with everything under it.

@@ -76,6 +76,11 @@ impl<'v> Search<'v> {
             _ => schema.message().is_none(),
         };
         for (name, member) in value.as_object().into_iter().flatten() {
+            // Most members are scalars of a built-in kind, which have no flaw if they have a field.
+            let is_scalar = !member.is_object() && !member.is_array();
+            if is_scalar && (matches!(schema.0, View::Map(_)) || schema.field_info(name).is_some()) {
+                continue;
+            }
             self.path.enter_key(name.as_str());
             let is_type =
                 schema.message().is_some_and(|it| it.kind.is_some()) && matches!(&**name, "apiVersion" | "kind");

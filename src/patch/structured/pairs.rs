@@ -147,6 +147,7 @@ impl Schema<'_> {
     pub fn is_equivalent(self, left: &Value, right: &Value) -> bool {
         let is_empty = |value: &Value| self.parts(value).next().is_none();
         match (self.0, left, right) {
+            _ if is_same(left, right) => true,
             (View::Scalar(Type::Quantity), Value::String(left), Value::String(right)) if left != right => {
                 left.parse::<Quantity>().is_ok_and(|left| right.parse::<Quantity>().is_ok_and(|right| left == right))
             }
@@ -160,7 +161,7 @@ impl Schema<'_> {
                 let mut names = ours.keys().chain(theirs.keys().filter(|name| !ours.contains_key(*name)));
                 names.all(|name| self.member(name).is_equivalent(&left[name], &right[name]))
             }
-            _ => is_same(left, right),
+            _ => false,
         }
     }
 }

@@ -122,12 +122,38 @@ pub trait Entries: 'static {
     fn count(&self) -> usize;
     fn entry_size(&self) -> usize;
     fn entries(&self) -> Box<dyn Iterator<Item = (&Str, Ref<'_>)> + '_>;
+    fn value_of(&self, key: &str) -> Option<Ref<'_>>;
     fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_>;
     /// The value of a key, which is added if it is new.
     fn place(&mut self, key: Str) -> &mut dyn Place;
     fn remove_all(&mut self);
-    /// Gives back what a large map needed for inserting.
-    fn compact(&mut self);
+    /// Lets `add` add entries, which is faster than to place each. `likely_count` is a guess at how many.
+    fn add_all(&mut self, likely_count: usize, add: &mut dyn FnMut(&mut dyn NewEntries));
+}
+
+/// Of two entries with one key, the later wins.
+pub trait NewEntries {
+    fn empty_value_for(&mut self, key: Str) -> Mut<'_>;
+}
+
+impl<V: Value> NewEntries for (Vec<(Str, V)>, usize) {
+    fn empty_value_for(&mut self, key: Str) -> Mut<'_> {
+        let (entries, likely_count) = self;
+        if entries.capacity() == 0 {
+            *entries = Vec::with_capacity((*likely_count).max(1));
+        }
+        let at = entries.len();
+        entries.push((key, V::default()));
+        entries[at].1.as_slot()
+    }
+}
+
+struct Placed<'a>(&'a mut dyn Entries);
+
+impl NewEntries for Placed<'_> {
+    fn empty_value_for(&mut self, key: Str) -> Mut<'_> {
+        self.0.place(key).emptied()
+    }
 }
 
 pub trait Place {
@@ -154,6 +180,10 @@ impl<V: Value> Entries for Map<V> {
         Box::new(self.iter().map(|(key, value)| (key, value.as_reflected())))
     }
 
+    fn value_of(&self, key: &str) -> Option<Ref<'_>> {
+        self.get(key).map(V::as_reflected)
+    }
+
     fn slots(&mut self) -> Box<dyn Iterator<Item = Mut<'_>> + '_> {
         Box::new(self.values_mut().map(V::as_slot))
     }
@@ -166,7 +196,13 @@ impl<V: Value> Entries for Map<V> {
         self.clear();
     }
 
-    fn compact(&mut self) {
-        self.drop_index();
+    fn add_all(&mut self, likely_count: usize, add: &mut dyn FnMut(&mut dyn NewEntries)) {
+        // Sorting all entries anew for each repeated key of the input would be quadratic.
+        if !self.is_empty() {
+            return add(&mut Placed(self));
+        }
+        let mut new = (Vec::new(), likely_count);
+        add(&mut new);
+        *self = Self::from_entries(new.0);
     }
 }

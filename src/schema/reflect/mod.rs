@@ -9,7 +9,7 @@ pub(crate) mod unknown;
 
 use std::any::Any;
 
-pub use containers::{Entries, List, Pointer};
+pub use containers::{Entries, List, NewEntries, Pointer};
 pub(crate) use containers::{container_value, unboxed_pointer};
 
 use crate::schema::{KindInfo, MessageInfo, UnknownFields};
@@ -170,7 +170,7 @@ macro_rules! match_leaves {
         match $subject { $((Ref::$leaf($left), Ref::$leaf($right)) => $body,)* $($arms)+ }
     };
 }
-use match_leaves;
+pub(crate) use match_leaves;
 
 fn copy_container(from: Ref<'_>, to: Mut<'_>) {
     match (from, to) {

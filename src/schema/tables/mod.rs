@@ -159,7 +159,7 @@ impl MessageInfo {
     }
 
     pub(crate) fn field(&self, json_name: &str) -> Option<&'static FieldInfo> {
-        self.fields.iter().find(|field| field.json_name == json_name)
+        self.fields.iter().find(|field| is_same_key(field.json_name.as_bytes(), json_name.as_bytes()))
     }
 
     pub(crate) fn numbered(&self, holder: u8, number: u32) -> Option<&'static FieldInfo> {

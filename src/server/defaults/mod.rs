@@ -9,6 +9,7 @@ mod tests;
 mod walk;
 
 pub use neat::{neat, strip_server_fields};
+pub(super) use objects::edit_typed;
 
 use crate::objects::AnyObject;
 use crate::schema::{ApiVersion, Reflect, TypeName};

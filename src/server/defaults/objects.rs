@@ -15,7 +15,7 @@ use crate::values::RawJson;
 
 type Outcome = Result<bool, NoDefaults>;
 
-pub(super) fn edit_typed(object: &mut AnyObject, edit: &dyn Fn(&mut dyn Reflect) -> Outcome) -> Outcome {
+pub(in crate::server) fn edit_typed(object: &mut AnyObject, edit: &dyn Fn(&mut dyn Reflect) -> Outcome) -> Outcome {
     match object.message_mut() {
         Some(message) => edit(message),
         None => Err(NoDefaults::Kind(TypeName::new(object.api_version(), object.kind()))),

@@ -1,8 +1,12 @@
 //! The words that rules are written in. Each edits a field, and says whether that changed it.
+//!
+//! A word that finds its value in place notes it for `neat`. So a rule has to reach its word also when the field is set.
 #![allow(dead_code, unused_macros, unused_imports, reason = "which words are used depends on the API groups")]
 
 use std::any::{Any, TypeId};
 
+use super::neat::place::Step;
+use super::neat::suspects::{note_if, note_part};
 use crate::values::{IntOrString, Map, Quantity, Str};
 
 /// One statement about one struct.
@@ -31,6 +35,7 @@ pub(super) use rules;
 pub(super) trait AnyField: Default + PartialEq {
     fn becomes(&mut self, value: Self) -> bool {
         let differs = *self != value;
+        note_if(self, || !differs);
         *self = value;
         differs
     }
@@ -47,7 +52,11 @@ pub(super) trait Fillable: AnyField + From<Self::Value> {
 
     /// Unset is `None` for a pointer, and zero or empty for anything else.
     fn defaults_to(&mut self, value: impl Into<Self::Value>) -> bool {
-        *self == Self::default() && self.becomes(value.into().into())
+        if *self == Self::default() {
+            return self.becomes(value.into().into());
+        }
+        note_if(self, || *self == value.into().into());
+        false
     }
 }
 
@@ -71,6 +80,7 @@ pub(super) trait Optional<T> {
 
 impl<T: Default> Optional<T> for Option<Box<T>> {
     fn added(&mut self) -> &mut T {
+        note_if(self, || self.is_some());
         self.get_or_insert_default()
     }
 }
@@ -83,7 +93,9 @@ pub(super) trait ListField<T> {
 impl<T: PartialEq> ListField<T> for Vec<T> {
     fn gains(&mut self, item: impl Into<T>) -> bool {
         let item = item.into();
-        let is_missing = !self.contains(&item);
+        let position = self.iter().position(|other| *other == item);
+        note_part(self, || position.map(Step::At));
+        let is_missing = position.is_none();
         self.extend(is_missing.then_some(item));
         is_missing
     }
@@ -95,9 +107,12 @@ pub(super) trait MapField<V: 'static> {
     fn loses(&mut self, keys: &[&str]) -> bool;
 }
 
-impl<V: Clone + 'static> MapField<V> for Map<V> {
+impl<V: Clone + PartialEq + 'static> MapField<V> for Map<V> {
     fn gains<'a>(&mut self, entries: impl IntoIterator<Item = (&'a Str, &'a V)>) -> bool {
-        any(entries, |(key, value)| !self.contains_key(key) && self.insert(key, value.clone()).is_none())
+        any(entries, |(key, value)| {
+            note_part(self, || (self.get(key) == Some(value)).then(|| Step::Key(key.clone())));
+            !self.contains_key(key) && self.insert(key, value.clone()).is_none()
+        })
     }
 
     fn loses(&mut self, keys: &[&str]) -> bool {
@@ -119,6 +134,9 @@ impl ResourceList for Map<Quantity> {
 
 /// `None` for a whole number of thousandths. It goes by the text, which is exact at any size.
 fn rounded(amount: &Quantity) -> Option<Quantity> {
+    if amount.to_milli().is_ok_and(|milli| Quantity::from_milli(milli) == *amount) {
+        return None;
+    }
     let text = amount.with_format(crate::values::quantity::Format::DecimalSI).to_string();
     let (digits, too_fine) = text.strip_suffix('u').map(|it| (it, 3)).or(text.strip_suffix('n').map(|it| (it, 6)))?;
     let digits = digits.trim_start_matches('-');

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 
+use super::neat::suspects::note_if;
 use super::rule::{Fillable, Rule, any};
 use crate::schema::{FieldInfo, MessageInfo, Mut, Reflect};
 
@@ -73,6 +74,10 @@ fn fill(slot: Mut<'_>, json: &str) -> bool {
         Mut::Pointer(pointer) if pointer.target().is_none() => {
             fill(pointer.target_or_default(), json);
             true
+        }
+        Mut::Pointer(pointer) => {
+            note_if(pointer, || true);
+            false
         }
         Mut::Str(text) => text.defaults_to(json.trim_matches('"')),
         Mut::Bool(flag) => flag.defaults_to(json == "true"),

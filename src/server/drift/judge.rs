@@ -85,7 +85,7 @@ fn changes(
     let marks = applier::marks(live, wanted);
     if !marks.is_empty() {
         live.owners.iter_mut().filter(|it| it.manager.operation == "Apply").for_each(|it| {
-            it.fields = it.fields.difference(&marks);
+            it.fields.subtract(&marks);
         });
         live.owners.push(Owner { manager: Write::default().entry("Tool", ""), fields: marks.clone() });
     }

@@ -1,7 +1,13 @@
 //! Respacing JSON text as Go does: tokens keep their spelling.
 
-use super::scan::{self, Depth};
+use std::convert::Infallible;
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use super::runs::copy_between_stops;
+use super::scan::{self, Depth, SHORT_ESCAPES};
 use super::tokens::Tokens;
+use super::window::{WINDOW, matches};
 use crate::syntax::{Fault, Limit};
 
 /// Indentation grows with the square of the nesting, and raw JSON from protobuf is under no limit.
@@ -12,14 +18,11 @@ pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
     let skipped = scan::skip_any_value(json, 0, Depth::UNLIMITED)?;
     scan::end(json, skipped.end)?;
     let json = &json[..skipped.end];
-    // A fold has no early exit, so it is vectorised.
-    let may_need_escapes =
-        json.iter().fold(false, |any, &byte| any | (byte | 2 == b'>') | (byte == b'&') | (byte == 0xe2));
-    if !skipped.has_whitespace && !may_need_escapes {
-        out.extend_from_slice(json);
-        return Ok(());
+    if skipped.has_whitespace {
+        Tokens::new(json).for_each(|token| escape_html(token, out));
+    } else {
+        escape_html(json, out);
     }
-    Tokens::new(json).for_each(|token| escape_html(token, out));
     Ok(())
 }
 
@@ -30,7 +33,7 @@ pub(crate) fn is_without_numbers(json: &[u8], max_depth: usize) -> bool {
 }
 
 /// The escape for the start of `text`, and how many bytes it replaces, if Go would not put it in HTML.
-pub(crate) fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
+fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
     match text {
         [b'<', ..] => Some((b"\\u003c", 1)),
         [b'>', ..] => Some((b"\\u003e", 1)),
@@ -41,19 +44,51 @@ pub(crate) fn html_escape(text: &[u8]) -> Option<(&'static [u8; 6], usize)> {
     }
 }
 
-fn escape_html(mut text: &[u8], out: &mut Vec<u8>) {
-    while let [byte, rest @ ..] = text {
-        match html_escape(text) {
-            Some((escape, len)) => {
+fn escape_html(text: &[u8], out: &mut Vec<u8>) {
+    let suspects = |window: &[u8; WINDOW]| {
+        matches(window, b'>', b'>' ^ b'<') | matches(window, b'&', 0) | matches(window, 0xe2, 0)
+    };
+    let mut copied = 0;
+    for (number, chunk) in text.chunks(WINDOW).enumerate() {
+        let mut marks = chunk.first_chunk().map_or((1 << chunk.len().min(WINDOW - 1)) - 1, suspects);
+        while marks != 0 {
+            let at = number * WINDOW + marks.trailing_zeros() as usize;
+            marks &= marks - 1;
+            if let Some((escape, len)) = html_escape(&text[at..]) {
+                out.extend_from_slice(&text[copied..at]);
                 out.extend_from_slice(escape);
-                text = &text[len..];
-            }
-            None => {
-                out.push(*byte);
-                text = rest;
+                copied = at + len;
             }
         }
     }
+    out.extend_from_slice(&text[copied..]);
+}
+
+/// Appends the contents of a string, with Go's escapes.
+#[inline(never)]
+pub(crate) fn append_escaped(text: &[u8], out: &mut Vec<u8>) {
+    static LETTERS: [u8; 256] = {
+        let (mut table, mut at) = ([0; 256], 0);
+        while at < SHORT_ESCAPES.len() {
+            table[SHORT_ESCAPES[at].1 as usize] = SHORT_ESCAPES[at].0;
+            at += 1;
+        }
+        table
+    };
+    copy_between_stops::<true, Infallible>(text, 0, out, |stop, out| {
+        let (byte, mut len) = (text[stop], 1);
+        if let letter @ 1.. = LETTERS[usize::from(byte)] {
+            out.extend_from_slice(&[b'\\', letter]);
+        } else if let Some((escape, replaced)) = html_escape(&text[stop..]) {
+            out.extend_from_slice(escape);
+            len = replaced;
+        } else if byte < 0x20 {
+            _ = write!(out, "\\u{byte:04x}");
+        } else {
+            out.push(byte);
+        }
+        ControlFlow::Continue(stop + len)
+    });
 }
 
 /// Indents compact, valid JSON by two spaces.

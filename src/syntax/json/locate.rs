@@ -1,4 +1,4 @@
-//! Turns offsets in JSON text into paths, lines and columns, and finds duplicate keys.
+//! Turns offsets in JSON text into paths, lines and columns.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -16,8 +16,6 @@ struct Cursor<'a> {
 enum Event<'a> {
     /// A key and its offset.
     Key(Cow<'a, str>, usize),
-    ObjectStart,
-    ObjectEnd,
     Other,
 }
 
@@ -34,15 +32,11 @@ impl<'a> Cursor<'a> {
             return Some(Event::Key(key, offset));
         }
         match (self.tokens.next()?, self.path.steps.last_mut()) {
-            (b"{", _) => {
-                self.expects_key = true;
-                return Some(Event::ObjectStart);
-            }
+            (b"{", _) => self.expects_key = true,
             (b"}", _) => {
                 if !std::mem::take(&mut self.expects_key) {
                     self.path.leave();
                 }
-                return Some(Event::ObjectEnd);
             }
             (b"[", _) => self.path.enter_index(0),
             (b"]", _) => self.path.leave(),
@@ -112,37 +106,4 @@ pub(crate) fn first_offsets_of_keys(input: &[u8]) -> HashMap<Cow<'_, str>, usize
         }
     }
     offsets
-}
-
-/// A key that its object has already had.
-pub(crate) struct Repeat {
-    pub(crate) offset: usize,
-    /// The member that last had the key, with its comma.
-    #[cfg_attr(not(feature = "yaml"), expect(dead_code))]
-    pub(crate) earlier: std::ops::Range<usize>,
-}
-
-pub(crate) fn repeated_keys(input: &[u8]) -> Vec<Repeat> {
-    let (mut cursor, mut keys, mut firsts, mut repeats) = (Cursor::new(input), Vec::new(), Vec::new(), Vec::new());
-    while let Some(event) = cursor.step() {
-        match event {
-            Event::ObjectStart => firsts.push(keys.len()),
-            Event::Key(key, start) => {
-                if let Some((_, _, end)) = keys[firsts.last().copied().unwrap_or(0)..].last_mut() {
-                    *end = start;
-                }
-                keys.push((key, start, start));
-            }
-            Event::ObjectEnd => {
-                let first = firsts.pop().unwrap_or(0);
-                keys[first..].sort_unstable();
-                let pairs = keys[first..].windows(2).filter(|pair| pair[0].0 == pair[1].0);
-                repeats.extend(pairs.map(|pair| Repeat { offset: pair[1].1, earlier: pair[0].1..pair[0].2 }));
-                keys.truncate(first);
-            }
-            Event::Other => {}
-        }
-    }
-    repeats.sort_unstable_by_key(|repeat| repeat.offset);
-    repeats
 }

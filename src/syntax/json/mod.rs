@@ -1,11 +1,14 @@
 //! JSON text. [`scan`] defines what is valid, and everything else here reads through it.
 
+mod brackets;
 pub(crate) mod compact;
 pub(crate) mod field_set;
 pub(crate) mod frame;
 pub(crate) mod locate;
 #[cfg(feature = "yaml")]
 pub(crate) mod pointers;
+pub(crate) mod repeats;
+pub(crate) mod runs;
 pub(crate) mod scan;
 pub(crate) mod tokens;
 pub(crate) mod tree;

@@ -1,7 +1,9 @@
 //! JSON's tokens. Each function takes the whole input and a position, and returns the position after what it read.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 
+use super::runs::copy_between_stops;
 use super::window::{WINDOW, first_stop, is_string_stop};
 use crate::syntax::{Fault, Limit, text::lossy};
 
@@ -54,27 +56,51 @@ pub(crate) fn skip_string(input: &[u8], mut at: usize) -> Result<usize, Fault> {
         at = plain_run(input, at);
         match input.get(at) {
             Some(b'"') => return Ok(at + 1),
-            Some(b'\\') if input.get(at + 1) == Some(&b'"') => at += 2,
+            _ if short_escape(input, at).is_some() => at += 2,
             _ => at = escape(input, at)?.1,
         }
     }
 }
 
 /// Decodes a string onto `out`; `at` is inside it.
-pub(crate) fn unescape(input: &[u8], mut at: usize, out: &mut Vec<u8>) -> Result<usize, Fault> {
-    loop {
-        let stop = plain_run(input, at);
-        out.extend_from_slice(&input[at..stop]);
-        if input.get(stop) == Some(&b'"') {
-            return Ok(stop + 1);
+pub(crate) fn unescape(input: &[u8], at: usize, out: &mut Vec<u8>) -> Result<usize, Fault> {
+    let end = copy_between_stops::<false, _>(input, at, out, |stop, out| {
+        if let Some(byte) = short_escape(input, stop) {
+            out.push(byte);
+            return ControlFlow::Continue(stop + 2);
         }
-        let character;
-        (character, at) = escape(input, stop)?;
-        match u8::try_from(character) {
-            Ok(ascii @ ..0x80) => out.push(ascii),
-            _ => out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        if input[stop] == b'"' {
+            return ControlFlow::Break(Ok(stop + 1));
         }
-    }
+        match escape(input, stop) {
+            Ok((character, end)) => {
+                out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                ControlFlow::Continue(end)
+            }
+            Err(fault) => ControlFlow::Break(Err(fault)),
+        }
+    });
+    end.unwrap_or_else(|| Err(expected("a closing quote", input, input.len())))
+}
+
+/// The escapes of two bytes: the letter, and what it stands for.
+pub(crate) const SHORT_ESCAPES: [(u8, u8); 7] =
+    [(b'"', b'"'), (b'\\', b'\\'), (b'n', b'\n'), (b't', b'\t'), (b'r', b'\r'), (b'b', 0x08), (b'f', 0x0c)];
+
+/// A table needs no branch, which text with many escapes would mispredict.
+#[inline(always)]
+fn short_escape(input: &[u8], at: usize) -> Option<u8> {
+    static MEANINGS: [u8; 256] = {
+        let (mut table, mut at) = ([0; 256], 0);
+        while at < SHORT_ESCAPES.len() {
+            table[SHORT_ESCAPES[at].0 as usize] = SHORT_ESCAPES[at].1;
+            at += 1;
+        }
+        table[b'/' as usize] = b'/';
+        table
+    };
+    let [b'\\', letter] = *input.get(at..)?.first_chunk()? else { return None };
+    Some(MEANINGS[usize::from(letter)]).filter(|byte| *byte != 0)
 }
 
 /// Reads a string; `at` is just after its opening quote.
@@ -89,21 +115,16 @@ pub(crate) fn string(input: &[u8], at: usize) -> Result<(Cow<'_, str>, usize), F
 }
 
 /// Reads the escape at `at`, where anything else is an error.
-#[inline]
 pub(crate) fn escape(input: &[u8], at: usize) -> Result<(char, usize), Fault> {
-    let character = match input.get(at..) {
-        Some([b'\\', b'u', ..]) => return unicode_escape(input, at),
-        Some([b'\\', literal @ (b'"' | b'\\' | b'/'), ..]) => char::from(*literal),
-        Some([b'\\', b'n', ..]) => '\n',
-        Some([b'\\', b't', ..]) => '\t',
-        Some([b'\\', b'r', ..]) => '\r',
-        Some([b'\\', b'b', ..]) => '\x08',
-        Some([b'\\', b'f', ..]) => '\x0c',
-        Some([b'\\', _, ..]) => return Err(Fault::syntax("this escape does not exist in JSON", at)),
-        None | Some([] | [b'\\']) => return Err(expected("a closing quote", input, input.len())),
-        Some(_) => return Err(Fault::syntax("a line break or control character in a string must be escaped", at)),
-    };
-    Ok((character, at + 2))
+    if let Some(byte) = short_escape(input, at) {
+        return Ok((byte.into(), at + 2));
+    }
+    match input.get(at..) {
+        Some([b'\\', b'u', ..]) => unicode_escape(input, at),
+        Some([b'\\', _, ..]) => Err(Fault::syntax("this escape does not exist in JSON", at)),
+        None | Some([] | [b'\\']) => Err(expected("a closing quote", input, input.len())),
+        Some(_) => Err(Fault::syntax("a line break or control character in a string must be escaped", at)),
+    }
 }
 
 /// A lone surrogate becomes U+FFFD, as in Go.

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use super::brackets::end_of_container;
 use super::scan::{self, Depth};
 use crate::syntax::Fault;
 
@@ -67,8 +68,8 @@ pub(crate) struct Child<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// For a look into text that may be unchecked. Its children end early at bad syntax, which is the decoder's to
-    /// report, and finding each one takes a pass over it.
+    /// For a look into text that may be unchecked. Bad syntax is the decoder's to report: the children end at it, or
+    /// have it inside them. Finding each one takes a pass over it.
     pub(crate) fn of(text: &'a [u8]) -> Self {
         Self { text: &text[scan::whitespace(text, 0)..], containers: &[] }
     }
@@ -155,6 +156,7 @@ impl<'a> Iterator for Children<'a> {
                 (inner, self.containers) = later.split_at(container.inner);
                 (start + container.len, inner)
             }
+            (b'{' | b'[', []) => (end_of_container(text, start)?, &[][..]),
             (b'"', _) => (scan::skip_string(text, start + 1).ok()?, &[][..]),
             _ => (scan::skip_value(text, start, Depth::UNLIMITED).ok()?.end, &[][..]),
         };

@@ -44,18 +44,27 @@ impl<V> Map<V> {
         Self(Storage::from_entries(entries))
     }
 
+    /// Whether it is empty and holds no memory, which is quicker to tell than whether it is empty.
+    #[inline]
+    pub(crate) fn is_unallocated(&self) -> bool {
+        matches!(&self.0, Storage::Slice(entries) if entries.is_empty())
+    }
+
+    /// Empties the map, and returns its entries if they are a plain slice, to be filled again.
+    #[inline]
+    pub(crate) fn take_own_entries(&mut self) -> Vec<(Str, V)> {
+        match std::mem::take(self).0 {
+            Storage::Slice(entries) => entries.into_vec(),
+            Storage::Indirect(_) => Vec::new(),
+        }
+    }
+
     /// Makes clones cheap: they use the same entries until one is edited.
     pub(crate) fn share(&mut self)
     where
         V: Clone,
     {
         self.0.share();
-    }
-
-    pub(crate) fn drop_index(&mut self) {
-        if let Either::Indexed(_) = self.0.read() {
-            self.0 = Storage::Slice(self.0.take_sorted());
-        }
     }
 
     /// The number of entries.

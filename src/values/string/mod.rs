@@ -71,10 +71,16 @@ impl Str {
         *self = Self::new();
     }
 
-    /// Fills an empty string with the first `len` bytes of `window`, if they fit inline and are ASCII.
+    /// Whether it owns memory. The methods that fill a string would leak that.
+    #[inline(always)]
+    pub(crate) fn is_allocated(&self) -> bool {
+        self.0.is_allocated()
+    }
+
+    /// Fills a string with the first `len` bytes of `window`, if they fit inline and are ASCII.
     #[inline(always)]
     pub(crate) fn fill_with_ascii(&mut self, window: &[u8; WINDOW], len: usize) -> Option<()> {
-        debug_assert!(self.is_empty());
+        debug_assert!(!self.is_allocated());
         self.0.set_ascii(window, len)
     }
 
@@ -117,10 +123,10 @@ impl Strings {
         })
     }
 
-    /// Fills an empty string with most text that is too long to be inline, without a call.
+    /// Fills a string with most text that is too long to be inline, without a call.
     #[inline(always)]
     pub(crate) fn fill_medium(&mut self, text: &[u8], slot: &mut Str) -> Option<()> {
-        debug_assert!(slot.is_empty());
+        debug_assert!(!slot.is_allocated());
         let Some(known) = well_known::find(text) else { return self.0.store_medium(text, &mut slot.0) };
         slot.0.set_static(known);
         Some(())

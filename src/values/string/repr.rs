@@ -190,6 +190,11 @@ impl Repr {
     }
 
     #[inline(always)]
+    pub(super) fn is_allocated(&self) -> bool {
+        self.tag > Tag::Static
+    }
+
+    #[inline(always)]
     fn len(&self) -> usize {
         match self.tag {
             Tag::Static | Tag::Owned | Tag::Grown => self.rest(),
@@ -263,7 +268,7 @@ impl Clone for Repr {
 impl Drop for Repr {
     #[inline]
     fn drop(&mut self) {
-        if self.tag > Tag::Static {
+        if self.is_allocated() {
             self.release();
         }
     }

@@ -1,10 +1,12 @@
 //! Bodies with their envelope, bare messages, and lists item by item.
 
+use std::sync::LazyLock;
+
 use k8s_types::api::apiextensions::v1::JSONSchemaProps;
 use k8s_types::api::apps::v1::Deployment;
 use k8s_types::api::core::v1::{ConfigMap, ConfigMapList, Pod};
 use k8s_types::prost::Message;
-use k8s_types::{AnyObject, ApiMessage, DecodeOptions, Packed, protobuf};
+use k8s_types::{AnyObject, ApiMessage, DecodeOptions, Error, Packed, protobuf};
 
 use crate::support::{accepted, binaries, drain, files, json_is_stable, pick, read_back, to_json};
 
@@ -22,6 +24,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 pub fn check(input: &[u8]) -> bool {
     list(input);
     packed(input);
+    into_used(input);
     enveloped(input) | bare::<Pod>(input) | bare::<Deployment>(input) | bare::<JSONSchemaProps>(input)
 }
 
@@ -51,6 +54,24 @@ fn bare<T: ApiMessage + Message>(input: &[u8]) -> bool {
     let is_same = framed.map_or_else(|_| !again.list_unknown_fields().is_empty(), |framed| framed == again);
     assert!(is_same, "prost's field-by-field way gives the same message");
     true
+}
+
+/// The input over a real object of its kind, and that object over what the input left.
+fn into_used(input: &[u8]) {
+    static REAL: LazyLock<Vec<AnyObject>> =
+        LazyLock::new(|| files(&["pb"]).iter().filter_map(|body| protobuf::from_slice(body).ok()).collect());
+    let is_named = |real: &&AnyObject| input.windows(real.kind().len()).take(64).any(|it| it == real.kind().as_bytes());
+    let real = REAL.iter().find(is_named).unwrap_or(&REAL[0]);
+    let options = DecodeOptions::new().strict(pick(input, 5) == 1).max_decoded_size(2000 * pick(input, 50));
+    let written =
+        |outcome: Result<&AnyObject, &Error>| outcome.map(|it| it.to_protobuf().ok()).map_err(Error::to_string);
+    let mut used = real.clone();
+    let outcome = protobuf::from_slice_into_with(input, &mut used, &options);
+    let new = protobuf::from_slice_with(input, &options);
+    assert_eq!(written(outcome.as_ref().map(|()| &used)), written(new.as_ref()), "a used object ends as a new one");
+    let body = real.to_protobuf().unwrap();
+    protobuf::from_slice_into(&body, &mut used).expect("a real object can be read over anything");
+    assert_eq!(used.to_protobuf().unwrap(), body, "nothing of the old value is left");
 }
 
 fn packed(input: &[u8]) {

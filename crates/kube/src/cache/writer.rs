@@ -1,6 +1,5 @@
 //! Filling a cache from a watcher's events.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, PoisonError, RwLockWriteGuard};
@@ -24,7 +23,8 @@ use crate::{ApiObject, Kube, KubePacked, convert};
 pub trait Cacheable<T: Clone>: Lookup<DynamicType = ()> {
     fn to_body(&self) -> Result<Vec<u8>, Error>;
     fn to_labels(&self) -> Result<Map<Str>, Error>;
-    fn to_object(&self) -> Result<Cow<'_, T>, Error>;
+    /// What has to be decoded first is decoded into `spare`.
+    fn to_object<'a>(&'a self, spare: &'a mut Option<Box<T>>) -> Result<&'a T, Error>;
 }
 
 impl<T: Resource + ApiMessage + prost::Message> Cacheable<T> for KubePacked<T> {
@@ -36,8 +36,10 @@ impl<T: Resource + ApiMessage + prost::Message> Cacheable<T> for KubePacked<T> {
         Ok(self.decode_metadata()?.labels)
     }
 
-    fn to_object(&self) -> Result<Cow<'_, T>, Error> {
-        self.decode().map(Cow::Owned)
+    fn to_object<'a>(&'a self, spare: &'a mut Option<Box<T>>) -> Result<&'a T, Error> {
+        let object = spare.get_or_insert_default();
+        self.decode_into(object)?;
+        Ok(object)
     }
 }
 
@@ -55,8 +57,8 @@ impl<T: Resource<Scope: KubeScope> + ApiMessage> Cacheable<T> for Kube<T> {
         Ok(self.metadata().labels.clone())
     }
 
-    fn to_object(&self) -> Result<Cow<'_, T>, Error> {
-        Ok(Cow::Borrowed(self))
+    fn to_object<'a>(&'a self, _: &'a mut Option<Box<T>>) -> Result<&'a T, Error> {
+        Ok(self)
     }
 }
 
@@ -69,8 +71,8 @@ impl<T: kube::Resource<DynamicType = ()> + Object> Cacheable<T> for T {
         Ok(self.meta().labels.iter().flatten().collect())
     }
 
-    fn to_object(&self) -> Result<Cow<'_, T>, Error> {
-        Ok(Cow::Borrowed(self))
+    fn to_object<'a>(&'a self, _: &'a mut Option<Box<T>>) -> Result<&'a T, Error> {
+        Ok(self)
     }
 }
 
@@ -80,6 +82,8 @@ type Indexer<T> = Box<dyn Fn(&T, &mut dyn FnMut(&str)) + Send + Sync>;
 pub struct CacheWriter<T> {
     cache: Cache<T>,
     indexers: Vec<Indexer<T>>,
+    /// The object that was last decoded for the indexers.
+    spare: Option<Box<T>>,
     compressor: Compressor,
     /// A list that is still arriving. Readers see none of it.
     next: Contents,
@@ -95,6 +99,7 @@ impl<T: Object> CacheWriter<T> {
         Self {
             cache,
             indexers: Vec::new(),
+            spare: None,
             compressor: Compressor::default(),
             next: Contents::default(),
             first_list: Some(sender),
@@ -193,13 +198,15 @@ impl<T: Object> CacheWriter<T> {
         }
         let labels = object.to_labels().map_err(refuse)?;
         let terms: Vec<Term> = labels.iter().map(|(key, value)| self.cache.term(&Fact::Label(key, value))).collect();
+        let mut spare = self.spare.take();
         let terms = if self.indexers.is_empty() {
             terms
         } else {
-            self.with_indexed(terms, &*object.to_object().map_err(refuse)?)
+            self.with_indexed(terms, object.to_object(&mut spare).map_err(refuse)?)
         };
-        // As a base, a Secret's data would outlive it.
+        // As a spare or a base, a Secret's data would outlive it.
         let is_secret = O::kind(&()) == "Secret";
+        self.spare = spare.filter(|_| !is_secret);
         let object = if is_secret { Compressed::alone(&body) } else { self.compressor.compress(&body) };
         let entry = Entry::new(key.as_bytes(), &terms, object.recipe, &object.bytes);
         entry

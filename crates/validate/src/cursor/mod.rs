@@ -140,6 +140,15 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// Most objects have a few members, and lack the one that is asked for. Lengths tell that sooner than a search does.
+fn member_of<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    let members = object.as_object()?;
+    if members.len() > 4 {
+        return members.get(name);
+    }
+    members.iter().find(|(key, _)| *key == name).map(|(_, member)| member)
+}
+
 fn write_field(text: &mut String, step: Step<'_>) {
     _ = match step {
         Step::Field(name) if text.is_empty() => write!(text, "{name}"),
@@ -186,20 +195,26 @@ impl<'a> At<'a> {
         let path = self.walk.extend(self.path, step);
         let field = if self.field == self.path { path } else { self.walk.extend(self.field, step) };
         let old = self.old.and_then(|old| match step {
-            Step::Field(name) | Step::Entry(name) => old.get(name),
+            Step::Field(name) | Step::Entry(name) => member_of(old, name),
             Step::Index(index) => old.get(index),
         });
         Self { walk: self.walk, value, old, path, field, is_settled: false }
     }
 
     /// A field, or several with dots between them. With no name it stays.
-    pub(crate) fn at(self, names: &'a str) -> Self {
-        names.split('.').filter(|name| !name.is_empty()).fold(self, Self::member)
+    pub(crate) fn at(mut self, mut names: &'a str) -> Self {
+        // This is most of what rules do, and `split` is slow to start.
+        while !names.is_empty() {
+            let len = names.bytes().position(|byte| byte == b'.').unwrap_or(names.len());
+            self = if len == 0 { self } else { self.member(&names[..len]) };
+            names = names.get(len + 1..).unwrap_or_default();
+        }
+        self
     }
 
     /// A field whose name may have a dot.
     pub(crate) fn member(self, name: &'a str) -> Self {
-        self.step(Step::Field(name), &self.value[name])
+        self.step(Step::Field(name), member_of(self.value, name).unwrap_or(&Value::Null))
     }
 
     pub(crate) fn entry(self, key: &'a str) -> Self {

@@ -49,8 +49,11 @@ impl<'a, 'de> Object<'a, 'de> {
         Self { de, key_at: 0, fields }
     }
 
-    #[cold]
+    #[inline(never)]
     fn note_if_unknown(&mut self) {
+        if self.fields.is_none() && Decoding::with::<Fault, _>(|call| call.unknown_keys.is_empty()) != Some(false) {
+            return;
+        }
         let key = scan::string(self.de.input, self.key_at + 1).map_or(Cow::Borrowed(""), |(key, _)| key);
         let noted = Decoding::with::<Fault, _>(|call| call.unknown_keys.pop_if(|(noted, _)| *noted == *key));
         let suggestion = match (noted.flatten(), self.fields) {

@@ -7,15 +7,13 @@
 mod omit_empty;
 mod serializer;
 
-use std::io::Write;
-
 use super::Style;
 use super::form::{not_json, type_members, with_custom_form};
 use crate::schema::DecodeOptions;
 use crate::schema::{Form, reflect, reflect::Entries, reflect::List, reflect::Ref, reflect::Reflect, reflect::Value};
 use crate::syntax::Fault;
-use crate::syntax::json::compact::{self, html_escape};
-use crate::syntax::json::window::{WINDOW, first_stop};
+use crate::syntax::json::compact;
+use crate::syntax::json::window::{WINDOW, first_stop, may_need_escape, stops};
 use crate::syntax::json::{field_set, locate};
 use crate::values::{IntOrString, Map, Str};
 
@@ -113,55 +111,25 @@ impl Writer {
 
     #[inline(never)]
     pub(crate) fn str(&mut self, text: &str) {
-        let mut rest = text.as_bytes();
-        self.out.reserve(rest.len() + WINDOW);
+        let text = text.as_bytes();
+        self.out.reserve(text.len() + WINDOW);
         self.out.push(b'"');
-        // A whole window is copied before it is looked at, and cut back if it has something to escape.
-        while let Some(window) = rest.first_chunk() {
-            let (start, clean) = (self.out.len(), first_stop::<true>(window));
+        let start = self.out.len();
+        // The windows that are clean are copied as they are looked at. The last one overlaps the others.
+        let mut rest = text;
+        while let Some((window, after)) = rest.split_first_chunk().filter(|(window, _)| stops::<true>(window) == 0) {
             self.out.extend_from_slice(window);
-            rest = &rest[clean..];
-            if clean < WINDOW {
-                self.out.truncate(start + clean);
-                rest = &rest[self.escape(rest)..];
-            }
+            rest = after;
         }
-        match text.as_bytes().last_chunk() {
-            // The last window overlaps what is written, and unless an escape reaches into it they are the same bytes.
-            Some(last) if last[0].is_ascii() && first_stop::<true>(last) == WINDOW => {
-                self.out.truncate(self.out.len() - (WINDOW - rest.len()));
+        match text.last_chunk() {
+            Some(last) if rest.len() < WINDOW && stops::<true>(last) == 0 => {
+                self.out.truncate(start + text.len() - WINDOW);
                 self.out.extend_from_slice(last);
-                rest = &[];
             }
-            _ => {}
-        }
-        while !rest.is_empty() {
-            rest = &rest[self.escape(rest)..];
+            None if !text.iter().copied().any(may_need_escape) => self.out.extend_from_slice(text),
+            _ => compact::append_escaped(rest, &mut self.out),
         }
         self.literal("\",");
-    }
-
-    /// Writes the start of `text`, and returns how many bytes that took care of.
-    #[inline(always)]
-    fn escape(&mut self, text: &[u8]) -> usize {
-        match text[0] {
-            b'\n' => self.literal("\\n"),
-            b'"' => self.literal("\\\""),
-            b'\\' => self.literal("\\\\"),
-            b'\t' => self.literal("\\t"),
-            b'\r' => self.literal("\\r"),
-            0x08 => self.literal("\\b"),
-            0x0c => self.literal("\\f"),
-            control @ ..0x20 => _ = write!(self.out, "\\u{control:04x}"),
-            other => match html_escape(text) {
-                Some((escape, len)) => {
-                    self.out.extend_from_slice(escape);
-                    return len;
-                }
-                None => self.out.push(other),
-            },
-        }
-        1
     }
 
     #[inline(always)]
@@ -278,7 +246,7 @@ impl Writer {
             Ref::Int64(value) => self.integer(*value),
             Ref::Double(value) => self.float(*value),
             Ref::Str(text) | Ref::IntOrString(IntOrString::String(text)) => self.string(text),
-            Ref::Bytes(bytes) => self.quoted(|out| out.extend_from_slice(bytes.to_base64().as_bytes())),
+            Ref::Bytes(bytes) => self.quoted(|out| bytes.append_base64(out)),
             Ref::Time(time) if !time.is_zero() => self.quoted(|out| time.write_to(out)),
             Ref::MicroTime(time) if !time.is_zero() => self.quoted(|out| time.write_to(out)),
             Ref::Time(_) | Ref::MicroTime(_) => self.literal("null,"),

@@ -125,8 +125,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads one value of any type. The caller has checked its wire type.
-    pub(super) fn value(&mut self, record: Record<'a>, slot: Mut<'_>) -> Result<(), Fault> {
+    /// [`Self::value`] for an empty slot. With nothing to merge, a message takes its generated decoder.
+    pub(super) fn first_value(&mut self, record: Record<'a>, slot: Mut<'_>) -> Result<(), Fault> {
+        match slot {
+            Mut::Message(message) if self.levels_left > 0 => self.descend_into(record.contents, message),
+            slot => self.value(record, slot)?,
+        }
+        Ok(())
+    }
+
+    /// Merges one value of any type into its slot. The caller has checked its wire type.
+    fn value(&mut self, record: Record<'a>, slot: Mut<'_>) -> Result<(), Fault> {
         match slot {
             Mut::Bool(slot) => *slot = record.varint != 0,
             Mut::Int32(slot) => *slot = record.varint as i32,
@@ -135,13 +144,18 @@ impl<'a> Reader<'a> {
             Mut::Str(slot) => *slot = self.text(record.contents)?,
             Mut::Bytes(slot) => slot.0 = self.charge(record.contents.len()).map(|()| record.contents.to_vec())?,
             Mut::Message(_) if self.levels_left == 0 => return Err(self.too_deep()),
-            Mut::Message(message) => self.descend_into(record.contents, message),
+            Mut::Message(message) => {
+                self.levels_left -= 1;
+                let outcome = self.fields(record.contents, message, 0);
+                self.levels_left += 1;
+                outcome?;
+            }
             Mut::Pointer(pointer) => {
-                let slot = pointer.target_or_default();
+                let (is_new, slot) = (pointer.target().is_none(), pointer.target_or_default());
                 if let Mut::Message(message) = &slot {
                     self.charge(size_of_val(*message))?;
                 }
-                self.value(record, slot)?;
+                if is_new { self.first_value(record, slot)? } else { self.value(record, slot)? }
             }
             slot => self.value_type(record.contents, slot)?,
         }
@@ -168,7 +182,7 @@ impl<'a> Reader<'a> {
             }
         }
         *charged_items -= 1;
-        self.value(found.record, list.item_or_push(list.count()))
+        self.first_value(found.record, list.item_or_push(list.count()))
     }
 
     /// Reads numbers that share one record. Kubernetes never writes them so, but accepts them.
@@ -195,7 +209,7 @@ impl<'a> Reader<'a> {
         place.emptied();
         // Unlike a field, a map's value is replaced when it recurs.
         self.each_record(entry, |reader, Located { record, .. }| match record.number {
-            2 => reader.value(expect_type(record, wire_type)?, place.emptied()),
+            2 => reader.first_value(expect_type(record, wire_type)?, place.emptied()),
             _ => Ok(()),
         })
     }
@@ -203,6 +217,7 @@ impl<'a> Reader<'a> {
     fn keep_unknown(&mut self, record: &[u8], message: &mut dyn Reflect, holder: u8) -> Result<(), Fault> {
         let overhead = if message.unknown_fields().extras().is_none() { 2 * size_of::<Extras>() } else { 0 };
         self.charge(record.len() + overhead)?;
+        self.has_unknown_fields = true;
         let by_holder = &mut message.unknown_fields_slot().extras_mut().protobuf;
         by_holder.resize_with(by_holder.len().max(usize::from(holder) + 1), Vec::new);
         by_holder[usize::from(holder)].extend_from_slice(record);

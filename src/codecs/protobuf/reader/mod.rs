@@ -28,7 +28,15 @@ pub struct Reader<'a> {
     options: DecodeOptions,
     strings: Strings,
     recent_maps: Option<Box<RecentMaps<'a>>>,
+    has_unknown_fields: bool,
     fault: Option<Fault>,
+}
+
+/// What becomes of the fields that a message has before it is read into.
+#[derive(Clone, Copy)]
+pub(crate) enum OldFields {
+    Replaced,
+    Merged,
 }
 
 impl<'a> Reader<'a> {
@@ -41,12 +49,13 @@ impl<'a> Reader<'a> {
             options: *options,
             strings: Strings::default(),
             recent_maps: RecentMaps::for_input(input),
+            has_unknown_fields: false,
             fault: None,
         }
     }
 
-    /// Reads the whole input as the fields of one message or value type.
-    pub(crate) fn read_all(mut self, slot: Mut<'_>) -> Result<(), Fault> {
+    /// Reads the whole input as the fields of one message, or merges it into a value type.
+    pub(crate) fn read_all(&mut self, slot: Mut<'_>, old_fields: OldFields) -> Result<(), Fault> {
         self.levels_left = self.levels_left.checked_sub(1).ok_or_else(|| self.too_deep().at(0))?;
         match slot {
             Mut::Message(message) => {
@@ -54,12 +63,18 @@ impl<'a> Reader<'a> {
                     let levels = message.message_info().levels_to_own_metadata();
                     self.own_metadata_level = self.levels_left.saturating_sub(levels);
                 }
-                let input = self.input;
-                message.read_protobuf_fields(&mut self, input);
+                match old_fields {
+                    OldFields::Replaced => message.read_protobuf_fields(self, self.input),
+                    OldFields::Merged => self.remaining_fields(self.input, message, 0),
+                }
             }
             slot => self.value_type(self.input, slot)?,
         }
-        self.fault.map_or(Ok(()), Err)
+        self.fault.take().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn has_unknown_fields(&self) -> bool {
+        self.has_unknown_fields
     }
 
     /// The caller has checked that a level is left.

@@ -69,16 +69,15 @@ fn short_run(bytes: &[u8], key: u16) -> Option<(&[u8], usize)> {
             return None;
         }
     }
-    Some((&bytes[..bytes.len() - rest.len()], (hash >> (u64::BITS - SLOT_BITS)) as usize))
+    let run = &bytes[..bytes.len() - rest.len()];
+    (!run.is_empty()).then_some((run, (hash >> (u64::BITS - SLOT_BITS)) as usize))
 }
 
 impl<'a> Reader<'a> {
     /// [`Self::entries`], for a map that may have been seen.
     #[inline(never)]
     pub(super) fn recurring_entries<V: Recurring>(&mut self, bytes: &'a [u8], key: u16, map: &mut Map<V>) -> &'a [u8] {
-        let Some(recent) = self.recent_maps.as_deref_mut().filter(|_| map.is_empty()) else {
-            return self.entries(bytes, key, map, false);
-        };
+        let Some(recent) = self.recent_maps.as_deref_mut() else { return self.entries(bytes, key, map, false) };
         let Some((run, at)) = short_run(bytes, key) else { return self.entries(bytes, key, map, false) };
         let slot = &mut V::table(recent).0[at];
         if slot.run != run {

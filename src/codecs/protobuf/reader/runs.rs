@@ -1,6 +1,7 @@
-//! Lists and maps whose records stand in a row, read into allocations of exactly their size.
+//! Lists and maps whose records stand in a row. New ones get allocations of exactly their size.
 //!
 //! Each function takes the bytes from the first key on, and returns those after the records that it took.
+//! It reads over the items that are there already, and drops those that are left.
 
 use super::Reader;
 use super::any_order::is_last_applied_entry;
@@ -21,6 +22,16 @@ fn counted_item(bytes: &[u8], key: u16) -> (&[u8], &[u8]) {
     bytes.get(1 + usize::from(key >= 0x80)..).and_then(delimited).unwrap_or_default()
 }
 
+#[inline]
+fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    if list.capacity() == 0 {
+        *list = Vec::with_capacity(count);
+    } else if list.len() != count {
+        list.truncate(count);
+        list.reserve_exact(count - list.len());
+    }
+}
+
 impl<'a> Reader<'a> {
     /// Counts the run, and reserves its size. It is 0 if that is over the limit.
     #[inline(never)]
@@ -32,11 +43,6 @@ impl<'a> Reader<'a> {
         self.reserve(count.saturating_mul(item_size)).map_or(0, |()| count)
     }
 
-    #[inline]
-    fn wants_more(&self, done: usize, count: usize) -> bool {
-        done < count && self.fault.is_none()
-    }
-
     #[inline(never)]
     pub(super) fn messages<T: Reflect + Default>(
         &mut self,
@@ -44,42 +50,42 @@ impl<'a> Reader<'a> {
         key: u16,
         list: &mut Vec<T>,
     ) -> &'a [u8] {
-        if list.capacity() != 0 || self.levels_left == 0 {
+        if self.levels_left == 0 {
+            list.clear();
             return bytes;
         }
         let count = self.reserve_run(bytes, key, const { size_of::<T>() });
-        let mut items = Vec::with_capacity(count);
+        make_room(list, count);
         self.levels_left -= 1;
-        // Knowing that there is room, the compiler builds each item in its place.
-        while items.len() != items.capacity() && self.wants_more(items.len(), count) {
-            items.push(T::default());
+        let mut done = 0;
+        while done < count && self.fault.is_none() {
+            // Knowing that there is room, the compiler builds each item in its place.
+            if done == list.len() && list.len() != list.capacity() {
+                list.push(T::default());
+            }
             let body;
             (body, bytes) = counted_item(bytes, key);
-            if let [.., item] = items.as_mut_slice() {
+            if let Some(item) = list.get_mut(done) {
                 item.read_protobuf_fields(self, body);
             }
+            done += 1;
         }
         self.levels_left += 1;
-        *list = items;
         bytes
     }
 
     #[inline(never)]
     pub(super) fn strings(&mut self, mut bytes: &'a [u8], key: u16, list: &mut Vec<Str>) -> &'a [u8] {
-        if list.capacity() != 0 {
-            return bytes;
-        }
         let count = self.reserve_run(bytes, key, size_of::<Str>());
-        *list = Vec::with_capacity(count);
-        while let Some(value) = after_key(bytes, key).filter(|_| list.len() < count) {
-            list.push(Str::new());
-            let Some(rest) = list.last_mut().and_then(|slot| self.string(value, slot)) else {
-                list.pop();
-                break;
-            };
-            bytes = rest;
+        make_room(list, count);
+        list.resize_with(count, Str::new);
+        let mut done = 0;
+        for slot in list.iter_mut() {
+            let Some(rest) = after_key(bytes, key).and_then(|value| self.string(value, slot)) else { break };
+            (bytes, done) = (rest, done + 1);
         }
-        self.bytes_left += (count - list.len()) * size_of::<Str>();
+        list.truncate(done);
+        self.bytes_left += (count - done) * size_of::<Str>();
         bytes
     }
 
@@ -91,49 +97,45 @@ impl<'a> Reader<'a> {
         map: &mut Map<V>,
         skips_last_applied: bool,
     ) -> &'a [u8] {
-        if !map.is_empty() {
-            return bytes;
-        }
         let count = self.reserve_run(bytes, key, size_of::<(Str, V)>());
-        let mut entries: Vec<(Str, V)> = Vec::with_capacity(count);
+        let (mut entries, mut done) = (map.take_own_entries(), 0);
+        make_room(&mut entries, count);
         for _ in 0..count {
             let ((entry, rest), bytes_left) = (counted_item(bytes, key), self.bytes_left);
             if !(skips_last_applied && is_last_applied_entry(entry)) {
-                entries.push(Default::default());
-                if entries.last_mut().and_then(|(name, value)| self.usual_entry(entry, name, value.as_slot())).is_none()
-                {
-                    entries.pop();
+                if done == entries.len() {
+                    entries.push(Default::default());
+                }
+                let (name, value) = &mut entries[done];
+                if self.usual_entry(entry, name, value).is_none() {
                     self.bytes_left = bytes_left;
                     break;
                 }
                 if self.fault.is_some() {
                     return bytes;
                 }
+                done += 1;
             }
             bytes = rest;
         }
-        self.bytes_left += (count - entries.len()) * size_of::<(Str, V)>();
+        entries.truncate(done);
+        self.bytes_left += (count - done) * size_of::<(Str, V)>();
         *map = Map::from_entries(entries);
         bytes
     }
 
     /// Takes an entry that is a name and then a length-delimited value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn usual_entry(&mut self, entry: &'a [u8], name: &mut Str, slot: Mut<'_>) -> Option<()> {
+    fn usual_entry<V: Value>(&mut self, entry: &'a [u8], name: &mut Str, slot: &mut V) -> Option<()> {
         let value = after_key(self.string(after_key(entry, 10)?, name)?, 18)?;
         let (contents, []) = delimited(value)? else { return None };
-        match slot {
-            Mut::Str(slot) => self.string(value, slot).map(drop),
-            Mut::Bool(_) | Mut::Int32(_) | Mut::Int64(_) | Mut::Double(_) => None,
-            Mut::Quantity(slot) => {
-                *slot = scalars::quantity(contents)?;
-                Some(())
-            }
-            slot => {
-                self.value_at(&entry[entry.len() - value.len() - 1..], contents, slot);
-                Some(())
-            }
+        match slot.as_slot() {
+            Mut::Str(slot) => _ = self.string(value, slot)?,
+            Mut::Bool(_) | Mut::Int32(_) | Mut::Int64(_) | Mut::Double(_) => return None,
+            Mut::Quantity(slot) => *slot = scalars::quantity(contents)?,
+            _ => self.value_at(&entry[entry.len() - value.len() - 1..], contents, slot),
         }
+        Some(())
     }
 
     pub(super) fn run_by_table(
@@ -151,11 +153,19 @@ impl<'a> Reader<'a> {
         &bytes[len..]
     }
 
-    /// Reads the length-delimited record that `bytes` start with by the general rules.
+    /// Replaces a value with the length-delimited record that `bytes` start with.
     #[inline(never)]
-    pub(super) fn value_at(&mut self, bytes: &'a [u8], contents: &'a [u8], slot: Mut<'_>) {
+    pub(super) fn value_at<V: Value>(&mut self, bytes: &'a [u8], contents: &'a [u8], slot: &mut V) {
+        if self.usual_value(contents, slot.as_slot()).is_none() {
+            *slot = V::default();
+            self.unusual_value(bytes, contents, slot.as_slot());
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_value(&mut self, bytes: &'a [u8], contents: &'a [u8], slot: Mut<'_>) {
         if self.fault.is_none()
-            && let Err(fault) = self.value(Record { number: 0, wire_type: DELIMITED, varint: 0, contents }, slot)
+            && let Err(fault) = self.first_value(Record { number: 0, wire_type: DELIMITED, varint: 0, contents }, slot)
         {
             self.fail(fault.at(self.input.len() - self.bytes_from(bytes)));
         }

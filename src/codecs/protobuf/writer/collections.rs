@@ -27,6 +27,18 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn strings(&mut self, key: u32, list: &'a [Str]) {
+        if !list.is_empty() {
+            self.filled_strings(key, list);
+        }
+    }
+
+    #[inline(never)]
+    fn filled_strings(&mut self, key: u32, list: &'a [Str]) {
+        list.iter().for_each(|text| self.any_string(key, text));
+    }
+
     /// The items of a list kind. Each of many is put together apart, in the cache, and then copied once.
     #[inline(never)]
     pub fn items(&mut self, key: u32, list: &'a dyn List) {
@@ -34,8 +46,14 @@ impl<'a> Writer<'a> {
             return self.list(key, list);
         }
         let mut item = Self::new();
-        for value in reflect::items(list) {
+        for (done, value) in reflect::items(list).enumerate() {
             item.fields(value);
+            // Growing copies all that is written, so it is done seldom: to what the items so far promise, within reason.
+            let needed = self.out.len() + item.len() + 16;
+            if needed > self.out.capacity() {
+                let promised = (needed / (done + 1)).saturating_mul(list.count() + list.count() / 8);
+                self.out.reserve(promised.clamp(needed, needed.saturating_mul(16)) - self.out.len());
+            }
             self.varint(key, item.len() as u64);
             item.for_each_piece(|piece| self.out.extend_from_slice(piece));
             item.clear();

@@ -83,8 +83,17 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn long_varint(&mut self, value: u64) {
-        let (bytes, len) = encode_varint(value);
-        self.push_first(&bytes, len);
+        if value >> 56 != 0 {
+            let (bytes, len) = encode_varint(value);
+            return self.push_first(&bytes, len);
+        }
+        // Each step halves the groups of bits and moves them apart, until each byte has seven.
+        let mut word = (value & 0x0fff_ffff) | (value >> 28) << 32;
+        word = (word & 0x0000_3fff_0000_3fff) | (word & 0x0fff_c000_0fff_c000) << 2;
+        word = (word & 0x007f_007f_007f_007f) | (word & 0x3f80_3f80_3f80_3f80) << 1;
+        let last = (word | 1).ilog2() as usize / 8;
+        word |= 0x8080_8080_8080_8080 & !(u64::MAX << (last * 8));
+        self.push_first(&word.to_le_bytes(), last + 1);
     }
 
     /// A copy of a fixed size and a cut is quicker than a copy of a variable size.
@@ -133,6 +142,11 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn filled_string(&mut self, key: u32, text: &'a Str) {
+        self.any_string(key, text);
+    }
+
+    #[inline(always)]
+    fn any_string(&mut self, key: u32, text: &'a Str) {
         match text.as_window() {
             Some((window, len)) if key < 0x80 && self.out.capacity() - self.out.len() >= 2 + WINDOW => {
                 let mut record = [key as u8; 2 + WINDOW];
@@ -147,7 +161,22 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     pub(crate) fn bytes(&mut self, key: u32, bytes: &'a [u8]) {
         self.varint(key, bytes.len() as u64);
-        self.raw(bytes);
+        // Two copies that overlap need no call to `memcpy`.
+        match bytes.len() {
+            16..=32 => self.both_ends::<16>(bytes),
+            33..=64 => self.both_ends::<32>(bytes),
+            65..=128 => self.both_ends::<64>(bytes),
+            _ => self.raw(bytes),
+        }
+    }
+
+    /// Appends `N` to twice `N` bytes.
+    #[inline(always)]
+    fn both_ends<const N: usize>(&mut self, bytes: &[u8]) {
+        if let (Some(first), Some(last)) = (bytes.first_chunk::<N>(), bytes.last_chunk::<N>()) {
+            self.push_first(first, bytes.len() - N);
+            self.out.extend_from_slice(last);
+        }
     }
 
     /// Writes a length-delimited value that is expected to be about `likely_len` bytes long.

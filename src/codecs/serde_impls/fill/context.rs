@@ -24,7 +24,7 @@ pub(crate) struct Context {
     pub(super) odd_time: Option<Str>,
     /// The level of the `null` that was read last.
     null_level: usize,
-    /// How long the last list was, by a hash of its level and its items' size. A right guess saves a reallocation.
+    /// How long the last list or map was, by a hash of its level and its items' size. A right guess saves a reallocation.
     counts: [u8; COUNTS],
 }
 

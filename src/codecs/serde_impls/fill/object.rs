@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visi
 
 use super::{Context, Fill};
 use crate::codecs::{json::call_state::Decoding, serde_impls::transcode::RawText};
-use crate::schema::reflect::{Entries, Mut, Ref, Reflect};
+use crate::schema::reflect::{Entries, Mut, NewEntries, Ref, Reflect};
 use crate::schema::unknown::Extras;
 use crate::schema::{Marks, MessageInfo, Written};
 use crate::values::last_applied::LAST_APPLIED_ANNOTATION;
@@ -90,30 +90,41 @@ pub(super) fn fill_map<'de, A: MapAccess<'de>>(
     mut members: A,
 ) -> Result<(), A::Error> {
     context.descend()?;
-    let (entry_size, was_empty) = (map.entry_size(), map.count() == 0);
-    let mut is_empty = true;
+    let (entry_size, mut outcome) = (map.entry_size(), Ok(0));
+    map.add_all(context.likely_count(entry_size), &mut |entries| {
+        outcome = add_entries(entries, entry_size, skipped_key, context, &mut members);
+    });
+    let count = outcome?;
+    context.note_count(entry_size, count);
+    context.read_zero = count == 0;
+    context.ascend();
+    Ok(())
+}
+
+/// Returns how many members there were.
+fn add_entries<'de, A: MapAccess<'de>>(
+    entries: &mut dyn NewEntries,
+    entry_size: usize,
+    skipped_key: Option<&str>,
+    context: &mut Context,
+    members: &mut A,
+) -> Result<usize, A::Error> {
+    let mut count = 0;
     loop {
         let mut key = Str::new();
         let Some(outcome) = members.next_key_seed(Key(|text: &str| context.fill_string(text, &mut key)))? else {
-            break;
+            return Ok(count);
         };
         outcome?;
-        is_empty = false;
+        count += 1;
         context.saw(4);
         if skipped_key == Some(&key) {
             members.next_value::<IgnoredAny>()?;
             continue;
         }
         context.charge(entry_size)?;
-        members.next_value_seed(Fill { slot: &mut map.place(key).emptied(), context })?;
+        members.next_value_seed(Fill { slot: &mut entries.empty_value_for(key), context })?;
     }
-    // Doing so for a key that recurs would be quadratic.
-    if was_empty {
-        map.compact();
-    }
-    context.read_zero = is_empty;
-    context.ascend();
-    Ok(())
 }
 
 #[inline(never)]

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::syntax::text::advance;
+use crate::syntax::text::{advance, from_utf8};
 
 /// A slice hands out all of itself at once; taking it in pieces keeps the window small.
 const PIECE_BYTES: usize = 16 * 1024;
@@ -146,7 +146,7 @@ impl<R: BufRead> Input<R> {
 
 /// Appends the complete characters of `bytes`, with U+FFFD for malformed ones, and returns how many bytes they took.
 fn decode_utf8(bytes: &[u8], ended: bool, out: &mut String, mut replacement: impl FnMut() -> char) -> usize {
-    if let Ok(text) = std::str::from_utf8(bytes) {
+    if let Some(text) = from_utf8(bytes) {
         out.push_str(text);
         return bytes.len();
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Limits, Source};
+use super::{Limits, Source, repair::is_anchor_character};
 use crate::syntax::Node;
 use crate::syntax::location::Place;
 use crate::syntax::text::{advance, offset_in};
@@ -86,31 +86,48 @@ impl LongList {
         (self.with_text(head + &text[self.items.end..], start), Shift { from, to, items_before: 0 })
     }
 
-    /// A list with some of the items. `members` are its apiVersion and kind, each in JSON with its key.
-    pub fn part(&self, at: usize, members: &[String; 2]) -> (Source, Shift) {
-        let ((range, to, items_before), [api_version, kind]) = (self.parts[at].clone(), members);
+    /// A list with the items of some parts. `members` are its apiVersion and kind, each in JSON with its key.
+    pub fn part(&self, positions: Range<usize>, members: &[String; 2]) -> Option<(Source, Shift)> {
+        let (parts, [api_version, kind]) = (self.parts.get(positions)?, members);
+        let (first, to, items_before) = parts.first()?.clone();
+        let range = first.start..parts.last()?.0.end;
         let (head, tail) = match self.source.is_json {
             true => (format!("{{{api_version},{kind},\"items\":["), "]}"),
             false => (format!("{api_version}\n{kind}\nitems:\n"), ""),
         };
         let shift = Shift { from: advance((1, 1), head.as_bytes()), to, items_before };
-        (self.with_text([&head, &self.source.text[range], tail].concat(), (1, 1)), shift)
+        Some((self.with_text([&head, &self.source.text[range], tail].concat(), (1, 1)), shift))
     }
 
-    /// YAML was cut by its lines alone. An alias or a quoted text that crosses a cut makes a part fail here.
+    /// YAML was cut by its lines alone, so a part fails if an alias or a quoted text crosses a cut.
+    ///
+    /// Without aliases, only the last cut has to be tried now: a part that fails later can be joined with the rest.
     pub fn has_sound_parts(&self, members: &[String; 2], limits: Limits) -> bool {
+        if self.source.is_json {
+            return true;
+        }
+        let has_aliases = [b'&', b'*'].iter().all(|sign| may_have_name_after(*sign, self.source.text.as_bytes()));
         let mut max_bytes = limits.max_bytes;
-        let is_sound = |at| match self.part(at, members).0.to_json(Limits { max_bytes, ..limits }) {
-            Ok(Some(converted)) => (max_bytes -= converted.json.len().min(max_bytes), true).1,
-            _ => false,
-        };
-        self.source.is_json || (0..self.parts.len()).all(is_sound)
+        for at in if has_aliases { 0 } else { self.parts.len() - 1 }..self.parts.len() {
+            let part = self.part(at..at + 1, members).map(|part| part.0.to_json(Limits { max_bytes, ..limits }));
+            let Some(Ok(Some(converted))) = part else { return false };
+            max_bytes = max_bytes.saturating_sub(converted.json.len());
+        }
+        true
     }
 
     fn with_text(&self, text: String, (line, column): Point) -> Source {
         let Source { is_json, document, .. } = self.source;
         Source { span: 0..text.len(), text, with_returns: None, is_json, document, line, column }
     }
+}
+
+/// Whether the sign of an anchor or an alias stands anywhere that it could be one.
+fn may_have_name_after(sign: u8, text: &[u8]) -> bool {
+    memchr::memchr_iter(sign, text).any(|at| {
+        let is_inside_word = matches!(text[..at], [.., b'>' | b'0'..=b'9' | b'a'..=b'z']);
+        !is_inside_word && text.get(at + 1).is_some_and(|next| is_anchor_character(char::from(*next)))
+    })
 }
 
 /// Hands over each item, and returns the whole list.
@@ -128,7 +145,9 @@ fn yaml_items(text: &str, add: &mut dyn FnMut(Range<usize>)) -> Option<Range<usi
     const KEY: &str = "items:\n";
     let start = if text.starts_with(KEY) { 0 } else { text.find("\nitems:\n")? + 1 };
     let (mut at, mut item, mut dash) = (start + KEY.len(), None, None);
-    for line in text[at..].split_inclusive('\n') {
+    let first_line = at;
+    for line_end in memchr::memchr_iter(b'\n', &text.as_bytes()[first_line..]) {
+        let line = &text[at..=first_line + line_end];
         let content = line.trim_start_matches(' ');
         let indent = line.len() - content.len();
         if !content.starts_with(['#', '\n']) && indent <= *dash.get_or_insert(indent) {

@@ -29,8 +29,8 @@ use position::{Lines, Positions};
 pub use split::Splitter;
 
 use crate::syntax::fault::{Cause, Fault, Limit, collect_findings};
-use crate::syntax::json::locate::{self, Locator, Repeat};
-use crate::syntax::json::scan;
+use crate::syntax::json::repeats::{Repeat, repeated_keys};
+use crate::syntax::json::{locate::Locator, scan::Depth};
 use crate::syntax::location::{Finding, Place, Problem};
 use crate::syntax::text::advance;
 
@@ -132,18 +132,19 @@ impl Source {
 
     fn pass_json(&self, limits: Limits) -> Result<Option<Converted>, Fault> {
         let (json, start) = (self.text.as_bytes(), (self.line, self.column));
+        if json.trim_ascii() == b"null" {
+            return Ok(None);
+        }
         // The syntax has been checked, so only a limit can fail.
-        let value =
-            if json.len() > limits.max_bytes { Err(limits.too_large()) } else { scan::check(json, limits.max_depth) };
-        let value = value.map_err(|fault| {
+        let repeats = match json.len() > limits.max_bytes {
+            true => Err(limits.too_large()),
+            false => repeated_keys(json, Depth::up_to(limits.max_depth)),
+        };
+        let repeats = repeats.map_err(|fault| {
             let point = advance(start, &json[..fault.offset()]);
             fault.placed(place_in_stream(self.document, point, String::new()))
         })?;
-        if value == b"null" {
-            return Ok(None);
-        }
-        let (repeats, positions, mut locator) =
-            (locate::repeated_keys(json), Positions::json(start), Locator::new(json));
+        let (positions, mut locator) = (Positions::json(start), Locator::new(json));
         let locate = |it: &Repeat| self.duplicate(positions.find(json, it.offset), locator.locate(it.offset).path);
         let mut duplicates = collect_findings(&mut repeats.iter().map(locate), limits.max_bytes)?;
         duplicates.sort_by(|left, right| left.location.path().cmp(right.location.path()));

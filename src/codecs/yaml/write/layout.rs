@@ -14,7 +14,7 @@ const MAX_SIMPLE_KEY_BYTES: usize = 128;
 
 /// `root` is a part of `json`.
 pub(super) fn document(json: &[u8], root: Node<'_>) -> Result<String, Fault> {
-    let mut page = Page { json, out: String::with_capacity(json.len()), column: 0 };
+    let mut page = Page { json, out: String::with_capacity(json.len() / 2 * 3), column: 0 };
     page.value(root, if is_block(root) { 0 } else { STEP })?;
     page.start_line(0);
     Ok(page.out)
@@ -66,9 +66,9 @@ impl Page<'_> {
     fn scalar(&mut self, value: Node<'_>, indent: usize) -> Result<(), Fault> {
         match value.text {
             [b'"', ..] => self.string(&value.as_string().unwrap_or_default(), Some(indent)),
-            [b'{', ..] => self.put("{}"),
-            [b'[', ..] => self.put("[]"),
-            b"-0" => self.put("0"),
+            [b'{', ..] => self.put_ascii("{}"),
+            [b'[', ..] => self.put_ascii("[]"),
+            b"-0" => self.put_ascii("0"),
             bare => match &*lossy(bare) {
                 word @ ("true" | "false" | "null") => self.put(word),
                 integer if integer.parse::<i64>().is_ok() || integer.parse::<u64>().is_ok() => self.put(integer),
@@ -83,25 +83,27 @@ impl Page<'_> {
     }
 
     fn dash(&mut self, indent: usize) -> usize {
-        self.put("- ");
+        self.put_ascii("- ");
         indent + STEP
     }
 
     /// Writes a key and moves to where its value starts. Returns the value's indentation.
     fn key(&mut self, key: &str, value: Node<'_>, indent: usize) -> usize {
-        if key.len() > MAX_SIMPLE_KEY_BYTES || key.contains(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
-            self.put("? ");
+        let may_break = !key.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+        if key.len() > MAX_SIMPLE_KEY_BYTES || may_break && key.contains(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])
+        {
+            self.put_ascii("? ");
             self.string(key, Some(indent + STEP));
             self.start_line(indent);
-            self.put(": ");
+            self.put_ascii(": ");
             return indent + STEP;
         }
         self.string(key, None);
         if !is_block(value) {
-            self.put(": ");
+            self.put_ascii(": ");
             return indent + STEP;
         }
-        self.put(":");
+        self.put_ascii(":");
         let value_indent = if value.is_list() { indent } else { indent + STEP };
         self.start_line(value_indent);
         value_indent
@@ -109,12 +111,15 @@ impl Page<'_> {
 
     /// Without an `indent` for further lines, the string stays on one.
     fn string(&mut self, text: &str, indent: Option<usize>) {
+        if style::is_plain_word(text) {
+            return self.put_ascii(text);
+        }
         match (style::choose(text), indent) {
             (Style::Plain, _) => self.folded(text, indent),
             (Style::SingleQuoted, _) => {
-                self.put("'");
+                self.put_ascii("'");
                 self.folded(&text.replace('\'', "''"), indent);
-                self.put("'");
+                self.put_ascii("'");
             }
             (Style::Literal, Some(indent)) => self.literal(text, indent),
             (Style::DoubleQuoted | Style::Literal, _) => self.double_quoted(text, indent),
@@ -130,7 +135,7 @@ impl Page<'_> {
                 Some(previous) if self.column > WIDTH && !previous.is_empty() && !word.is_empty() => {
                     self.start_line(indent)
                 }
-                Some(_) => self.put(" "),
+                Some(_) => self.put_ascii(" "),
                 None => {}
             }
             self.put(word);
@@ -141,7 +146,7 @@ impl Page<'_> {
     fn double_quoted(&mut self, text: &str, indent: Option<usize>) {
         // Go escapes every character of a string that starts with a byte order mark.
         let escape_all = text.starts_with('\u{FEFF}');
-        self.put("\"");
+        self.put_ascii("\"");
         for (offset, c) in text.char_indices() {
             if escape_all || matches!(c, '"' | '\\' | '\n') || !style::is_written_raw(c) {
                 self.escape(c);
@@ -153,14 +158,14 @@ impl Page<'_> {
             {
                 self.start_line(indent);
                 if text[offset + 1..].starts_with(' ') {
-                    self.put("\\");
+                    self.put_ascii("\\");
                 }
             } else {
                 self.out.push(c);
                 self.column += 1;
             }
         }
-        self.put("\"");
+        self.put_ascii("\"");
     }
 
     fn escape(&mut self, c: char) {
@@ -180,9 +185,9 @@ impl Page<'_> {
     fn literal(&mut self, text: &str, indent: usize) {
         self.put(if text.starts_with([' ', '\n']) { "|2" } else { "|" });
         if !text.ends_with('\n') {
-            self.put("-");
+            self.put_ascii("-");
         } else if text == "\n" || text.ends_with("\n\n") {
-            self.put("+");
+            self.put_ascii("+");
         }
         for line in text.split('\n') {
             self.out.push('\n');
@@ -199,8 +204,19 @@ impl Page<'_> {
         if self.column > 0 {
             self.out.push('\n');
         }
-        self.out.extend(std::iter::repeat_n(' ', indent));
+        // Copies of a fixed size need no call.
+        let end = self.out.len() + indent;
+        while self.out.len() < end {
+            self.out.push_str("                ");
+        }
+        self.out.truncate(end);
         self.column = indent;
+    }
+
+    #[inline(always)]
+    fn put_ascii(&mut self, text: &str) {
+        self.out.push_str(text);
+        self.column += text.len();
     }
 
     fn put(&mut self, text: &str) {

@@ -7,8 +7,11 @@ use std::borrow::Cow;
 /// Go's comparison has cycles (`10` < `1a` < `2` < `10`), which the standard sorts may panic on. A merge sort that
 /// starts from byte order gives Go's result whenever there is one, and otherwise depends only on the set of keys.
 pub(super) fn sort<V>(entries: &mut Vec<(Cow<'_, str>, V)>) {
+    if entries.is_sorted_by(|a, b| a.0.bytes().lt(b.0.bytes()) && precedes(&a.0, &b.0)) {
+        return;
+    }
     entries.reverse();
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    entries.sort_by(|a, b| a.0.bytes().cmp(b.0.bytes()));
     entries.dedup_by(|a, b| a.0 == b.0);
     merge_sort(entries);
 }
@@ -29,7 +32,15 @@ fn merge_sort<V>(entries: &mut Vec<(Cow<'_, str>, V)>) {
     entries.extend(right);
 }
 
+#[inline]
 fn precedes(a: &str, b: &str) -> bool {
+    match a.bytes().zip(b.bytes()).find(|(x, y)| x != y) {
+        Some((x, y)) if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => x < y,
+        _ => precedes_by_class(a, b),
+    }
+}
+
+fn precedes_by_class(a: &str, b: &str) -> bool {
     let Some(((offset, x), y)) = a.char_indices().zip(b.chars()).find(|&((_, x), y)| x != y) else {
         return a.len() < b.len();
     };

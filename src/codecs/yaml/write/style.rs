@@ -10,6 +10,25 @@ pub(super) enum Style {
     Literal,
 }
 
+/// The bytes of most names, paths and images. Text of nothing else that starts with a letter is no syntax.
+static IS_HARMLESS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 0x80 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'/' | b':' | b'_');
+        byte += 1;
+    }
+    table
+};
+
+/// A quick way to tell that most text is ASCII and [`Style::Plain`].
+#[inline]
+pub(super) fn is_plain_word(text: &str) -> bool {
+    const LONGEST_KEYWORD: usize = "false".len();
+    matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'/', .., last] if *last != b':')
+        && text.bytes().fold(true, |all, byte| all & IS_HARMLESS[usize::from(byte)])
+        && (text.len() > LONGEST_KEYWORD || resolve_plain(text).is_none())
+}
+
 pub(super) fn choose(text: &str) -> Style {
     if !text.chars().all(is_written_raw) {
         Style::DoubleQuoted

@@ -1,7 +1,8 @@
 //! From a live object back to a manifest.
 
-mod place;
+pub(super) mod place;
 mod shrink;
+pub(super) mod suspects;
 
 use super::rule::{AnyField, any};
 use super::{NoDefaults, objects, rules, set_defaults, walk};

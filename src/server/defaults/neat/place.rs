@@ -1,38 +1,24 @@
 //! Places in an object, and copies that lack them. They go by the positions of fields, as reflection does, not by names.
 
-use crate::schema::{Mut, Ref, Reflect, reflect};
+use crate::schema::{Mut, Ref, reflect};
 use crate::values::Str;
 
-/// The position of a field. `None` stands for every item or entry.
-pub(super) type Pattern = [Option<usize>];
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::server::defaults) enum Step {
     At(usize),
     Key(Str),
 }
 
 pub(super) type Place = Vec<Step>;
 
-/// The places that `pattern` leads to, in order, with their values. A field at its zero value is no place.
-pub(super) fn find<'a>(object: &'a dyn Reflect, pattern: &Pattern) -> Vec<(Place, Ref<'a>)> {
-    pattern.iter().fold(vec![(Vec::new(), Ref::Message(object))], |found, &field| {
-        let further = found.into_iter().flat_map(|(place, value)| {
-            parts(value, field).into_iter().map(move |(step, part)| ([&place[..], &[step]].concat(), part))
-        });
-        further.collect()
-    })
-}
-
-fn parts(value: Ref<'_>, field: Option<usize>) -> Vec<(Step, Ref<'_>)> {
-    match value {
-        Ref::Message(message) => {
-            field.map(|at| (Step::At(at), message.field_at(at))).into_iter().filter(|it| !it.1.is_zero()).collect()
-        }
-        Ref::Pointer(pointer) => pointer.target().map(|target| parts(target, field)).unwrap_or_default(),
-        Ref::List(list) => (0..).map(Step::At).zip(reflect::items(list)).collect(),
-        Ref::Map(map) => map.entries().map(|(key, value)| (Step::Key(key.clone()), value)).collect(),
-        _ => Vec::new(),
+pub(super) fn value_at<'a>(value: Ref<'a>, place: &[Step]) -> Option<Ref<'a>> {
+    let Some((step, further)) = place.split_first() else { return Some(value) };
+    match (value, step) {
+        (Ref::Pointer(pointer), _) => value_at(pointer.target()?, place),
+        (Ref::Message(message), Step::At(at)) => value_at(message.field_at(*at), further),
+        (Ref::List(list), Step::At(at)) if *at < list.count() => value_at(list.item(*at), further),
+        (Ref::Map(map), Step::Key(key)) => value_at(map.value_of(key)?, further),
+        _ => None,
     }
 }
 

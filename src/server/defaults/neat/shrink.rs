@@ -1,20 +1,19 @@
-//! Removes the values that defaulting puts back. It knows no rule: it takes a value out, and looks.
+//! Removes the values that defaulting puts back. It knows no rule: it takes suspects out, and looks.
 
-use std::collections::HashMap;
-
-use super::place::{self, Pattern, Place};
-use crate::schema::{MessageInfo, Mut, NewMessage, Ref, Reflect, Shape, reflect, reflect::compare::equal};
+use super::place::{self, Place};
+use super::suspects;
+use crate::schema::{Mut, NewMessage, Ref, Reflect, reflect, reflect::compare::equal};
 use crate::server::defaults::set_defaults;
 
-/// Up to this many values of one field are each tried. More are tried together, which keeps the time linear.
-const FEW: usize = 16;
+/// The search ends after this many trials that removed nothing, which keeps the time linear. Real objects have a few.
+const MOST_FAILURES: usize = 200;
 
 /// `stored` has its defaults.
 pub(super) fn remove_defaults(stored: &mut dyn Reflect, new: NewMessage) {
-    let mut search = Search { shortest: without(stored, &[], new), stored, new, has_shrunk: true };
+    let mut search = Search { shortest: without(stored, &[], new), stored, new, has_shrunk: true, failures: 0 };
     // A Job's `completions` can go only once its `parallelism` has.
     while std::mem::take(&mut search.has_shrunk) {
-        search.fields_of(search.stored.message_info(), &[]);
+        search.round();
     }
     let shortest = search.shortest;
     reflect::clear(Mut::Message(stored));
@@ -32,49 +31,48 @@ struct Search<'a> {
     new: NewMessage,
     shortest: Box<dyn Reflect>,
     has_shrunk: bool,
+    failures: usize,
 }
 
 impl Search<'_> {
-    /// Of two fields that stand for each other the later one is the alias, so it is tried first.
-    fn fields_of(&mut self, info: &MessageInfo, pattern: &Pattern) {
-        for (at, field) in info.fields.iter().enumerate().rev() {
-            let mut pattern = [pattern, &[Some(at)]].concat();
-            if !self.try_each(&pattern) {
-                continue;
-            }
-            if matches!(field.shape, Shape::List | Shape::Map) {
-                pattern.push(None);
-                self.try_each(&pattern);
-            }
-            // Nothing is filled in inside a CRD's schema, which may have thousands of different paths.
-            if let Some(inner) = field.message().filter(|inner| inner.name != "JSONSchemaProps") {
-                self.fields_of(inner, &pattern);
-            }
+    fn round(&mut self) {
+        let mut suspects = suspects::find(&*self.shortest, &mut *without(&*self.shortest, &[], self.new));
+        if suspects.is_empty() {
+            return;
+        }
+        // Most come back even when all are out.
+        let trial = self.defaulted_without(&suspects);
+        let is_back = |place: &&Place| {
+            let [back, stored] = [&*trial, self.stored].map(|it| place::value_at(Ref::Message(it), place));
+            back.zip(stored).is_some_and(|(back, stored)| equal(back, stored))
+        };
+        self.try_halving(&Vec::from_iter(suspects.iter().filter(is_back).cloned()));
+        if !self.has_shrunk {
+            // Of two fields that stand for each other the later one is the alias, so it is tried first.
+            suspects.reverse();
+            suspects.sort_by_key(Vec::len);
+            suspects.chunks(1).for_each(|place| _ = self.try_removing(place));
         }
     }
 
-    /// Says whether the pattern led to anything.
-    fn try_each(&mut self, pattern: &Pattern) -> bool {
-        let mut places: Vec<_> = place::find(&*self.shortest, pattern).into_iter().map(|(place, _)| place).collect();
-        let has_places = !places.is_empty();
-        if places.len() > FEW {
-            let trial = self.defaulted_without(&places);
-            let [back, stored] = [&*trial, self.stored].map(|it| HashMap::<_, _>::from_iter(place::find(it, pattern)));
-            places.retain(|it| back.get(it).zip(stored.get(it)).is_some_and(|(back, stored)| equal(*back, *stored)));
-            if places.is_empty() || self.try_removing(&places) {
-                return true;
-            }
+    /// From the end, so that the earlier positions stay valid.
+    fn try_halving(&mut self, places: &[Place]) {
+        if !places.is_empty() && !self.try_removing(places) && places.len() > 1 {
+            let (earlier, later) = places.split_at(places.len() / 2);
+            self.try_halving(later);
+            self.try_halving(earlier);
         }
-        // From the end, so that the earlier positions stay valid.
-        places.chunks(1).rev().for_each(|place| _ = self.try_removing(place));
-        has_places
     }
 
     fn try_removing(&mut self, places: &[Place]) -> bool {
+        if self.failures == MOST_FAILURES {
+            return false;
+        }
         let comes_back = equal(Ref::Message(&*self.defaulted_without(places)), Ref::Message(self.stored));
         if comes_back {
             (self.shortest, self.has_shrunk) = (without(&*self.shortest, places, self.new), true);
         }
+        self.failures += usize::from(!comes_back);
         comes_back
     }
 

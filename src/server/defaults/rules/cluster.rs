@@ -10,7 +10,7 @@ rules! { DEFAULTS:
     }
     NodeSpec(it) {
         !it.pod_cidr.is_empty()
-            && it.pod_cidrs.first() != Some(&it.pod_cidr)
+            && (it.pod_cidrs.len() < 2 || it.pod_cidrs[0] != it.pod_cidr)
             && it.pod_cidrs.becomes(vec![it.pod_cidr.clone()]);
         it.pod_cidrs.first().is_some_and(|first| it.pod_cidr.defaults_to(first));
     }

@@ -9,7 +9,7 @@ rules! { DEFAULTS:
     CustomResourceDefinitionSpec(it) {
         it.names.singular.defaults_to(it.names.kind.to_lowercase());
         !it.names.kind.is_empty() && it.names.list_kind.defaults_to(format!("{}List", it.names.kind));
-        it.conversion.is_none() && it.conversion.added().strategy.defaults_to("None");
+        it.conversion.defaults_to(CustomResourceConversion { strategy: "None".into(), ..Default::default() });
     }
     CustomResourceConversion(it) { it.webhook.take_if(|webhook| **webhook == WebhookConversion::default()).is_some(); }
     ServiceReference(it) { it.port.defaults_to(443); }

@@ -12,7 +12,7 @@ rules! { DEFAULTS:
         it.spec.termination_grace_period_seconds.is_some_and(i64::is_negative)
             && it.spec.termination_grace_period_seconds.becomes(Some(1));
         it.spec.host_network && each(it, |port: &mut ContainerPort| port.host_port.defaults_to(port.container_port));
-        each(it, |container: &mut Container| container.resources.requests.gains(&container.resources.limits));
+        any(containers(&mut it.spec), |container| container.resources.requests.gains(&container.resources.limits));
     }
 }
 
@@ -25,13 +25,13 @@ rules! { CREATED:
         pod_level(it, |pod, _| pod.requests.gains(only(&pod.limits, is_pod_level)));
         pod_level(it, |pod, containers| pod.limits.gains(&limits_that_cover(&pod.requests, containers)));
 
-        each(&mut it.spec, |term: &mut PodAffinityTerm| {
+        it.spec.affinity.is_some() && each(&mut it.spec, |term: &mut PodAffinityTerm| {
             narrow(&mut term.label_selector, &term.match_label_keys, "In", &it.metadata.labels)
         });
-        each(&mut it.spec, |term: &mut PodAffinityTerm| {
+        it.spec.affinity.is_some() && each(&mut it.spec, |term: &mut PodAffinityTerm| {
             narrow(&mut term.label_selector, &term.mismatch_label_keys, "NotIn", &it.metadata.labels)
         });
-        each(&mut it.spec, |spread: &mut TopologySpreadConstraint| {
+        any(&mut it.spec.topology_spread_constraints, |spread| {
             narrow(&mut spread.label_selector, &spread.match_label_keys, "In", &it.metadata.labels)
         });
         it.spec.os.as_ref().is_none_or(|os| os.name != "windows") && copy_app_armor_annotations(it);
@@ -41,6 +41,10 @@ rules! { CREATED:
 rules! { ALLOCATED:
     // Only a subresource adds them, and a Pod that has some cannot be created.
     Pod(it) { it.spec.ephemeral_containers.is_dropped(); }
+}
+
+fn containers(spec: &mut PodSpec) -> impl Iterator<Item = &mut Container> {
+    spec.init_containers.iter_mut().chain(&mut spec.containers)
 }
 
 /// Edits the resources of the Pod as a whole, if it sets any. The second argument has only its containers.
@@ -93,7 +97,7 @@ fn copy_app_armor_annotations(pod: &mut Pod) -> bool {
         Some((key.strip_prefix("container.apparmor.security.beta.kubernetes.io/")?, app_armor_profile(value)?))
     });
     any(profiles.filter(|(_, profile)| inherited.as_deref() != Some(profile)), |(name, profile)| {
-        each(&mut pod.spec, |it: &mut Container| {
+        any(containers(&mut pod.spec), |it| {
             it.name == name && it.security_context.added().app_armor_profile.defaults_to(profile.clone())
         })
     })

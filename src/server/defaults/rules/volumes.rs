@@ -5,7 +5,7 @@ use crate::messages::core::v1::*;
 use crate::server::defaults::rule::*;
 
 rules! { DEFAULTS:
-    Volume(it) { has_no_source(it) && it.empty_dir.defaults_to(EmptyDirVolumeSource::default()); }
+    Volume(it) { has_no_other_source(it) && it.empty_dir.defaults_to(EmptyDirVolumeSource::default()); }
     ImageVolumeSource(it) { it.pull_policy.defaults_to(pull_policy(&it.reference)); }
     HostPathVolumeSource(it) { it.type_.defaults_to(""); }
     ConfigMapVolumeSource(it) { it.default_mode.defaults_to(0o644); }
@@ -44,8 +44,8 @@ rules! { PREPARED:
 }
 
 /// An unknown field counts as a source, since a newer server may know it.
-fn has_no_source(volume: &Volume) -> bool {
-    *volume == Volume { name: volume.name.clone(), ..Default::default() }
+fn has_no_other_source(volume: &Volume) -> bool {
+    *volume == Volume { name: volume.name.clone(), empty_dir: volume.empty_dir.clone(), ..Default::default() }
 }
 
 fn is_claim_or_snapshot(source: &TypedLocalObjectReference) -> bool {
