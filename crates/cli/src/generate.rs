@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use k8s_types_generate::{Code, Error};
 
 use crate::report::{self, Report};
-use crate::{input, twins};
+use crate::{input, kept};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,18 +18,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, report: &mut Report) {
-    let objects = Vec::from_iter(arguments.paths.iter().flat_map(|path| twins::read(path, report)));
-    if report.error_count() > 0 {
-        return;
-    }
-    let code = Code::new(objects.iter().map(|(_, value)| value));
+    let Some((objects, values)) = kept::as_trees(&arguments.paths, report) else { return };
+    let code = Code::new(&values);
     match code.and_then(|code| code.write_to(&arguments.out).map(|()| code)) {
         Ok(code) => {
             report::note(format_args!("the code needs k8s-types with the features {:?}", Vec::from_iter(code.features)))
         }
         Err(Error::Definition { index, pointer, message, .. }) => {
-            let (object, _) = &objects[index];
-            let location = object.document.locations_of(&[&pointer]).pop();
+            let object = &objects[index];
+            let location = object.document.as_ref().and_then(|it| it.locations_of(&[&pointer]).pop());
             report.error(&object.file, location.as_ref(), message)
         }
         Err(Error::File { place, message, .. }) => report.error(&place, None, message),

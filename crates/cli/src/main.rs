@@ -2,14 +2,17 @@
 
 mod check;
 mod convert;
+mod cores;
 mod definitions;
 mod drift;
 mod folders;
 mod generate;
 mod input;
+mod kept;
 mod lifecycle;
 mod objects;
 mod patch;
+mod progress;
 mod report;
 mod secrets;
 mod serve;
@@ -21,6 +24,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use report::Report;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Convert, check, validate, patch and diff Kubernetes objects in protobuf, JSON and YAML.
 ///
@@ -77,6 +83,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
+    progress::start_clock();
     let (mut out, mut report) = (std::io::BufWriter::new(std::io::stdout().lock()), Report::default());
     let written = match command {
         Command::Convert(arguments) => convert::run(&arguments, &mut out, &mut report),

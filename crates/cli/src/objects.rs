@@ -1,4 +1,4 @@
-//! The objects of a file, for the commands that pair them.
+//! The objects of a file that is to be patched, what names an object, and the limits on trees.
 
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -7,12 +7,14 @@ use k8s_types::yaml::{Document, Documents};
 use k8s_types::{AnyObject, EncodeOptions, Error, Location, json};
 use serde_json::Value;
 
-use crate::folders::{self, Role, strays};
 use crate::input::{self, Item};
 use crate::lifecycle;
 use crate::report::Report;
 
 const LEAST_LIMIT: usize = 64 << 20;
+/// About what a `Value` takes for an object that has members.
+const OBJECT_BYTES: usize = 640;
+pub const NOT_AN_EVENT: &str = "expected an object, found a watch event";
 
 /// A whole file. Protobuf has become JSON.
 pub struct File {
@@ -30,20 +32,17 @@ impl File {
         report.check(&input::name(path), outcome.map_err(Error::from)).map(|_| bytes)
     }
 
-    /// It has the documents that can be read, and reports the others. `style` is that of protobuf's JSON.
-    pub fn new(name: String, bytes: Vec<u8>, style: &EncodeOptions, report: &mut Report) -> Self {
+    /// It has the documents that can be read, and reports the others.
+    fn new(name: String, bytes: Vec<u8>, report: &mut Report) -> Self {
         let (mut documents, mut is_text) = (Vec::new(), true);
         for (part, item) in input::read(name.clone(), Cursor::new(bytes.clone())) {
             is_text &= part == name && !matches!(item, Ok(Item::Protobuf(_) | Item::Event(..)));
             match report.check(&part, item) {
                 Some(Item::Text(text)) => documents.push(text.into_document()),
                 Some(Item::Protobuf(body)) => {
-                    let Some(object) = report.check(&part, input::decode_body(&body, false)) else { continue };
-                    input::warn_of_unknown_numbers(&object, "", &part, report);
-                    let text = report.check(&part, json::to_vec_with(&object, style));
-                    documents.extend(text.iter().flat_map(|text| Documents::new(&text[..])));
+                    documents.extend(as_text(&body, &EncodeOptions::new(), &part, report).map(Ok))
                 }
-                Some(Item::Event(..)) => report.error(&part, None, "expected an object, found a watch event"),
+                Some(Item::Event(..)) => report.error(&part, None, NOT_AN_EVENT),
                 None => {}
             }
         }
@@ -52,10 +51,10 @@ impl File {
         Self { name, bytes, documents, is_text }
     }
 
-    /// For `patch` and `diff`, which need every document, at least one, and each as a tree.
+    /// For `patch`, which needs every document, at least one, and each as a tree.
     pub fn whole(name: String, bytes: Vec<u8>, report: &mut Report) -> Option<Self> {
         let errors_before = report.error_count();
-        let file = Self::new(name, bytes, &EncodeOptions::new(), report);
+        let file = Self::new(name, bytes, report);
         if report.error_count() == errors_before && file.documents.is_empty() {
             report.error(&file.name, None, input::NO_DOCUMENT);
         }
@@ -63,29 +62,12 @@ impl File {
     }
 
     /// Reports it if they do not.
-    pub fn fits_as_trees(&self, report: &mut Report) -> bool {
+    fn fits_as_trees(&self, report: &mut Report) -> bool {
         let fits = is_within_limit(self.documents.iter().map(Document::as_json), self.bytes.len());
         if !fits {
             report.error(&self.name, None, too_large(self.bytes.len()));
         }
         fits
-    }
-
-    /// The file, or the manifests in the folder. `read` may give `None` for one that it has reported.
-    pub fn all(path: &Path, report: &mut Report, read: impl Fn(&Path, &mut Report) -> Option<Self>) -> Vec<Self> {
-        if !folders::is_folder(path) {
-            return Vec::from_iter(read(path, report));
-        }
-        let mut files = Vec::new();
-        for input in folders::find(&[path.into()], &[], report).iter().filter(|input| input.role == Role::Found) {
-            let Some(bytes) = Self::bytes(&input.path, report) else { continue };
-            let mut file = Self::new(input::name(&input.path), bytes, &EncodeOptions::new().tidy(true), report);
-            file.documents.retain(|document| !strays::is_another_tools(document));
-            if file.documents.iter().any(strays::looks_like_manifest) && file.fits_as_trees(report) {
-                files.push(file);
-            }
-        }
-        files
     }
 
     /// With the items of each list in the list's place.
@@ -97,8 +79,16 @@ impl File {
 
     pub fn object(&self, position: usize, document: Document) -> Object {
         let (location, identity) = (self.is_text.then(|| document.location()), Identity::of(&document));
-        Object { file: self.name.clone(), location, document, position, identity }
+        Object { location, document, position, identity }
     }
+}
+
+/// A protobuf body as a document of JSON, in some style.
+pub fn as_text(body: &[u8], style: &EncodeOptions, file: &str, report: &mut Report) -> Option<Document> {
+    let object = report.check(file, input::decode_body(body, false))?;
+    input::warn_of_unknown_numbers(&object, "", file, report);
+    let text = report.check(file, json::to_vec_with(&object, style))?;
+    report.check(file, Documents::new(&text[..]).next()?)
 }
 
 /// The document, or the items of a list at any depth.
@@ -110,7 +100,6 @@ pub fn flattened(document: &Document) -> Vec<Document> {
 }
 
 pub struct Object {
-    pub file: String,
     pub document: Document,
     /// Of the document that it is, or is an item of.
     pub position: usize,
@@ -180,7 +169,7 @@ pub fn is_within_limit<'a>(texts: impl IntoIterator<Item = &'a [u8]>, input_len:
 
 /// Whether one object may become a `Value`. A server stores none that comes near.
 pub fn fits_as_tree(object: &Document) -> bool {
-    tree_size(object.as_json()) <= LEAST_LIMIT
+    object.as_json().len() <= LEAST_LIMIT / OBJECT_BYTES || tree_size(object.as_json()) <= LEAST_LIMIT
 }
 
 pub fn too_large(input_len: usize) -> String {
@@ -191,7 +180,7 @@ pub fn too_large(input_len: usize) -> String {
 fn tree_size(json: &[u8]) -> usize {
     let cost = |pair: &[u8]| match pair {
         b"{}" => 1,
-        [b'{', _] => 640,
+        [b'{', _] => OBJECT_BYTES,
         [b'[' | b',', _] => 64,
         _ => 1,
     };

@@ -21,7 +21,7 @@ use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::{ServerConfig, crypto::ring};
 
 use crate::report::{self, Report};
-use crate::{input, twins};
+use crate::{input, kept};
 
 type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -36,14 +36,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, report: &mut Report) {
-    let objects = Vec::from_iter(arguments.paths.iter().flat_map(|path| twins::read(path, report)));
-    if report.error_count() > 0 {
-        return;
-    }
+    let Some((objects, values)) = kept::as_trees(&arguments.paths, report) else { return };
     let (server, name) = (Server::new(), input::name(&arguments.kubeconfig));
-    match server.load_objects(objects.iter().map(|(_, value)| value)) {
+    let loaded = server.load_objects(&values);
+    drop(values);
+    match loaded {
         Err(LoadError::Refused { index, message, .. }) => {
-            report.error(&objects[index].0.file, objects[index].0.location.as_ref(), message)
+            report.error(&objects[index].file, objects[index].location.as_ref(), message)
         }
         Err(other) => report.error(&name, None, other),
         Ok(()) => {

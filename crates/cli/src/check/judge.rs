@@ -70,12 +70,12 @@ fn update(
     settings: &Settings,
 ) -> Result<Option<k8s_types_validate::Report>, String> {
     let twin = if settings.old.all.is_empty() { None } else { settings.old.find(&Identity::of_object(object))? };
-    let Some((_, old)) = twin.map(|at| &settings.old.all[at]) else { return Ok(None) };
+    let Some(old) = twin.map(|at| settings.old.all[at].to_value()) else { return Ok(None) };
     if old["apiVersion"] != object.api_version() {
         return Err(format!("the old object is in {}", old["apiVersion"]));
     }
     let wanted = written().map_or_else(|| ApplyConfiguration::new(object), ApplyConfiguration::from_manifest);
-    Ok(Some(validator.validate_apply(old, &wanted.map_err(|error| error.to_string())?, settings.manager.as_deref())))
+    Ok(Some(validator.validate_apply(&old, &wanted.map_err(|error| error.to_string())?, settings.manager.as_deref())))
 }
 
 /// `None` if nothing is added.

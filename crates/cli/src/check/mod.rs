@@ -1,6 +1,7 @@
 //! `k8s-types check` and `k8s-types validate`.
 
 mod file;
+mod found;
 mod judge;
 mod variables;
 
@@ -9,14 +10,15 @@ use std::path::PathBuf;
 
 use file::{Checked, Settings};
 use k8s_types_validate::Validator;
-use rayon::prelude::*;
 
+use crate::cores;
 use crate::definitions::{Definition, Definitions};
 use crate::folders;
+use crate::kept;
 use crate::lifecycle::Release;
 use crate::objects::check_usage;
 use crate::report::{self, Finding, Level, Output, Reason, Report, counted};
-use crate::twins::{self, Twins};
+use crate::twins::Twins;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -73,7 +75,7 @@ pub fn run(
     let mut outside = Report::holding();
     let (crds, old_paths) = validation.map_or((&[][..], &[][..]), |it| (&it.crd, &it.old));
     old_paths.iter().for_each(|old| arguments.paths.iter().for_each(|new| check_usage(new, old)));
-    let old = Twins::new(old_paths.iter().flat_map(|path| twins::read(path, &mut outside)).collect());
+    let old = Twins::new(old_paths.iter().flat_map(|path| kept::decodable(path, &mut outside)).collect());
     if old.all.is_empty()
         && let Some(path) = old_paths.first()
     {
@@ -89,17 +91,17 @@ pub fn run(
         Settings { validates: validation.is_some(), target: arguments.kube_version, shows_source, old, manager };
     let inputs = folders::find(&arguments.paths, &arguments.exclude, &mut outside);
     let mut checked: Vec<Checked> = inputs.into_iter().map(Checked::new).collect();
-    on_all_cores(&mut checked, |file| file.check(&settings))?;
-    let among_inputs = checked.iter_mut().flat_map(|file| file.definitions.drain(..)).collect();
-    let definitions = Definitions::new([read_definitions(crds, &mut outside)?, among_inputs], &mut outside);
+    cores::each("files", &mut checked, |file| file.check(&settings));
+    let among_inputs = checked.iter_mut().flat_map(|file| file.totals.definitions.drain(..)).collect();
+    let definitions = Definitions::new([read_definitions(crds, &mut outside), among_inputs], &mut outside);
     let validator = if settings.validates { definitions.to_validator(&mut outside) } else { Validator::new() };
-    on_all_cores(&mut checked, |file| file.check_custom_resources(&definitions, &validator, &settings))?;
+    cores::each("files", &mut checked, |file| file.check_custom_resources(&definitions, &validator, &settings));
 
     let skipped = checked.iter().filter(|file| file.is_skipped).count();
-    let (read, is_completed) = (checked.len() - skipped, checked.iter().any(|file| file.is_completed));
-    let has_object = checked.iter().any(|file| file.has_object);
+    let (read, is_completed) = (checked.len() - skipped, checked.iter().any(|file| file.totals.is_completed));
+    let has_object = checked.iter().any(|file| file.totals.has_object);
     let mut findings = outside.held;
-    findings.extend(checked.into_iter().flat_map(|it| it.report.held));
+    findings.extend(checked.into_iter().flat_map(|it| it.totals.findings));
     findings.retain(|finding| !arguments.allow.contains(&finding.reason));
     let has_error = findings.iter().any(|finding| finding.level == Level::Error);
     if !has_object && !has_error && !arguments.allow.contains(&Reason::NO_OBJECT) {
@@ -133,12 +135,12 @@ pub fn run(
 }
 
 /// The definitions under `--crd`. Only what keeps one from being read is reported.
-pub fn read_definitions(paths: &[PathBuf], report: &mut Report) -> io::Result<Vec<Definition>> {
+pub fn read_definitions(paths: &[PathBuf], report: &mut Report) -> Vec<Definition> {
     let mut files: Vec<Checked> = folders::find(paths, &[], report).into_iter().map(Checked::new).collect();
-    on_all_cores(&mut files, |file| file.check(&Settings::default()))?;
-    let definitions = files.iter_mut().flat_map(|file| file.definitions.drain(..)).collect();
+    cores::each("files", &mut files, |file| file.check(&Settings::default()));
+    let definitions = files.iter_mut().flat_map(|file| file.totals.definitions.drain(..)).collect();
     files.into_iter().flat_map(Checked::into_failures).for_each(|finding| report.add(finding));
-    Ok(definitions)
+    definitions
 }
 
 fn nothing_checked(paths: &[PathBuf], skipped: usize) -> Finding {
@@ -148,15 +150,4 @@ fn nothing_checked(paths: &[PathBuf], skipped: usize) -> Finding {
     };
     let (file, problem) = (crate::input::name(&paths[0]), format!("nothing was checked, since {cause}"));
     Finding { reason: Reason::NO_OBJECT, ..Finding::new(Level::Error, &file, None, problem) }
-}
-
-fn on_all_cores(files: &mut [Checked], work: impl Fn(&mut Checked) + Send + Sync) -> io::Result<()> {
-    if files.len() < 2 {
-        files.iter_mut().for_each(work);
-        return Ok(());
-    }
-    // As much stack as the main thread has, for input at the limit of nesting.
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build().map_err(io::Error::other)?;
-    pool.install(|| files.par_iter_mut().for_each(work));
-    Ok(())
 }

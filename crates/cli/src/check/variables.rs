@@ -15,7 +15,8 @@ fn has_variable(text: &str) -> bool {
 
 /// Turns each error about a key or a value with a variable into a warning.
 pub fn excuse(findings: &mut [Finding], document: &Document) {
-    let may_have_any = !findings.is_empty() && memchr::memmem::find(document.as_json(), b"${").is_some();
+    let may_have_any = findings.iter().any(|finding| finding.level == Level::Error)
+        && memchr::memmem::find(document.as_json(), b"${").is_some();
     let Some(Ok(value)) = (may_have_any && fits_as_tree(document)).then(|| document.decode::<Value>()) else { return };
     let mut pointers = Vec::new();
     find(&value, &mut String::new(), &mut pointers);

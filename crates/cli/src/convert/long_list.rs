@@ -1,8 +1,9 @@
-//! Converting a long list a few items at a time. A first pass finds what is wrong, and only a second one writes.
+//! Converting a long list a few items at a time. Nothing is written until all of it is known to be good.
 //!
 //! Each part is converted as a short list of its own, and its items are cut out of that output.
 
 use std::io;
+use std::ops::ControlFlow;
 
 use k8s_types::api::runtime::RawExtension;
 use k8s_types::yaml::Pieces;
@@ -11,31 +12,42 @@ use memchr::memmem;
 
 use super::object::{Converter, Object};
 use super::{Output, Target};
-use crate::input::{self, body};
+use crate::cores;
+use crate::input::body;
 use crate::report::Report;
 
-type Parts<'a> = Box<dyn Iterator<Item = Option<Vec<u8>>> + 'a>;
+/// The output for the items of one part. It waits compressed, and so takes a small share of the input's memory.
+struct Held {
+    compressed: Box<[u8]>,
+    len: usize,
+}
+
+impl Held {
+    fn new(converter: &Converter<'_>, output: &[u8]) -> Option<Self> {
+        let items = items_in(converter, output)?;
+        Some(Self { compressed: lz4_flex::block::compress(items)[..].into(), len: items.len() })
+    }
+}
 
 pub fn text(converter: &Converter<'_>, list: &Pieces, out: &mut Output<'_>, report: &mut Report) -> io::Result<()> {
     let head = converter.text(list.head(), report);
-    let convert = |part, report: &mut Report| {
-        let part = report.check(converter.file, part)?;
-        converter.encode(&converter.text(&part, report)?, Some(list.head()), report)
-    };
-    let (mut length, mut is_good) = (0, true);
-    for part in list.parts() {
+    let convert = |part| {
         let mut found = Report::holding();
-        let items = convert(part, &mut found).and_then(|bytes| items_in(converter, &bytes));
-        (length, is_good) = (length + items.as_ref().map_or(0, Vec::len), is_good && items.is_some());
+        let object = found.check(converter.file, part).and_then(|part| converter.text(&part, &mut found));
+        let output = object.and_then(|object| converter.encode(&object, Some(list.head()), &mut found));
+        (output.and_then(|output| Held::new(converter, &output)), found)
+    };
+    let (mut parts, mut is_good) = (Vec::new(), true);
+    cores::over_parts(list, convert, |(part, found)| {
+        is_good &= part.is_some();
+        parts.extend(part);
         // What concerns the list itself has been said of its head.
-        let is_new = |path: &str| path.starts_with("items[") || head.is_some() && !is_good && path.is_empty();
+        let is_new =
+            |path: &str| path.starts_with("items[") || head.is_some() && !is_good && matches!(path, "" | "items");
         found.held.into_iter().filter(|it| is_new(it.location.path())).for_each(|it| report.add(it));
-        if !is_good && !converter.arguments.strict {
-            break;
-        }
-    }
-    let parts = Box::new(list.parts().map(|part| convert(part, &mut Report::holding())));
-    write(converter, head.filter(|_| is_good), length, parts, out, report)
+        if is_good || converter.arguments.strict { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    write(converter, head.filter(|_| is_good), &parts, out, report)
 }
 
 pub fn body(
@@ -45,34 +57,37 @@ pub fn body(
     out: &mut Output<'_>,
     report: &mut Report,
 ) -> io::Result<()> {
-    let (errors_before, file) = (report.error_count(), converter.file);
-    let head = converter.body(&list.head(), report);
-    body::inspect_items(bytes, converter.arguments.strict, file, report, &mut |index, item, report| {
-        if converter.warns_of_unknown_fields(true) {
-            input::warn_of_unknown_numbers(&item, &format!("items[{index}]."), file, report);
-        }
-    });
-    if report.error_count() > errors_before {
-        return Ok(());
-    }
-    let convert = |part: Vec<u8>, report: &mut Report| {
-        converter.encode(&converter.body(&part, &mut Report::holding())?, None, report)
+    let (head, records) = (converter.body(&list.head(), report), list.parts());
+    let convert = |at: usize| {
+        let (mut in_input, mut in_output) = (Report::holding(), Report::holding());
+        let object = converter.body(&list.with_items(records[at].1), &mut in_input);
+        let output = object.and_then(|object| converter.encode(&object, None, &mut in_output));
+        (output.and_then(|output| Held::new(converter, &output)), !in_input.held.is_empty(), in_output)
     };
-    let length: Option<usize> =
-        list.parts().map(|part| Some(items_in(converter, &convert(part, report)?)?.len())).sum();
-    let parts = Box::new(list.parts().map(|part| convert(part, &mut Report::holding())));
-    write(converter, head.filter(|_| length.is_some()), length.unwrap_or(0), parts, out, report)
+    let (mut parts, mut has_findings) = (Vec::new(), false);
+    cores::in_order("parts", records.len(), convert, |(part, has_any, in_output)| {
+        has_findings |= has_any;
+        report.absorb(in_output);
+        let Some(part) = part else { return ControlFlow::Break(()) };
+        parts.push(part);
+        ControlFlow::Continue(())
+    });
+    if has_findings {
+        let (strict, warns) = (converter.arguments.strict, converter.warns_of_unknown_fields(true));
+        body::report_on_items(bytes, strict, warns, converter.file, report);
+    }
+    write(converter, head.filter(|_| parts.len() == records.len()), &parts, out, report)
 }
 
-/// `head` is `None` if the first pass failed, and `length` is that of all the items.
+/// `head` is `None` if any part failed.
 fn write(
     converter: &Converter<'_>,
     head: Option<Object>,
-    length: usize,
-    parts: Parts<'_>,
+    parts: &[Held],
     out: &mut Output<'_>,
     report: &mut Report,
 ) -> io::Result<()> {
+    let length = parts.iter().map(|part| part.len).sum();
     let Some([before, after]) = head.and_then(|head| around_items(converter, &head, length, report)) else {
         if report.error_count() == 0 {
             report.error(converter.file, None, "the list cannot be converted item by item");
@@ -80,9 +95,11 @@ fn write(
         return Ok(());
     };
     let comma: &[u8] = if converter.arguments.to == Target::Json { b"," } else { b"" };
-    let items = parts.flatten().filter_map(|part| items_in(converter, &part));
-    let items = items.enumerate().flat_map(|(at, items)| [if at == 0 { Vec::new() } else { comma.into() }, items]);
-    out.document([before].into_iter().chain(items).chain([after]))
+    let items = parts.iter().enumerate().flat_map(|(at, part)| {
+        let items = lz4_flex::block::decompress(&part.compressed, part.len).map_err(io::Error::other);
+        [Ok(if at == 0 { Vec::new() } else { comma.into() }), items]
+    });
+    out.document([Ok(before)].into_iter().chain(items).chain([Ok(after)]))
 }
 
 fn opener(converter: &Converter<'_>) -> &'static [u8] {
@@ -104,12 +121,12 @@ fn end_of_items(converter: &Converter<'_>, text: &[u8]) -> Option<usize> {
     }
 }
 
-fn items_in(converter: &Converter<'_>, part: &[u8]) -> Option<Vec<u8>> {
+fn items_in<'a>(converter: &Converter<'_>, part: &'a [u8]) -> Option<&'a [u8]> {
     if converter.arguments.to == Target::Protobuf {
-        return body::List::new(part).map(|list| list.items.into());
+        return body::List::new(part).map(|list| list.items);
     }
     let rest = &part[memmem::find(part, opener(converter))? + opener(converter).len()..];
-    Some(rest[..end_of_items(converter, rest)?].into())
+    Some(&rest[..end_of_items(converter, rest)?])
 }
 
 /// The output before and after the items. Where they go shows in two outputs whose only items differ.

@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
             },
         };
         if let Some(bytes) = object.and_then(|object: Object| converter.encode(&object, document, report)) {
-            out.document([bytes])?;
+            out.document([Ok(bytes)])?;
         }
     }
     Ok(())
@@ -113,10 +113,10 @@ struct Output<'a> {
 }
 
 impl Output<'_> {
-    fn document(&mut self, pieces: impl IntoIterator<Item = Vec<u8>>) -> io::Result<()> {
+    fn document(&mut self, pieces: impl IntoIterator<Item = io::Result<Vec<u8>>>) -> io::Result<()> {
         self.out.write_all(self.separator.as_bytes())?;
         self.separator = if self.to == Target::Yaml { "---\n" } else { "" };
-        pieces.into_iter().try_for_each(|piece| self.out.write_all(&piece))?;
+        pieces.into_iter().try_for_each(|piece| self.out.write_all(&piece?))?;
         // The input may be a stream that stays open.
         self.out.flush()
     }

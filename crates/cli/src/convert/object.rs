@@ -79,8 +79,16 @@ impl Converter<'_> {
     }
 
     pub fn body(&self, bytes: &[u8], report: &mut Report) -> Option<Object> {
-        let mut object = report.check(self.file, input::decode_body(bytes, self.arguments.strict))?;
+        // Strict mode tells at no cost that there is no unknown field to search for.
+        let strictly = input::decode_body(bytes, true);
+        let is_all_known = strictly.is_ok();
+        let decoded =
+            strictly.or_else(|error| if self.arguments.strict { Err(error) } else { input::decode_body(bytes, false) });
+        let mut object = report.check(self.file, decoded)?;
         self.arguments.form.give_to(&mut object, self.file, None, report);
+        if is_all_known {
+            return Some(Object::Decoded(object));
+        }
         if self.warns_of_unknown_fields(true) {
             input::warn_of_unknown_numbers(&object, "", self.file, report);
         }

@@ -63,30 +63,54 @@ impl<'a> List<'a> {
         self.around(0).concat()
     }
 
-    /// The items, as short lists of this kind.
-    pub fn parts(&self) -> impl Iterator<Item = Vec<u8>> {
-        let (bare, mut rest) = (Self { metadata: &[], others: &[], ..*self }, self.items);
-        std::iter::from_fn(move || {
-            let ends = std::iter::successors(Some(rest), |rest| Some(record(rest, SECOND_FIELD)?.1)).skip(1);
-            let mut lengths = ends.map(|end| rest.len() - end.len()).zip(1..);
-            let (length, _) =
-                lengths.find(|&(length, count)| length >= PART_BYTES || count == PART_ITEMS || length == rest.len())?;
-            let ([before, after], items) = (bare.around(length), rest.split_off(..length)?);
-            Some([&before, items, &after].concat())
-        })
+    /// The records of a few items each, with the index of the first.
+    pub fn parts(&self) -> Vec<(usize, &'a [u8])> {
+        let (mut parts, mut part, mut rest) = (Vec::new(), (0, self.items), self.items);
+        let mut count = 0;
+        while let Some((_, after)) = record(rest, SECOND_FIELD) {
+            (rest, count) = (after, count + 1);
+            let (first, length) = (part.0, part.1.len() - rest.len());
+            if length >= PART_BYTES || count - first == PART_ITEMS || rest.is_empty() {
+                parts.push((first, &part.1[..length]));
+                part = (count, rest);
+            }
+        }
+        parts
+    }
+
+    /// A short list of this kind, with the records of one part.
+    pub fn with_items(&self, items: &[u8]) -> Vec<u8> {
+        let [before, after] = Self { metadata: &[], others: &[], ..*self }.around(items.len());
+        [&before, items, &after].concat()
     }
 }
 
-/// Decodes each item of a long list, so that what is found has its place in the whole.
+/// Decodes each item of a list. `inspect` may give the object back, for the next item to be decoded into.
 pub fn inspect_items(
     body: &[u8],
     strict: bool,
     file: &str,
     report: &mut Report,
-    inspect: &mut dyn FnMut(usize, AnyObject, &mut Report),
+    inspect: &mut dyn FnMut(usize, AnyObject, &mut Report) -> Option<AnyObject>,
 ) {
     let options = DecodeOptions::new().strict(strict).max_frame_size(usize::MAX);
-    for (index, item) in protobuf::ListReader::with_options(body, &options).enumerate() {
-        report.check(file, item).into_iter().for_each(|item| inspect(index, item, report));
+    let (mut items, mut index) = (protobuf::ListReader::with_options(body, &options), 0);
+    while let Some(item) = items.next() {
+        if let Some(spare) = report.check(file, item).and_then(|item| inspect(index, item, report)) {
+            items.reuse(spare);
+        }
+        index += 1;
     }
+}
+
+/// Reports what is wrong with the items of a list, and with `warns` the fields that they would lose as text.
+///
+/// Only in the whole list does a finding have its index and its offset, so a part cannot report it.
+pub fn report_on_items(body: &[u8], strict: bool, warns: bool, file: &str, report: &mut Report) {
+    inspect_items(body, strict, file, report, &mut |index, item, report| {
+        if warns {
+            super::warn_of_unknown_numbers(&item, &format!("items[{index}]."), file, report);
+        }
+        Some(item)
+    });
 }

@@ -11,12 +11,21 @@ static READ: AtomicUsize = AtomicUsize::new(0);
 static EXPANDED: AtomicUsize = AtomicUsize::new(0);
 
 pub fn count_read(bytes: usize) {
-    READ.fetch_add(bytes, Relaxed);
+    let total = READ.fetch_add(bytes, Relaxed) + bytes;
+    // A watch is slow without being much work.
+    if total >= LEAST {
+        crate::progress::show(format_args!("{} MiB read", total >> 20));
+    }
+}
+
+/// Of all inputs so far.
+pub fn bytes_read() -> usize {
+    READ.load(Relaxed)
 }
 
 /// Takes the size of one more document as JSON. The one that passes the limit is the last.
 pub fn admit(bytes: usize) -> Result<(), Error> {
-    let limit = LEAST + FOR_EACH_BYTE * READ.load(Relaxed);
+    let limit = LEAST + FOR_EACH_BYTE * bytes_read();
     if bytes <= FOR_EACH_BYTE << 10 || EXPANDED.fetch_add(bytes, Relaxed) <= limit {
         return Ok(());
     }

@@ -63,7 +63,7 @@ impl Framing {
             _ if Format::detect(&start) == Format::Protobuf || etcd::starts_with_key(&start) => State::Values,
             _ => {
                 let text = Text { source: Rc::clone(&self.source), starts_line: false };
-                State::Text(Box::new(Documents::new(BufReader::with_capacity(1 << 16, text)).in_pieces()))
+                State::Text(Box::new(Documents::new(BufReader::new(text)).in_pieces()))
             }
         })
     }

@@ -11,6 +11,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use etcd::values_in;
+pub use expansion::bytes_read;
 use k8s_types::yaml::{Document, Pieces};
 use k8s_types::{AnyObject, DecodeOptions, Error, Problem, protobuf};
 
@@ -66,7 +67,7 @@ pub fn reader(path: &Path) -> io::Result<Box<dyn Read>> {
 }
 
 pub fn read(name: String, reader: impl Read + 'static) -> Entries {
-    Box::new(framing::Framing::new(name, Box::new(reader)))
+    Box::new(framing::Framing::new(name, Box::new(reader)).inspect(|_| crate::progress::clear()))
 }
 
 /// For what is wrong with the input as a whole.

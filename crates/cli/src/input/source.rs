@@ -6,27 +6,35 @@ use std::rc::Rc;
 
 use super::body::MAGIC;
 
+const LONGEST_PIECE: usize = 1 << 16;
+
 pub struct Source {
     reader: Box<dyn Read>,
     ahead: Vec<u8>,
     start: usize,
+    /// How much the next read asks for.
+    piece_len: usize,
 }
 
 impl Source {
     pub fn new(reader: Box<dyn Read>) -> Self {
-        Self { reader, ahead: Vec::new(), start: 0 }
+        Self { reader, ahead: Vec::new(), start: 0, piece_len: 4096 }
     }
 
     /// What comes next: at least `count` bytes, unless the input ends first.
     pub fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
         while self.ahead.len() - self.start < count {
             self.ahead.drain(..std::mem::take(&mut self.start));
-            let mut piece = [0; 1 << 16];
-            match self.reader.read(&mut piece) {
+            let had = self.ahead.len();
+            // Most files are short, and the room has to be zeroed.
+            self.ahead.resize(had + self.piece_len, 0);
+            let outcome = self.reader.read(&mut self.ahead[had..]);
+            self.ahead.truncate(had + *outcome.as_ref().unwrap_or(&0));
+            match outcome {
                 Ok(0) => break,
                 Ok(length) => {
                     super::expansion::count_read(length);
-                    self.ahead.extend_from_slice(&piece[..length]);
+                    self.piece_len = self.piece_len.max(2 * length).min(LONGEST_PIECE);
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use k8s_types::patch::{self, Patch};
 use serde_json::{Value, json};
 
-use super::{PatchFormat, explain, read_objects};
-use crate::objects::{File, Identity, Object, check_usage};
+use super::{PatchFormat, explain};
+use crate::kept::{self, Contents, Kept};
+use crate::objects::{Identity, check_usage};
 use crate::report::{self, Report};
-use crate::{folders, input, secrets};
+use crate::{cores, folders, input, secrets};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,28 +29,36 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> io::Result<()> {
     check_usage(&arguments.old, &arguments.new);
-    let [old, new] = [&arguments.old, &arguments.new].map(|path| File::all(path, report, read_objects));
-    for (files, path) in [(&old, &arguments.old), (&new, &arguments.new)] {
-        if files.is_empty() && report.error_count() == 0 {
-            report.error(&input::name(path), None, "the folder has no manifest");
-        }
-    }
+    let [mut old, mut new] = [&arguments.old, &arguments.new].map(|path| read(path, report));
     if report.error_count() > 0 {
         return Ok(());
     }
     let has_folder = folders::is_folder(&arguments.old) || folders::is_folder(&arguments.new);
-    let mut differ = Differ { arguments, report, withheld: Vec::new() };
-    let patches = if !has_folder && old[0].documents.len() == 1 && new[0].documents.len() == 1 {
-        let [one, other] =
-            [&old[0], &new[0]].map(|file| Object { location: None, ..file.object(0, file.documents[0].clone()) });
-        Vec::from_iter(differ.patch(&one, &other))
+    let is_bundle = has_folder || [&old, &new].iter().any(|it| it.has_long_list || it.objects.len() != 1);
+    let pairs = if is_bundle {
+        for contents in [&mut old, &mut new] {
+            contents.objects = contents.objects.drain(..).flat_map(Kept::into_items).collect();
+        }
+        changed_pairs(&old.objects, &new.objects, report)
     } else {
-        differ.bundles(&old, &new)
+        (old.objects[0].location, new.objects[0].location) = (None, None);
+        vec![[&old.objects[0], &new.objects[0]]]
     };
-    let withheld = differ.withheld;
+    let (mut patches, mut withheld) = (Vec::new(), Vec::new());
+    cores::in_order(
+        "objects",
+        pairs.len(),
+        |at| differ(arguments, pairs[at], is_bundle),
+        |difference| {
+            patches.extend(difference.patch);
+            withheld.extend(difference.withheld);
+            report.absorb(difference.report);
+            ControlFlow::Continue(())
+        },
+    );
     // A part of the patches would pass for all of them.
     for patch in patches.iter().filter(|_| report.error_count() == 0) {
-        out.write_all(&patch.to_vec())?;
+        out.write_all(patch)?;
         writeln!(out)?;
     }
     for (file, secret) in withheld {
@@ -57,13 +67,27 @@ pub fn run(arguments: &Arguments, out: &mut impl Write, report: &mut Report) -> 
     Ok(())
 }
 
-fn key(object: &Object) -> ([&str; 3], &str) {
+fn read(path: &Path, report: &mut Report) -> Contents {
+    let errors_before = report.error_count();
+    let contents = kept::as_given(path, report);
+    if contents.document_count == 0 && report.error_count() == errors_before {
+        let problem = if folders::is_folder(path) { "the folder has no manifest" } else { input::NO_DOCUMENT };
+        report.error(&input::name(path), None, problem);
+    }
+    if let Some(stray) = contents.objects.iter().find(|it| !it.json.starts_with(b"{")) {
+        let location = stray.location.as_ref().filter(|_| contents.objects.len() > 1);
+        report.error(&stray.file, location, "expected an object");
+    }
+    contents
+}
+
+fn key(object: &Kept) -> ([&str; 3], &str) {
     (object.identity.group_kind_and_name(), &object.identity.namespace)
 }
 
-fn by_identity<'a>(objects: &'a [Object], report: &mut Report) -> HashMap<([&'a str; 3], &'a str), &'a Object> {
+fn by_identity<'a>(objects: &'a [Kept], report: &mut Report) -> HashMap<([&'a str; 3], &'a str), &'a Kept> {
     let mut index = HashMap::new();
-    for object @ Object { identity, file, location, .. } in objects {
+    for object @ Kept { identity, file, location, .. } in objects {
         if identity.kind.is_empty() || identity.name.is_empty() {
             report.error(
                 file,
@@ -77,46 +101,47 @@ fn by_identity<'a>(objects: &'a [Object], report: &mut Report) -> HashMap<([&'a 
     index
 }
 
-struct Differ<'a> {
-    arguments: &'a Arguments,
-    report: &'a mut Report,
-    /// The Secrets whose patches are left out, each with its file.
-    withheld: Vec<(String, String)>,
+/// It also says which objects only one side has.
+fn changed_pairs<'a>(old: &'a [Kept], new: &'a [Kept], report: &mut Report) -> Vec<[&'a Kept; 2]> {
+    let (before, after) = (by_identity(old, report), by_identity(new, report));
+    if report.error_count() > 0 {
+        return Vec::new();
+    }
+    for (objects, others, verb) in [(old, &after, "removed"), (new, &before, "added")] {
+        let alone = objects.iter().filter(|object| !others.contains_key(&key(object)));
+        alone.for_each(|object| report::note(format_args!("{verb}: {}", object.identity)));
+    }
+    let pairs = old.iter().filter_map(|object| Some([object, *after.get(&key(object))?]));
+    pairs.filter(|[one, other]| one.json != other.json).collect()
 }
 
-impl Differ<'_> {
-    fn bundles(&mut self, old: &[File], new: &[File]) -> Vec<Patch> {
-        let [old, new] = [old, new].map(|files| files.iter().flat_map(File::objects).collect::<Vec<_>>());
-        let (before, after) = (by_identity(&old, self.report), by_identity(&new, self.report));
-        if self.report.error_count() > 0 {
-            return Vec::new();
-        }
-        for (objects, others, verb) in [(&old, &after, "removed"), (&new, &before, "added")] {
-            let alone = objects.iter().filter(|object| !others.contains_key(&key(object)));
-            alone.for_each(|object| report::note(format_args!("{verb}: {}", object.identity)));
-        }
-        let mut patches = Vec::new();
-        for (one, other) in old.iter().filter_map(|object| Some((object, *after.get(&key(object))?))) {
-            if one.document.as_json() != other.document.as_json() {
-                let patch = self.patch(one, other).filter(|patch| !patch.is_empty());
-                patches.extend(patch.map(|patch| naming(&one.identity, patch)));
+struct Difference {
+    patch: Option<Vec<u8>>,
+    /// The Secrets for which the patch is left out, each with its file.
+    withheld: Vec<(String, String)>,
+    report: Report,
+}
+
+/// In a bundle, a patch names its object, and an empty one is left out.
+fn differ(arguments: &Arguments, [one, other]: [&Kept; 2], is_bundle: bool) -> Difference {
+    let mut difference = Difference { patch: None, withheld: Vec::new(), report: Report::holding() };
+    let [old, new] = [one, other].map(Kept::to_value);
+    match patch::diff_values(arguments.format.patch_type(&one.identity), &old, &new) {
+        Ok(patch) => {
+            if !arguments.show_secrets {
+                let shown = secrets::shown_by(patch.as_value(), [&old, &new]);
+                difference.withheld.extend(shown.into_iter().map(|secret| (other.file.clone(), secret)));
+            }
+            if difference.withheld.is_empty() && !(is_bundle && patch.is_empty()) {
+                difference.patch = Some(if is_bundle { naming(&one.identity, patch) } else { patch }.to_vec());
             }
         }
-        patches
+        Err(error) => {
+            let [first, second] = [one, other].map(|it| (&*it.file, it.location.as_ref()));
+            explain(error, first, second, &mut difference.report);
+        }
     }
-
-    fn patch(&mut self, one: &Object, other: &Object) -> Option<Patch> {
-        let [old, new] = [one, other].map(|it| self.report.check::<Value>(&it.file, it.document.decode()));
-        let (old, new) = old.zip(new)?;
-        let patch = patch::diff_values(self.arguments.format.patch_type(&one.identity), &old, &new);
-        let [first, second] = [one, other].map(|it| (&*it.file, it.location.as_ref()));
-        let patch = patch.map_err(|error| explain(error, first, second, self.report)).ok()?;
-        let shown =
-            if self.arguments.show_secrets { Vec::new() } else { secrets::shown_by(patch.as_value(), [&old, &new]) };
-        let is_safe = shown.is_empty();
-        self.withheld.extend(shown.into_iter().map(|secret| (other.file.clone(), secret)));
-        is_safe.then_some(patch)
-    }
+    difference
 }
 
 /// The patch, saying which object it is for as `patch` expects it.

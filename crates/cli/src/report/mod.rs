@@ -55,6 +55,11 @@ impl Report {
         if self.is_held { self.held.push(finding) } else { note(finding) }
     }
 
+    /// Takes over what another one holds.
+    pub fn absorb(&mut self, other: Self) {
+        other.held.into_iter().for_each(|finding| self.add(finding));
+    }
+
     /// For the commands that print no reasons, as is [`Self::warning`].
     pub fn error(&mut self, file: &str, location: Option<&Location>, message: impl Display) {
         self.add(Finding::new(Level::Error, file, location, message));
@@ -148,6 +153,7 @@ impl Display for Finding {
 
 /// Writes one line to standard error.
 pub fn note(line: impl Display) {
+    crate::progress::clear();
     // There is nowhere left to report a closed standard error.
     let _ = std::io::stderr().write_all((printable(&line.to_string()) + "\n").as_bytes());
 }

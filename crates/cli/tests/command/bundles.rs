@@ -123,3 +123,12 @@ fn a_file_keeps_its_objects() {
     let no_change = folder.run("diff app.yaml app.yaml", "").bytes();
     assert_eq!(folder.run("patch app.yaml - --to yaml", no_change).text(), BUNDLE);
 }
+
+#[test]
+fn two_short_documents_are_compared_as_they_are_though_they_have_items() {
+    let menu = "{apiVersion: example.com/v1, kind: Menu, metadata: {name: m}, items: [a, b], spec: {size: 1}}";
+    let list = "{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Pod, metadata: {generateName: a}}]}";
+    let folder = Folder::with(&[("menu.yaml", menu), ("list.yaml", list)]);
+    assert_eq!(folder.run("diff menu.yaml -", menu.replace("size: 1", "size: 2")).text(), "{\"spec\":{\"size\":2}}\n");
+    assert_eq!(folder.run("diff list.yaml -", list).text(), "{}\n");
+}

@@ -101,6 +101,11 @@ fn each_output_keeps_text_as_text() {
 
 #[cfg(unix)]
 fn on_a_terminal(input: &str) -> String {
+    after_a_pause(std::time::Duration::ZERO, input).replace('\r', "")
+}
+
+#[cfg(unix)]
+fn after_a_pause(pause: std::time::Duration, input: &str) -> String {
     use std::io::{Read, Write};
     use std::process::{Command, Stdio};
 
@@ -109,12 +114,26 @@ fn on_a_terminal(input: &str) -> String {
     let mut child =
         command.arg("validate").env("NO_COLOR", "1").stdin(Stdio::piped()).stderr(terminal.slave).spawn().unwrap();
     drop(command);
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let (mut stdin, (first, second)) = (child.stdin.take().unwrap(), input.as_bytes().split_at(input.len() / 2));
+    stdin.write_all(first).unwrap();
+    std::thread::sleep(pause);
+    stdin.write_all(second).unwrap();
+    drop(stdin);
     let mut shown = Vec::new();
     // The end of a terminal's output is an error on Linux.
     _ = std::fs::File::from(terminal.master).read_to_end(&mut shown);
     assert_eq!(child.wait().unwrap().code(), Some(1));
-    String::from_utf8(shown).unwrap().replace('\r', "")
+    String::from_utf8(shown).unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_shows_progress_after_a_second_and_wipes_it_before_the_findings() {
+    let items = vec![format!(r#"{{"metadata":{{"generateName":"a"}},"data":{{"a":"{}"}}}}"#, "x".repeat(300_000)); 4];
+    let list = format!(r#"{{"apiVersion":"v1","kind":"ConfigMapList","future":1,"items":[{}]}}"#, items.join(","));
+    let shown = after_a_pause(std::time::Duration::from_millis(1100), &list);
+    let (progress, findings) = shown.rsplit_once("            \r").unwrap();
+    assert!(progress.contains(" of 4 parts\r") && findings.contains("unknown field") && !findings.contains("parts"));
 }
 
 #[cfg(unix)]

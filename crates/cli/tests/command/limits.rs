@@ -132,3 +132,11 @@ fn input_far_over_a_limit_is_refused_within_a_gibibyte() {
         capped(arguments, input).assert_refused("the decoded size is over the limit");
     }
 }
+
+#[test]
+fn a_command_that_holds_every_object_as_a_tree_limits_them_together() {
+    let (ten, hundred) = (["*one"; 10].join(","), ["*ten"; 100].join(","));
+    let document =
+        format!("apiVersion: example.com/v1\nkind: Gadget\na: &one {{b: 1}}\nc: &ten [{ten}]\nd: [{hundred}]\n---\n");
+    run("generate - --out unused", document.repeat(40)).assert_refused("the decoded size is over the limit");
+}
