@@ -21,7 +21,7 @@ usage: cargo xtask schema [--check]                 write proto/ from the pinned
        cargo xtask live [FILTER]                    test against a real API server
        cargo xtask oracle SUITE [--count N] [--seed N] [--write-vectors]
                                                     ask a current API server; without SUITE, it lists them
-       cargo xtask bench [--corpus DIR] [--chart FILE] [PART...]
+       cargo xtask bench [--corpus DIR] [--chart FILE] [--seed N] [--mimalloc] [PART...]
                                                     measure against the peers
        cargo xtask bench-command [--corpus DIR]     measure the command: beside kubeconform, and on long lists
        cargo xtask bench-generate                   measure generated code beside kopium's

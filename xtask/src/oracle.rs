@@ -18,8 +18,7 @@ const WITH_DEFINITIONS: [&str; 6] = [
 pub fn run(options: &[&str]) -> Result<()> {
     let mut oracle = if matches!(options, ["bench" | "server-bench", ..]) {
         let mut cargo = cargo();
-        cargo.args(["run", "--quiet", "--release", "--package=k8s-types-oracle"]);
-        cargo.args((options[0] == "bench").then_some("--no-default-features")).arg("--");
+        cargo.args(["run", "--quiet", "--release", "--package=k8s-types-oracle", "--"]);
         cargo
     } else {
         built_like_the_tests("oracle")?

@@ -55,8 +55,7 @@ fn heap_for_each<R>(count: usize, make: impl FnOnce() -> Result<R>) -> Result<f6
 }
 
 fn print(title: &str, ours: f64, peer: (&'static str, f64), target: f64) {
-    Row { title: title.into(), unit: "bytes", figures: vec![(US, ours), peer], medians: Vec::new() }
-        .print(&[(peer.0, target)]);
+    Row { title: title.into(), unit: "bytes", figures: vec![(US, ours), peer] }.print(&[(peer.0, target)]);
 }
 
 pub fn run(corpus: &Path) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::codecs::COPY;
 use crate::measure::{Row, US};
 
 const WIDTH: usize = 720;
@@ -21,7 +22,7 @@ pub fn draw<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
             row.unit
         );
         let longest = row.figures.iter().map(|figure| figure.1).fold(0.0, f64::max);
-        for &(name, figure) in &row.figures {
+        for &(name, figure) in row.figures.iter().filter(|(name, _)| *name != COPY) {
             y += LINE;
             let (width, top) = (figure / longest * LONGEST_BAR, y - 13);
             let colour = if name == US { "#1f6feb" } else { "#9aa4ae" };

@@ -12,6 +12,8 @@ use crate::measure::{Contestant, Row, US, race};
 use crate::timer::Timer;
 
 pub const PB: &str = "k8s-pb";
+/// A copy of the encoded bytes into a new buffer, which no codec can beat.
+pub const COPY: &str = "a copy";
 pub const OPENAPI: &str = "k8s-openapi";
 
 /// One object or list, as a server sends it in each encoding.
@@ -82,6 +84,8 @@ impl Workload {
     ) -> Result<Row> {
         let file = self.path.with_extension(if name == "JSON decode" { "json" } else { "pb" });
         let go = timer.contestant(&name.to_lowercase().replace(' ', "-"), &file, None);
-        race(format!("{}: {name}", self.name), items, vec![ours, peer, go])
+        let bytes = if name.starts_with("JSON") { &self.text } else { &self.body };
+        let copy = Contestant::new(COPY, || Ok(bytes.clone()));
+        race(format!("{}: {name}", self.name), items, vec![ours, peer, go, copy])
     }
 }

@@ -1,10 +1,15 @@
-//! The system allocator, with a count of live bytes that is off while anything is timed.
+//! The system allocator or, with its feature, mimalloc, with a count of live bytes that is off while anything is timed.
 //!
-//! Invariant: every call goes to `System` unchanged. A global allocator cannot be written without `unsafe`.
+//! Invariant: every call goes to `Inner` unchanged. A global allocator cannot be written without `unsafe`.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[cfg(not(feature = "mimalloc"))]
+use std::alloc::System as Inner;
+use std::alloc::{GlobalAlloc, Layout};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicIsize};
+
+#[cfg(feature = "mimalloc")]
+use mimalloc::MiMalloc as Inner;
 
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static LIVE: AtomicIsize = AtomicIsize::new(0);
@@ -24,23 +29,23 @@ fn count(size: usize, sign: isize) {
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size(), 1);
-        unsafe { System.alloc(layout) }
+        unsafe { Inner.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(layout.size(), 1);
-        unsafe { System.alloc_zeroed(layout) }
+        unsafe { Inner.alloc_zeroed(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         count(layout.size(), -1);
-        unsafe { System.dealloc(pointer, layout) }
+        unsafe { Inner.dealloc(pointer, layout) }
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         count(layout.size(), -1);
         count(new_size, 1);
-        unsafe { System.realloc(pointer, layout, new_size) }
+        unsafe { Inner.realloc(pointer, layout, new_size) }
     }
 }
 

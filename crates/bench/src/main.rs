@@ -48,9 +48,6 @@ fn main() -> Result<()> {
     if parts.is_empty() {
         parts = PARTS.map(Into::into).into();
     }
-    if parts.iter().any(|part| part == "pods") {
-        pods::in_a_new_process(&corpus)?;
-    }
     heap::settle();
     for part in parts {
         match part.as_str() {

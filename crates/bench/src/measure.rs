@@ -1,4 +1,4 @@
-//! Contestants take turns on one thread, and each one's best and median times count.
+//! Contestants take turns on one thread, and each one's median time counts.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ const ROUNDS: usize = 9;
 const TURN: Duration = Duration::from_millis(60);
 /// A task is repeated until one sample is long enough for the clock.
 const SAMPLE: Duration = Duration::from_micros(200);
-/// Go's one sample in a turn has to span several garbage collections, or its best would have none.
+/// Go's one sample in a turn has to span several garbage collections, or most would have none.
 const GO_SAMPLE: Duration = Duration::from_millis(200);
 
 pub struct Contestant<'a> {
@@ -53,8 +53,6 @@ pub struct Row {
     pub title: String,
     pub unit: &'static str,
     pub figures: Vec<(&'static str, f64)>,
-    /// For times, whose `figures` are the best ones.
-    pub medians: Vec<f64>,
 }
 
 /// Times each contestant, in microseconds for each of the `items` that a task handles.
@@ -69,10 +67,9 @@ pub fn race(title: impl Into<String>, items: usize, mut contestants: Vec<Contest
             samples.sort_by(f64::total_cmp);
         }
     }
-    let micros = |nanos: f64| nanos / 1e3 / items as f64;
-    let figures = contestants.iter().zip(&samples).map(|(contestant, samples)| (contestant.name, micros(samples[0])));
-    let medians = samples.iter().map(|samples| micros(samples[samples.len() / 2])).collect();
-    Ok(Row { title: title.into(), unit: "µs", figures: figures.collect(), medians })
+    let median = |samples: &Vec<f64>| samples[samples.len() / 2] / 1e3 / items as f64;
+    let figures = contestants.iter().zip(&samples).map(|(contestant, samples)| (contestant.name, median(samples)));
+    Ok(Row { title: title.into(), unit: "µs", figures: figures.collect() })
 }
 
 impl Row {
@@ -86,10 +83,6 @@ impl Row {
             if let Some((_, target)) = targets.iter().find(|(peer, _)| *peer == name) {
                 print!(" ({} {target}x)", if figure / ours >= *target { "meets" } else { "MISSES" });
             }
-        }
-        if let [ours, peers @ ..] = &self.medians[..] {
-            print!(" || median {ours:.*}", digits(*ours));
-            peers.iter().for_each(|peer| print!(", {:.2}x", peer / ours));
         }
         println!();
     }

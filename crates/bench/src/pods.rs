@@ -18,34 +18,50 @@ use crate::{chart, heap};
 type PbPods = k8s_pb::api::core::v1::PodList;
 type OpenapiPods = k8s_openapi::List<k8s_openapi::api::core::v1::Pod>;
 
-/// Before [`heap::settle`], glibc may return a dropped list's pages to the kernel, to be faulted in again.
-pub fn in_a_new_process(corpus: &Path) -> Result<()> {
-    let pods = Workload::read(corpus, "pods")?;
-    let (bare, count) = (pods.bare()?, protobuf::from_slice::<PodList>(&pods.body)?.items.len());
-    let contestants = vec![
-        Contestant::new(US, || Ok(protobuf::from_slice::<PodList>(&pods.body)?)),
-        Contestant::new(PB, || Ok(PbPods::decode(&bare[..])?)),
-    ];
-    race("pods: protobuf decode, in a new process", count, contestants)?.print(&[(PB, 5.0)]);
-    Ok(())
-}
-
 pub fn run(corpus: &Path, timer: &Timer, chart_file: Option<&Path>) -> Result<()> {
     let pods = Workload::read(corpus, "pods")?;
     let count = protobuf::from_slice::<PodList>(&pods.body)?.items.len();
     println!("\n{count} Pods; each figure is for one Pod");
     let speeds = pods.race::<PodList, PbPods, OpenapiPods>(count, timer)?;
     let targets = [
-        [(PB, 5.0), ("Go", 4.0)],
+        [(PB, 5.5), ("Go", 4.0)],
         [(PB, 4.0), ("Go", 2.0)],
         [(OPENAPI, 4.0), ("Go", 7.0)],
         [(OPENAPI, 3.0), ("Go", 4.0)],
     ];
     speeds.iter().zip(targets).for_each(|(row, targets)| row.print(&targets));
+    one_by_one(&pods, count, timer)?;
     views(&pods, count)?.print(&[(PB, 100.0)]);
     limits(&pods, count)?;
     let heap = memory(&pods, count, timer)?;
     chart_file.map_or(Ok(()), |file| Ok(std::fs::write(file, chart::draw(speeds.iter().chain([&heap])))?))
+}
+
+/// Each Pod is a body of its own, and is done with before the next is read. The peers also hold one at a time.
+fn one_by_one(pods: &Workload, count: usize, timer: &Timer) -> Result<()> {
+    let items = protobuf::from_slice::<PodList>(&pods.body)?.items;
+    let bodies: Vec<Vec<u8>> = items.iter().map(protobuf::to_vec).collect();
+    let bare: Vec<Vec<u8>> = items.iter().map(Message::encode_to_vec).collect();
+    let (file, bare) = (pods.path.with_extension("pb"), &bare);
+    let peers = || {
+        let decode = |body: &Vec<u8>| Ok(drop(black_box(k8s_pb::api::core::v1::Pod::decode(&body[..])?)));
+        [Contestant::new(PB, move || bare.iter().try_for_each(decode)), timer.contestant("protobuf-items", &file, None)]
+    };
+    let mut pod = Pod::default();
+    let reusing = || Ok(bodies.iter().try_for_each(|body| protobuf::from_slice_into(body, black_box(&mut pod)))?);
+    let contestants = [Contestant::new(US, reusing)].into_iter().chain(peers()).collect();
+    race("pods one by one: into a used object", count, contestants)?.print(&[(PB, 8.0), ("Go", 9.0)]);
+    let fresh = || bodies.iter().try_for_each(|body| Ok(drop(black_box(protobuf::from_slice::<Pod>(body)?))));
+    let contestants = [Contestant::new(US, fresh)].into_iter().chain(peers()).collect();
+    race("pods one by one: into a new object", count, contestants)?.print(&[]);
+    let (mut list, bare_list) = (PodList::default(), pods.bare()?);
+    let contestants = vec![
+        Contestant::new(US, || Ok(protobuf::from_slice_into(&pods.body, black_box(&mut list))?)),
+        Contestant::new(PB, || Ok(PbPods::decode(&bare_list[..])?)),
+        timer.contestant("protobuf-decode", &file, None),
+    ];
+    race("pods: protobuf decode into a used list", count, contestants)?.print(&[(PB, 8.0), ("Go", 9.0)]);
+    Ok(())
 }
 
 fn views(pods: &Workload, count: usize) -> Result<Row> {
@@ -65,8 +81,6 @@ fn views(pods: &Workload, count: usize) -> Result<Row> {
 
 /// What no codec can beat, and what our types cost under plain serde_json.
 fn limits(pods: &Workload, count: usize) -> Result<()> {
-    let copy = Contestant::new(US, || Ok(pods.body.clone()));
-    race("limit: a copy of the protobuf", count, vec![copy])?.print(&[]);
     let (bare, decoded) = (pods.bare()?, protobuf::from_slice::<PodList>(&pods.body)?);
     let contestants =
         vec![Contestant::new(US, || Ok(decoded.clone())), Contestant::new(PB, || Ok(PbPods::decode(&bare[..])?))];
@@ -91,7 +105,6 @@ fn memory(pods: &Workload, count: usize, timer: &Timer) -> Result<Row> {
     let row = |title: &str, figures: &[(&'static str, f64)]| Row {
         title: title.into(),
         unit: "bytes",
-        medians: Vec::new(),
         figures: figures.iter().map(|&(name, bytes)| (name, bytes / count as f64)).collect(),
     };
     let (bare, decode) =

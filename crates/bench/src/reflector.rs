@@ -35,14 +35,13 @@ pub fn run(corpus: &Path) -> Result<()> {
         (format!("/registry/pods/{}/{}", pod.metadata.namespace, pod.metadata.name), protobuf::to_vec(&pod))
     });
     let cluster = runtime()?.block_on(Cluster::start(&stored.collect::<Vec<_>>()))?;
-    let mut best = [[f64::INFINITY; 2]; 4];
+    let mut samples: [Vec<[f64; 2]>; 4] = Default::default();
     for _ in 0..ROUNDS {
-        for (name, best) in [US, STOCK, PACKED, CACHE].into_iter().zip(&mut best) {
+        for (name, samples) in [US, STOCK, PACKED, CACHE].into_iter().zip(&mut samples) {
             let arguments = [CHILD_FLAG, name, &cluster.port.to_string(), &cluster.token];
             let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
             ensure!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
-            let figures: [f64; 2] = serde_json::from_slice(&output.stdout)?;
-            *best = [best[0].min(figures[0]), best[1].min(figures[1])];
+            samples.push(serde_json::from_slice(&output.stdout)?);
         }
     }
     println!("\nA reflector's first sync of {PODS} Pods; each figure is for the whole process");
@@ -53,9 +52,12 @@ pub fn run(corpus: &Path) -> Result<()> {
     ];
     for (ours, label, targets) in labels {
         for (at, what, unit) in [(0, "CPU time", "ms"), (1, "peak memory", "MiB")] {
-            let figures = vec![(US, best[ours][at]), (STOCK, best[1][at])];
-            Row { title: format!("{label}: {what}"), unit, figures, medians: Vec::new() }
-                .print(&[(STOCK, targets[at])]);
+            let mut median = |contestant: usize| {
+                samples[contestant].sort_by(|left, right| left[at].total_cmp(&right[at]));
+                samples[contestant][ROUNDS / 2][at]
+            };
+            let figures = vec![(US, median(ours)), (STOCK, median(1))];
+            Row { title: format!("{label}: {what}"), unit, figures }.print(&[(STOCK, targets[at])]);
         }
     }
     Ok(())

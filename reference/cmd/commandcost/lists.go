@@ -2,57 +2,69 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 )
 
+const corpusPods = 500
+
+// Each names the files that writeLists makes.
+var listCalls = []string{
+	"convert pods.pb --to=json --neat", "convert pods.yaml --to=json", "convert pods.json --to=yaml", "convert pods.pb --to=json",
+	"check pods.pb", "check pods.json", "check pods.yaml", "validate pods.pb", "validate pods.json",
+	"diff pods.json changed.json", "drift pods.json pods.json", "validate pods.json --old=pods.json",
+}
+
 func measureLists(command, corpus, scratch string) {
-	fmt.Println("| Pods | Input | Command | Peak memory | CPU |")
-	for _, copies := range []int{30, 300} {
-		text, body, yaml := filepath.Join(scratch, "pods.json"), filepath.Join(scratch, "pods.pb"), filepath.Join(scratch, "pods.yaml")
-		repeatText(must(os.ReadFile(filepath.Join(corpus, "pods.json"))), copies, text)
-		repeatBody(must(os.ReadFile(filepath.Join(corpus, "pods.pb"))), copies, body)
-		converted := must(os.Create(yaml))
-		run(converted, command, "convert", "--to=yaml", text)
-		check(converted.Close())
-		for _, input := range [][2]string{{body, "--to=json"}, {text, "--to=yaml"}, {yaml, "--to=json"}} {
-			size := must(os.Stat(input[0])).Size() >> 20
-			for _, task := range [][]string{{"convert", input[1]}, {"check"}, {"validate"}} {
-				spent := run(nil, command, append(task, input[0])...)
-				fmt.Printf("| %d | %d MiB, %s | %s | %.0f MiB | %.1f s |\n",
-					copies*500, size, filepath.Ext(input[0]), task, spent.peakMiB, spent.cpu.Seconds())
+	list := must(os.ReadFile(filepath.Join(corpus, "pods.json")))
+	check(os.Chdir(scratch))
+	for _, size := range []struct{ copies, rounds int }{{4, 5}, {40, 1}} {
+		writeLists(command, list, size.copies)
+		fmt.Printf("\n%d Pods:", size.copies*corpusPods)
+		for _, name := range []string{"pods.pb", "pods.json", "pods.yaml"} {
+			fmt.Printf(" %s %d MiB", name, must(os.Stat(name)).Size()>>20)
+		}
+		var peer []time.Duration
+		times, peaks := make([][]time.Duration, len(listCalls)), make([]float64, len(listCalls))
+		for range size.rounds {
+			peer = append(peer, run(nil, "jq", "-c", ".", "pods.json").cpu)
+			for at, call := range listCalls {
+				spent := run(nil, command, strings.Fields(call)...)
+				times[at], peaks[at] = append(times[at], spent.cpu), max(peaks[at], spent.peakMiB)
 			}
+		}
+		fmt.Printf("; `jq -c .` takes %v\n| Call | CPU | Share of jq | Peak memory |\n", median(peer))
+		for at, call := range listCalls {
+			cpu := median(times[at])
+			fmt.Printf("| %s | %v | %.3f | %.0f MiB |\n", call, cpu, cpu.Seconds()/median(peer).Seconds(), peaks[at])
 		}
 	}
 }
 
-func repeatText(list []byte, copies int, path string) {
-	start, end := bytes.IndexByte(list, '[')+1, bytes.LastIndexByte(list, ']')
-	write(path, list[:end], slices.Concat([]byte{','}, list[start:end]), copies-1, list[end:])
-}
-
-func repeatBody(body []byte, copies int, path string) {
-	_, afterType := record(body[len("k8s\x00"):])
-	list, tail := record(afterType)
-	_, items := record(list)
-	head := slices.Clone(body[:len(body)-len(afterType)+1])
-	head = binary.AppendUvarint(head, uint64(len(list)+(copies-1)*len(items)))
-	write(path, append(head, list...), items, copies-1, tail)
-}
-
-// record splits off a first record that has a length and a tag of one byte.
-func record(message []byte) (value, rest []byte) {
-	length, size := binary.Uvarint(message[1:])
-	return message[1+size:][:length], message[1+size:][length:]
-}
-
-func write(path string, head, repeated []byte, times int, tail []byte) {
-	file := must(os.Create(path))
-	for _, part := range slices.Concat([][]byte{head}, slices.Repeat([][]byte{repeated}, times), [][]byte{tail}) {
-		must(file.Write(part))
+// writeLists repeats the corpus under other names. In changed.json every Pod has another node.
+func writeLists(command string, list []byte, copies int) {
+	repeat(list, copies, "pods.json")
+	repeat(bytes.ReplaceAll(list, []byte(`"nodeName":"`), []byte(`"nodeName":"x`)), copies, "changed.json")
+	for name, format := range map[string]string{"pods.pb": "protobuf", "pods.yaml": "yaml"} {
+		file := must(os.Create(name))
+		run(file, command, "convert", "--to", format, "pods.json")
+		check(file.Close())
 	}
+}
+
+func repeat(list []byte, copies int, path string) {
+	const beforeName = `{"metadata":{"name":"`
+	start, end := bytes.IndexByte(list, '[')+1, bytes.LastIndexByte(list, ']')
+	file := must(os.Create(path))
+	must(file.Write(list[:end]))
+	for number := 1; number < copies; number++ {
+		renamed := bytes.ReplaceAll(list[start:end], []byte(beforeName), fmt.Appendf(nil, "%sc%d-", beforeName, number))
+		must(file.Write(slices.Concat([]byte{','}, renamed)))
+	}
+	must(file.Write(list[end:]))
 	check(file.Close())
 }

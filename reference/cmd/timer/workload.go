@@ -6,6 +6,8 @@ import (
 	"os"
 	goruntime "runtime"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"k8s-types/reference/apis"
@@ -60,6 +62,16 @@ func (w *workload) prepare(task, other string) (job, error) {
 		return encodeJob(codecs.Protobuf, w.data)
 	case "json-encode":
 		return encodeJob(codecs.JSON, w.data)
+	case "protobuf-items":
+		return itemsJob(w.data)
+	case "unstructured-decode":
+		return func() error {
+			_, err := runtime.Decode(unstructured.UnstructuredJSONScheme, w.data)
+			return err
+		}, nil
+	case "unstructured-encode":
+		object, err := runtime.Decode(unstructured.UnstructuredJSONScheme, w.data)
+		return func() error { return unstructured.UnstructuredJSONScheme.Encode(object, io.Discard) }, err
 	case "protobuf-watch":
 		return streamJob(readProtobufWatch, w.data), nil
 	case "json-watch":
@@ -87,6 +99,32 @@ func decodeJob(decoder runtime.Decoder, data []byte) (job, error) {
 		}
 		_, _, err = decoder.Decode(data, nil, into)
 		return err
+	}, nil
+}
+
+// itemsJob decodes each Pod of a list from a body of its own. Go resets the object that it
+// decodes into, so using one again would gain nothing.
+func itemsJob(data []byte) (job, error) {
+	var list corev1.PodList
+	if _, _, err := codecs.Protobuf.Decode(data, nil, &list); err != nil {
+		return nil, err
+	}
+	var bodies [][]byte
+	for _, pod := range list.Items {
+		pod.APIVersion, pod.Kind = "v1", "Pod"
+		body, err := runtime.Encode(codecs.Protobuf, &pod)
+		if err != nil {
+			return nil, err
+		}
+		bodies = append(bodies, body)
+	}
+	return func() error {
+		for _, body := range bodies {
+			if _, _, err := codecs.Protobuf.Decode(body, nil, &corev1.Pod{}); err != nil {
+				return err
+			}
+		}
+		return nil
 	}, nil
 }
 

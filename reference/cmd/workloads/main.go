@@ -1,7 +1,7 @@
 // Command workloads writes the benchmark's inputs into a directory, as a server
-// would send them. They are seeded, so every run writes the same bytes.
+// would send them. They are seeded, so every run with one seed writes the same bytes.
 //
-//	workloads DIR
+//	workloads DIR [SEED]
 package main
 
 import (
@@ -22,8 +22,10 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: workloads DIR")
+	if len(os.Args) == 3 {
+		seed = os.Args[2]
+	} else if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: workloads DIR [SEED]")
 		os.Exit(2)
 	}
 	if err := write(os.Args[1]); err != nil {
@@ -54,6 +56,7 @@ func generate() (files map[string][]byte, err error) {
 	files = map[string][]byte{}
 	for name, build := range map[string]func(*source) runtime.Object{
 		"pods": podList, "nodes": nodeList, "configmaps": configMapList, "lease": lease, "crd": crd,
+		"secrets": secretList, "events": eventList, "slices": endpointSliceList,
 	} {
 		object := build(newSource(name))
 		for extension, encoder := range map[string]runtime.Encoder{".pb": codecs.Protobuf, ".json": codecs.JSON} {
@@ -70,6 +73,7 @@ func generate() (files map[string][]byte, err error) {
 	if files["watch.jsonl"], err = watchStream(events, json.Framer, codecs.JSON, codecs.JSON); err != nil {
 		return nil, err
 	}
+	files["custom.json"] = marshal(alertRules(newSource("custom")))
 	files["bundle.yaml"], err = bundle(newSource("bundle"))
 	return files, err
 }

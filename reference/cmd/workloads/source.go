@@ -28,10 +28,13 @@ type source struct {
 	*rand.Rand
 }
 
+// Another seed gives inputs that nothing was tuned on.
+var seed string
+
 func newSource(workload string) *source {
-	seed := fnv.New64a()
-	seed.Write([]byte(workload))
-	return &source{rand.New(rand.NewPCG(1, seed.Sum64()))}
+	hash := fnv.New64a()
+	hash.Write([]byte(workload + seed))
+	return &source{rand.New(rand.NewPCG(1, hash.Sum64()))}
 }
 
 func pick[T any](s *source, choices ...T) T {

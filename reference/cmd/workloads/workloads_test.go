@@ -29,7 +29,7 @@ func TestEveryRunWritesTheSameBytes(t *testing.T) {
 
 func TestEachPairHoldsOneObject(t *testing.T) {
 	files, codecs := generated(t), serializers.New(apis.Scheme())
-	for _, name := range []string{"pods", "nodes", "configmaps", "lease", "crd"} {
+	for _, name := range []string{"pods", "nodes", "configmaps", "lease", "crd", "secrets", "events", "slices"} {
 		for from, to := range map[string]string{".pb": ".json", ".json": ".pb"} {
 			object, err := codecs.Decode(files[name+from])
 			if err != nil {

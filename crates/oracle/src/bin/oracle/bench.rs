@@ -1,48 +1,86 @@
-//! A Deployment's drift check against a dry-run apply, which is the other way to know.
+//! The model of a write and the validator against a dry-run apply, which is the other way to know.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use k8s_types::api::apps::v1::Deployment;
-use k8s_types::json;
 use k8s_types::patch::apply::ApplyConfiguration;
-use k8s_types_oracle::{Client, seeds};
-use serde_json::json;
+use k8s_types::server::Write;
+use k8s_types::{AnyObject, json};
+use k8s_types_oracle::{Client, read, seeds};
+use k8s_types_validate::Validator;
+use serde_json::{Value, json};
 
 use crate::Options;
 
-const CHECKS_PER_ROUND: u32 = 10;
+const CALLS_PER_ROUND: u32 = 10;
+/// Of a large object.
+const ITEMS: usize = 1000;
 
 pub fn run(client: &Client, options: &Options) -> Result<()> {
+    let (definition, mut validator) = (read(include_str!("../../../data/bench.yaml"))?.remove(0), Validator::new());
+    client.apply(&definition, "ours", false)?.accepted()?;
+    client.wait_for_kind(&definition)?;
+    validator.schemas_mut().add_crd(&definition)?;
     let seed = seeds()?.into_iter().find(|seed| seed["kind"] == "Deployment").context("no Deployment")?;
-    let configuration = ApplyConfiguration::new(&json::from_str::<Deployment>(&seed.to_string())?)?;
-    client.apply(configuration.as_value(), "ours", false)?.accepted()?;
-    let status = json!({"status": {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1, "conditions": [
-        {"type": "Available", "status": "True", "reason": "Ready"}, {"type": "Progressing", "status": "True"}]}});
-    let url = client.url(&seed)?;
-    let status_url = format!("{url}/status?fieldManager=controller");
-    let reply = client.send("PATCH", &status_url, "application/merge-patch+json", status.to_string().as_bytes())?;
-    let live: Deployment = json::from_slice(&reply.body)?;
-
-    let (url, body) = (format!("{url}?fieldManager=ours&dryRun=All"), json::to_vec(&configuration)?);
-    let (mut applies, mut checks) = (Vec::new(), Vec::new());
-    for _ in 0..options.count.unwrap_or(500) {
-        let start = Instant::now();
-        ensure!(client.send("PATCH", &url, "application/apply-patch+yaml", &body)?.is_accepted());
-        applies.push(start.elapsed());
-        let start = Instant::now();
-        for _ in 0..CHECKS_PER_ROUND {
-            ensure!(black_box(&configuration).drift(black_box(&live), "ours")?.is_in_sync());
-        }
-        checks.push(start.elapsed() / CHECKS_PER_ROUND);
+    let mut large = seed.clone();
+    large["metadata"]["name"] = "large".into();
+    large["spec"]["template"]["spec"]["containers"][0]["env"] =
+        (0..ITEMS).map(|at| json!({"name": format!("SETTING_{at}"), "value": "on"})).collect();
+    let rounds = options.count.unwrap_or(500);
+    for (deployment, rounds) in [(seed, rounds), (large, rounds / 10)] {
+        let wanted = ApplyConfiguration::new(&json::from_str::<Deployment>(&deployment.to_string())?)?;
+        measure(client, &validator, &wanted, rounds)?;
     }
-    println!("a Deployment of {} bytes of JSON", reply.body.len());
-    applies.sort();
-    checks.sort();
-    for (name, at) in [("fastest", 0), ("median", applies.len() / 2)] {
-        let (apply, check): (Duration, Duration) = (applies[at], checks[at]);
-        println!("{name}: dry-run apply {apply:.2?}, check {check:.1?}, ratio {:.0}", apply.div_duration_f64(check));
+    for (count, rounds) in [(3, rounds), (ITEMS, rounds / 10)] {
+        let routes = Value::from_iter((0..count).map(|at| json!({"name": format!("r{at}"), "path": format!("/{at}")})));
+        let router = json!({"apiVersion": "bench.example.com/v1", "kind": "Router",
+            "metadata": {"name": format!("of-{count}"), "namespace": "default"}, "spec": {"routes": routes}});
+        measure(client, &validator, &ApplyConfiguration::from_manifest(router)?, rounds)?;
     }
     Ok(())
+}
+
+fn measure(client: &Client, validator: &Validator, wanted: &ApplyConfiguration, rounds: usize) -> Result<()> {
+    client.apply(wanted.as_value(), "ours", false)?.accepted()?;
+    let status = json!({"status": {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1, "conditions": [
+        {"type": "Available", "status": "True", "reason": "Ready"}, {"type": "Progressing", "status": "True"}]}});
+    let url = client.url(wanted.as_value())?;
+    let status_url = format!("{url}/status?fieldManager=controller");
+    let reply = client.send("PATCH", &status_url, "application/merge-patch+json", status.to_string().as_bytes())?;
+    let (url, body) = (format!("{url}?fieldManager=ours&dryRun=All"), json::to_vec(wanted)?);
+    let (live, new): (AnyObject, AnyObject) = (json::from_slice(&reply.body)?, json::from_slice(&body)?);
+    let (schemas, write) = (validator.schemas(), Write::by("ours"));
+    let calls: [(&str, &dyn Fn() -> Result<bool>); 4] = [
+        ("drift", &|| Ok(schemas.drift(black_box(wanted), black_box(&live), Some("ours"))?.is_in_sync())),
+        ("apply", &|| Ok(schemas.apply(Some(black_box(&live)), wanted, &write)?.metadata().is_some())),
+        ("validate", &|| Ok(validator.validate(black_box(&new).clone()).errors().next().is_none())),
+        ("validate_apply", &|| Ok(validator.validate_apply(black_box(&live), wanted, None).errors().next().is_none())),
+    ];
+    let (mut dry_runs, mut times) = (Vec::new(), calls.map(|_| Vec::new()));
+    for _ in 0..rounds.max(1) {
+        let start = Instant::now();
+        ensure!(client.send("PATCH", &url, "application/apply-patch+yaml", &body)?.is_accepted());
+        dry_runs.push(start.elapsed());
+        for ((name, call), times) in calls.iter().zip(&mut times) {
+            let start = Instant::now();
+            for _ in 0..CALLS_PER_ROUND {
+                ensure!(call()?, "{name} finds fault with the object");
+            }
+            times.push(start.elapsed() / CALLS_PER_ROUND);
+        }
+    }
+    let dry_run = median(dry_runs);
+    print!("{} of {} bytes of JSON: dry run {dry_run:.2?}", live.kind(), reply.body.len());
+    for ((name, _), time) in calls.iter().zip(times.map(median)) {
+        print!(" | {name} {time:.1?} = {:.1}x", dry_run.div_duration_f64(time));
+    }
+    println!();
+    Ok(())
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
 }

@@ -6,12 +6,9 @@ mod drift;
 mod edits;
 mod neat;
 mod problems;
-#[cfg(feature = "default")]
 mod requests;
 mod sentences;
-#[cfg(feature = "default")]
 mod server_bench;
-#[cfg(feature = "default")]
 mod validate;
 mod vectors;
 mod writes;
@@ -105,7 +102,6 @@ fn main() -> Result<()> {
             _ => bail!("{USAGE}"),
         }
     }
-    #[cfg(feature = "default")]
     if let Some(found) = validate::SUITES.into_iter().find(|(name, ..)| *name == suite) {
         return validate::run(found, &options);
     }
@@ -117,9 +113,7 @@ fn main() -> Result<()> {
         "edits" => return edits::run(&options),
         "generate" => return write_real_definitions(&options),
         "bench" => bench::run,
-        #[cfg(feature = "default")]
         "requests" => return requests::run(&options),
-        #[cfg(feature = "default")]
         "server-bench" => return server_bench::run(&options),
         "writes" => return writes::run(&options),
         _ => bail!("{USAGE}"),
