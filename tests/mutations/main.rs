@@ -17,6 +17,8 @@ mod checks {
     #[cfg(feature = "views")]
     pub mod views;
     pub mod watch;
+    #[cfg(feature = "defaults")]
+    pub mod writes;
     #[cfg(feature = "yaml")]
     pub mod yaml;
 }
@@ -79,4 +81,6 @@ laws_hold! {
     times_and_durations_round_trip: time, 10_000;
     selectors_round_trip: selectors, 5000;
     patches_do_all_or_nothing: patches, 1000;
+    #[cfg(feature = "defaults")]
+    what_a_write_stores_can_be_written_again: writes, 500;
 }
