@@ -44,14 +44,14 @@ fn one_by_one(pods: &Workload, count: usize, timer: &Timer) -> Result<()> {
     let bare: Vec<Vec<u8>> = items.iter().map(Message::encode_to_vec).collect();
     let (file, bare) = (pods.path.with_extension("pb"), &bare);
     let peers = || {
-        let decode = |body: &Vec<u8>| Ok(drop(black_box(k8s_pb::api::core::v1::Pod::decode(&body[..])?)));
+        let decode = |body: &Vec<u8>| Ok(black_box(k8s_pb::api::core::v1::Pod::decode(&body[..])).map(drop)?);
         [Contestant::new(PB, move || bare.iter().try_for_each(decode)), timer.contestant("protobuf-items", &file, None)]
     };
     let mut pod = Pod::default();
     let reusing = || Ok(bodies.iter().try_for_each(|body| protobuf::from_slice_into(body, black_box(&mut pod)))?);
     let contestants = [Contestant::new(US, reusing)].into_iter().chain(peers()).collect();
     race("pods one by one: into a used object", count, contestants)?.print(&[(PB, 8.0), ("Go", 9.0)]);
-    let fresh = || bodies.iter().try_for_each(|body| Ok(drop(black_box(protobuf::from_slice::<Pod>(body)?))));
+    let fresh = || Ok(bodies.iter().try_for_each(|body| black_box(protobuf::from_slice::<Pod>(body)).map(drop))?);
     let contestants = [Contestant::new(US, fresh)].into_iter().chain(peers()).collect();
     race("pods one by one: into a new object", count, contestants)?.print(&[]);
     let (mut list, bare_list) = (PodList::default(), pods.bare()?);

@@ -33,13 +33,9 @@ impl<'a> Cursor<'a> {
         }
         match (self.tokens.next()?, self.path.steps.last_mut()) {
             (b"{", _) => self.expects_key = true,
-            (b"}", _) => {
-                if !std::mem::take(&mut self.expects_key) {
-                    self.path.leave();
-                }
-            }
+            (b"}", _) if self.expects_key => self.expects_key = false,
+            (b"}" | b"]", _) => self.path.leave(),
             (b"[", _) => self.path.enter_index(0),
-            (b"]", _) => self.path.leave(),
             (b",", Some(Step::Index(index))) => *index += 1,
             (b",", Some(_)) => {
                 self.path.leave();

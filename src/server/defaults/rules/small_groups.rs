@@ -111,6 +111,8 @@ pub(super) mod resource {
             it.allocation_mode.defaults_to("ExactCount");
             it.allocation_mode == "ExactCount" && it.count.defaults_to(1);
         }
+        // Before 1.38 the value is not optional.
+        CounterRequirement(it) { it.value_from.is_none() && it.value.defaults_to(crate::values::Quantity::default()); }
         DeviceSubRequest(it) {
             it.allocation_mode.defaults_to("ExactCount");
             it.allocation_mode == "ExactCount" && it.count.defaults_to(1);
