@@ -196,7 +196,8 @@ impl<T: DeserializeOwned> ListDecoder<T> {
         let (api_version, kind) = type_meta(&self.head);
         if kind == "Status" {
             let object = [self.head.strip_suffix(b",").unwrap_or(&self.head), b"}"].concat();
-            return Err(Error::Status(json::from_slice(&object)?));
+            // That text was put together, so a position in it would mean nothing.
+            return Err(Error::Status(json::from_slice(&object).map_err(Error::without_position)?));
         }
         let is_list = || kind.ends_with("List") && KindInfo::find(&api_version, &kind).is_none_or(KindInfo::has_items);
         // Only decoding tells which kind `T` is, if any.

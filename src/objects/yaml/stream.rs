@@ -51,11 +51,10 @@ impl<R: BufRead> Documents<R> {
 
     /// Reads with these options, which apply to each document and to its [`Document::decode`].
     pub fn with_options(mut reader: R, options: &DecodeOptions) -> Self {
-        let refusal = match reader.fill_buf() {
-            Err(error) if error.kind() != std::io::ErrorKind::Interrupted => Some(error.into()),
-            start => start.ok().and_then(super::refuse_binary),
-        };
-        let splitter = refusal.is_none().then(|| Splitter::new(reader, options.max_decoded_size.unwrap_or(usize::MAX)));
+        let (taken, refusal) =
+            look_at_start(&mut reader).map_or_else(|error| (Vec::new(), Some(error)), |taken| (taken, None));
+        let max_bytes = options.max_decoded_size.unwrap_or(usize::MAX);
+        let splitter = refusal.is_none().then(|| Splitter::new(reader, max_bytes).after(taken));
         Self { splitter, refusal, options: *options, flattens_lists: false, items: Vec::new() }
     }
 
@@ -87,6 +86,24 @@ impl<R: BufRead> Documents<R> {
                 return Some(outcome);
             }
         }
+    }
+}
+
+/// Refuses what is no text at all. Gives the bytes that it had to take, since they were too few to tell by.
+fn look_at_start(reader: &mut impl BufRead) -> Result<Vec<u8>, Error> {
+    const ENOUGH: usize = 32;
+    let mut taken = Vec::new();
+    loop {
+        let piece = match reader.fill_buf() {
+            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => continue,
+            piece => piece?,
+        };
+        let (len, start) = (piece.len(), [&taken, &piece[..piece.len().min(ENOUGH)]].concat());
+        if len == 0 || !Error::may_be_wrapped(&start) {
+            return super::refuse_binary(&start).map_or(Ok(taken), Err);
+        }
+        reader.consume(len);
+        taken = start;
     }
 }
 

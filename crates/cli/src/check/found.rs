@@ -67,7 +67,7 @@ impl<'a> Found<'a> {
         object.iter().for_each(|object| self.keep_definition(object, Some(document), file));
         let [group, kind, own_name] = identity.group_kind_and_name();
         if !own_name.is_empty() {
-            let problem = format_args!("{identity} is here twice, and the later one overwrites the earlier");
+            let problem = format!("{identity} is here twice, and the later one overwrites the earlier");
             let finding = Finding::new(Level::Warning, file, Some(&document.location()), problem);
             let field = Some([group, kind, &identity.namespace, own_name].join("/"));
             report.add(Finding { reason: Reason::DUPLICATE_OBJECT, field, ..finding });

@@ -18,7 +18,7 @@ pub(super) struct Input<R> {
     reader: R,
     encoding: Encoding,
     /// The bytes of a character or a byte order mark that is not yet complete.
-    undecoded: Vec<u8>,
+    pub undecoded: Vec<u8>,
     window: String,
     consumed: usize,
     ended: bool,

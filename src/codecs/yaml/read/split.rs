@@ -50,6 +50,12 @@ impl<R: BufRead> Splitter<R> {
         }
     }
 
+    /// `start` was taken from the reader before it was handed over.
+    pub fn after(mut self, start: Vec<u8>) -> Self {
+        self.input.undecoded = start;
+        self
+    }
+
     /// Whether the input has had malformed characters, up to the last document or a little past it.
     pub fn has_replaced_characters(&self) -> bool {
         self.input.has_replaced
