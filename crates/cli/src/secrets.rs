@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use k8s_types::LAST_APPLIED_ANNOTATION;
+use k8s_types::{KindInfo, LAST_APPLIED_ANNOTATION};
 use serde_json::Value;
 
 use crate::objects::Identity;
@@ -40,7 +40,7 @@ pub fn shown_by(patch: &Value, objects: [&Value; 2]) -> Vec<String> {
 
 fn find_secrets<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
     match value {
-        Value::Object(_) if value["kind"] == "Secret" => found.push(value),
+        Value::Object(_) if may_be_secret(value) => found.push(value),
         // The items of a typed list need not say their kind.
         Value::Object(_) if value["kind"] == "SecretList" => {
             found.extend(value["items"].as_array().into_iter().flatten())
@@ -49,6 +49,14 @@ fn find_secrets<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
         Value::Array(items) => items.iter().for_each(|item| find_secrets(item, found)),
         _ => {}
     }
+}
+
+/// No CRD can add a kind to `v1`, so an unknown one with data may be a mistyped Secret.
+fn may_be_secret(object: &Value) -> bool {
+    let Some(kind) = object["kind"].as_str() else { return false };
+    let has_data = object.get("data").or(object.get("stringData")).is_some();
+    kind.eq_ignore_ascii_case("Secret")
+        || has_data && object["apiVersion"] == "v1" && KindInfo::find("v1", kind).is_none()
 }
 
 /// Every string and number, and each key that may be a mistyped value.

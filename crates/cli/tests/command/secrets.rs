@@ -36,3 +36,16 @@ fn no_message_about_a_secret_has_its_data() {
         assert_complains_without_the_data(folder.run(arguments, input));
     }
 }
+
+#[test]
+fn diff_withholds_a_secret_whose_kind_is_mistyped() {
+    for (kind, padding) in [("secret", 0), ("Secrt", 0), ("secret", 1 << 20), ("Secrt", 1 << 20)] {
+        let list = |value: &str| {
+            let other = serde_json::json!({"metadata": {"name": "b"}, "stringData": {"a": "x".repeat(padding)}});
+            let item = serde_json::json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": "a"}, "stringData": {"a": value}});
+            format!(r#"{{"apiVersion":"v1","kind":"SecretList","items":[{item},{other}]}}"#)
+        };
+        let outcome = Folder::with(&[("old.json", &list("x"))]).run("diff old.json -", list("hunter2"));
+        assert!(outcome.stdout.is_empty() && outcome.stderr.contains("--show-secrets"), "{kind}: {}", outcome.stderr);
+    }
+}
