@@ -41,6 +41,22 @@ pub(crate) fn any_message<S: Serializer>(
     serializer.serialize_newtype_struct(DIRECT_TOKEN, &Root { value: Ref::Message(message) })
 }
 
+/// For text that is known to be valid, which this crate's writer then need not check.
+pub(crate) fn valid_json<S: Serializer>(json: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_newtype_struct(DIRECT_TOKEN, &ValidJson(json))
+}
+
+struct ValidJson<'a>(&'a [u8]);
+
+impl Serialize for ValidJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if call_state::with_lent_writer(|writer| writer.valid_raw(self.0)) {
+            return serializer.serialize_unit();
+        }
+        transcode::serialize_text(self.0, serializer)
+    }
+}
+
 struct Root<'a> {
     value: Ref<'a>,
 }

@@ -14,7 +14,7 @@ use crate::codecs::serde_impls::fill::Context;
 use crate::codecs::serde_impls::transcode::RawText;
 use crate::messages::{meta::v1::ObjectMeta, traits::HasMetadata};
 use crate::objects::{Error, json};
-use crate::schema::{DecodeOptions, Ref};
+use crate::schema::DecodeOptions;
 use crate::syntax::{Location, Node, text::offset_in};
 use crate::values::{RawJson, Str};
 
@@ -199,7 +199,7 @@ impl fmt::Debug for DynamicObject {
 
 impl Serialize for DynamicObject {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        emit::serialize(Ref::Raw(&*self.current().map_err(serde::ser::Error::custom)?), serializer)
+        emit::valid_json(&self.current().map_err(serde::ser::Error::custom)?.0, serializer)
     }
 }
 

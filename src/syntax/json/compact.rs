@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use super::runs::copy_between_stops;
 use super::scan::{self, Depth, SHORT_ESCAPES};
+use super::skim;
 use super::tokens::Tokens;
 use super::window::{WINDOW, matches};
 use crate::syntax::{Fault, Limit};
@@ -17,13 +18,23 @@ const DEEPEST_INDENTED: usize = 1000;
 pub(crate) fn append(json: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
     let skipped = scan::skip_any_value(json, 0, Depth::UNLIMITED)?;
     scan::end(json, skipped.end)?;
-    let json = &json[..skipped.end];
-    if skipped.has_whitespace {
+    append_tokens(&json[..skipped.end], skipped.has_whitespace, out);
+    Ok(())
+}
+
+/// [`append`], for text that is known to be valid.
+pub(crate) fn append_valid(json: &[u8], out: &mut Vec<u8>) {
+    append_tokens(json, skim::has_whitespace(json), out);
+}
+
+fn append_tokens(json: &[u8], has_whitespace: bool, out: &mut Vec<u8>) {
+    // With room for the comma that a writer adds, which would otherwise move it all.
+    out.reserve(json.len() + 1);
+    if has_whitespace {
         Tokens::new(json).for_each(|token| escape_html(token, out));
     } else {
         escape_html(json, out);
     }
-    Ok(())
 }
 
 /// Whether it starts with a valid value that has no number, and nests at most `max_depth` deep.

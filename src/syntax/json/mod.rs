@@ -1,6 +1,5 @@
 //! JSON text. [`scan`] defines what is valid, and everything else here reads through it.
 
-mod brackets;
 pub(crate) mod compact;
 pub(crate) mod field_set;
 pub(crate) mod frame;
@@ -10,6 +9,7 @@ pub(crate) mod pointers;
 pub(crate) mod repeats;
 pub(crate) mod runs;
 pub(crate) mod scan;
+mod skim;
 pub(crate) mod tokens;
 pub(crate) mod tree;
 pub(crate) mod window;

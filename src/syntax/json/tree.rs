@@ -3,8 +3,8 @@
 
 use std::borrow::Cow;
 
-use super::brackets::end_of_container;
 use super::scan::{self, Depth};
+use super::skim::end_of_container;
 use crate::syntax::Fault;
 
 /// Checked text with an index of its objects and lists, so that a walk to any depth stays linear.

@@ -72,6 +72,13 @@ impl Writer {
         self.out.push(b',');
     }
 
+    /// [`Self::verbatim`], but spaced and escaped as in Go.
+    pub(crate) fn valid_raw(&mut self, json: &[u8]) {
+        self.is_like_serde = self.is_like_serde.and(Some(false));
+        compact::append_valid(json, &mut self.out);
+        self.out.push(b',');
+    }
+
     /// Takes the text of the one value that was written after `start`.
     pub(crate) fn finish(mut self, start: usize) -> Result<Vec<u8>, Fault> {
         if let Some(mut fault) = self.fault {
