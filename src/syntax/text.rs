@@ -17,10 +17,17 @@ pub(crate) fn covering_windows(len: usize) -> Option<[usize; 4]> {
 
 #[inline(always)]
 pub(crate) fn is_ascii(bytes: &[u8]) -> bool {
-    let Some(windows) = covering_windows(bytes.len()) else { return bytes.is_ascii() };
-    // SAFETY: each window is inside the bytes.
-    let load = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<u128>().read_unaligned() };
-    windows.into_iter().fold(0, |seen, at| seen | load(at)) & u128::from_le_bytes([0x80; WINDOW]) == 0
+    let seen = if let Some(windows) = covering_windows(bytes.len()) {
+        // SAFETY: each window is inside the bytes.
+        let load = |at: usize| unsafe { bytes.as_ptr().add(at).cast::<u128>().read_unaligned() };
+        windows.into_iter().fold(0, |seen, at| seen | load(at))
+    } else if let Some(last) = bytes.last_chunk() {
+        // The last window overlaps the others, where the standard library would go byte by byte.
+        bytes.as_chunks().0.iter().fold(u128::from_le_bytes(*last), |seen, window| seen | u128::from_le_bytes(*window))
+    } else {
+        return bytes.is_ascii();
+    };
+    seen & u128::from_le_bytes([0x80; WINDOW]) == 0
 }
 
 /// `str::from_utf8` with a quicker way for short ASCII, which nearly all Kubernetes text is.
@@ -71,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_stray_byte_is_seen_at_every_position_of_every_length() {
-        for len in 0..=4 * WINDOW + 1 {
+        for len in 0..=17 * WINDOW {
             let mut bytes = vec![b'a'; len];
             assert_eq!(from_utf8(&bytes).map(str::len), Some(len));
             for at in 0..len {
