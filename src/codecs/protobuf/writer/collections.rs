@@ -48,10 +48,11 @@ impl<'a> Writer<'a> {
         let mut item = Self::new();
         for (done, value) in reflect::items(list).enumerate() {
             item.fields(value);
-            // Growing copies all that is written, so it is done seldom: to what the items so far promise, within reason.
+            // Growing copies all that is written, so it is done seldom: to what the items so far promise, within reason,
+            // and half as much again, since later items may be larger.
             let needed = self.out.len() + item.len() + 16;
             if needed > self.out.capacity() {
-                let promised = (needed / (done + 1)).saturating_mul(list.count() + list.count() / 8);
+                let promised = (needed / (done + 1)).saturating_mul(list.count() + list.count() / 2);
                 self.out.reserve(promised.clamp(needed, needed.saturating_mul(16)) - self.out.len());
             }
             self.varint(key, item.len() as u64);
