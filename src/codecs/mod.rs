@@ -1,5 +1,6 @@
 //! Protobuf, JSON, YAML and serde, driven by the tables. It knows no generated type, and fails with a `Fault`.
 
+mod growth;
 pub(crate) mod json;
 pub(crate) mod protobuf;
 pub(crate) mod serde_impls;

@@ -9,6 +9,7 @@ mod serializer;
 
 use super::Style;
 use super::form::{not_json, type_members, with_custom_form};
+use crate::codecs::growth::{LONG_LIST, make_room};
 use crate::schema::DecodeOptions;
 use crate::schema::{Form, reflect, reflect::Entries, reflect::List, reflect::Ref, reflect::Reflect, reflect::Value};
 use crate::syntax::Fault;
@@ -276,7 +277,14 @@ impl Writer {
 
     fn list(&mut self, list: &dyn List) {
         self.out.push(b'[');
-        reflect::items(list).for_each(|item| self.value(item));
+        let (start, count) = (self.out.len(), list.count());
+        for at in 0..count {
+            self.value(list.item(at));
+            if count >= LONG_LIST && at + 1 < count {
+                let len = self.out.len() - start;
+                make_room(&mut self.out, 2 * len / (at + 1), len, at + 1, count);
+            }
+        }
         self.close(b']');
     }
 

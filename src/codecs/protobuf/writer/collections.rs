@@ -1,12 +1,10 @@
 //! Lists and maps.
 
 use super::Writer;
+use crate::codecs::growth::{LONG_LIST, make_room};
 use crate::schema::reflect::{self, List, Ref, Value};
 use crate::syntax::wire::{DELIMITED, FIXED64, VARINT};
 use crate::values::{Map, Quantity, Str};
-
-/// From this many items on, a list kind's size is estimated from a few of them.
-const LONG_LIST: usize = 64;
 
 impl<'a> Writer<'a> {
     /// An optimised build resolves the `dyn` call.
@@ -48,13 +46,8 @@ impl<'a> Writer<'a> {
         let mut item = Self::new();
         for (done, value) in reflect::items(list).enumerate() {
             item.fields(value);
-            // Growing copies all that is written, so it is done seldom: to what the items so far promise, within reason,
-            // and half as much again, since later items may be larger.
-            let needed = self.out.len() + item.len() + 16;
-            if needed > self.out.capacity() {
-                let promised = (needed / (done + 1)).saturating_mul(list.count() + list.count() / 2);
-                self.out.reserve(promised.clamp(needed, needed.saturating_mul(16)) - self.out.len());
-            }
+            let len = self.out.len() + item.len();
+            make_room(&mut self.out, item.len() + 16, len, done + 1, list.count());
             self.varint(key, item.len() as u64);
             item.for_each_piece(|piece| self.out.extend_from_slice(piece));
             item.clear();
