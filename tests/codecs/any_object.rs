@@ -54,6 +54,17 @@ fn a_custom_resource_keeps_its_text_until_it_is_changed() {
 }
 
 #[test]
+fn a_dynamic_object_is_written_with_gos_spacing_and_escapes() {
+    let compact = r#"{"apiVersion":"example.com/v1","kind":"Gadget","spec":{"note":"a \" <b> & c","sizes":[1,2]}}"#;
+    let expected = compact.replace('<', r"\u003c").replace('>', r"\u003e").replace('&', r"\u0026");
+    for space in ["", " ", "\t", "\n", "\r\n"] {
+        let gadget: DynamicObject = json::from_str(&compact.replace("1,2", &format!("1,{space}2"))).unwrap();
+        assert_eq!(json::to_string(&[&gadget, &gadget]).unwrap(), format!("[{expected},{expected}]"));
+        assert_eq!(serde_json::to_string(&gadget).unwrap(), compact);
+    }
+}
+
+#[test]
 fn dynamic_objects_are_equal_whatever_their_key_order() {
     let read = |text: &str| json::from_str::<DynamicObject>(text).unwrap();
     let left = read(r#"{"apiVersion":"a/v1","kind":"K","spec":{"x":1,"y":2}}"#);
