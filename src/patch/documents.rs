@@ -37,11 +37,11 @@ impl Patch {
         }
     }
 
-    pub(super) fn apply_to_draft<'a>(&'a self, target: Draft<'a>, absent: Absent) -> Result<Draft<'a>, PatchError> {
+    pub(super) fn apply_to_draft<'a>(&'a self, mut target: Draft<'a>, absent: Absent) -> Result<Draft<'a>, PatchError> {
         self.check_depth()?;
         match self.patch_type() {
             PatchType::Strategic => {
-                let kind = strategic::kind_of(std::slice::from_ref(&target))?;
+                let kind = strategic::kind_of(std::slice::from_mut(&mut target))?;
                 strategic::apply_to_message(kind.message, target, self.as_value(), absent)
             }
             PatchType::Merge => Ok(merge::apply(Some(target), self.as_value())),
@@ -53,7 +53,7 @@ impl Patch {
     /// An apply that knows no owners, and so removes nothing.
     fn merged(&self, target: &Draft<'_>) -> Result<Value, PatchError> {
         self.check_depth()?;
-        let schema = match strategic::kind_of(&[target.clone(), Draft::Value(self.as_value())]) {
+        let schema = match strategic::kind_of(&mut [target.clone(), Draft::Value(self.as_value())]) {
             Err(PatchError::CustomResource(_)) => return Err(PatchError::ServerSideOnly),
             kind => Schema::of_message(kind?.message),
         };
@@ -84,7 +84,8 @@ pub(super) fn diff_drafts<'a>(
 ) -> Result<Patch, PatchError> {
     match patch_type {
         PatchType::Strategic => {
-            strategic::diff_drafts(strategic::kind_of(&[old.clone(), new.clone()])?, old, new, trail)
+            let mut both = [old.clone(), new.clone()];
+            strategic::diff_drafts(strategic::kind_of(&mut both)?, &both[0], &both[1], trail)
         }
         PatchType::Merge => {
             let merge::Diff { patch, lost_null } = merge::diff(old, new, trail)?;

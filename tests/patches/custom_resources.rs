@@ -67,3 +67,14 @@ fn a_dynamic_objects_diff_has_only_the_edit() {
     let patch = patch::diff(PatchType::Merge, &original, &modified).unwrap();
     assert_eq!(patch.as_value(), &json!({"metadata": {"labels": {"a": "b"}}}));
 }
+
+#[test]
+fn a_zero_in_a_dynamic_objects_metadata_is_absent_as_on_a_server() {
+    let [original, modified] = [1, 0].map(|number| {
+        let metadata = json!({"name": "a", "generation": number});
+        let object = json!({"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": metadata, "size": number});
+        json::from_str::<DynamicObject>(&object.to_string()).unwrap()
+    });
+    let patch = patch::diff(PatchType::Merge, &original, &modified).unwrap();
+    assert_eq!(patch.as_value(), &json!({"metadata": {"generation": null}, "size": 0}));
+}

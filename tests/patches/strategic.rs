@@ -189,3 +189,15 @@ fn untouched_text_is_copied_as_it_is() {
     let error = strategic::apply_to_slice(kind("Pod"), br#"{"status":[1,]}"#, &json!({})).unwrap_err();
     assert!(matches!(error, PatchError::Codec(Error::Syntax { .. })));
 }
+
+#[test]
+fn of_a_repeated_kind_the_last_gives_the_schema() {
+    let original = br#"{"apiVersion":"v1","kind":"Node","kind":"Pod","spec":{"containers":[{"name":"a"}]}}"#;
+    let patch = Patch::new(PatchType::Strategic, json!({"spec": {"containers": [{"name": "b"}]}}));
+    let result = patch.apply_to_slice(original).unwrap();
+    assert_eq!(result, br#"{"apiVersion":"v1","kind":"Pod","spec":{"containers":[{"name":"b"},{"name":"a"}]}}"#);
+    assert_eq!(
+        patch::diff_slices(PatchType::Strategic, original, &result).unwrap().as_value()["spec"]["containers"],
+        json!([{"name": "b"}])
+    );
+}

@@ -30,7 +30,7 @@ use super::body::{Patch, PatchType};
 use super::draft::{Absent, Change, Draft, Scalar, Trail};
 use super::encoding::Document;
 use super::error::PatchError;
-use crate::codecs::json::{Style, type_meta};
+use crate::codecs::json::Style;
 use crate::objects::Error;
 use crate::schema::{KindInfo, TypeName};
 use crate::syntax::Location;
@@ -89,8 +89,8 @@ pub fn three_way<T: Serialize + 'static>(
 ) -> Result<Patch, PatchError> {
     let (original, modified) = (Document::of(original, Style::Set)?, Document::of(modified, Style::Set)?);
     let current = Document::of(current, Style::Go)?;
-    let drafts = [original.draft()?, modified.draft()?, current.draft()?];
-    three_way_of_drafts(kind_of(&drafts)?, drafts, overwrite)
+    let mut drafts = [original.draft()?, modified.draft()?, current.draft()?];
+    three_way_of_drafts(kind_of(&mut drafts)?, drafts, overwrite)
 }
 
 /// [`three_way`] for a given kind. An `original` of null stands for an object that was never applied.
@@ -118,27 +118,21 @@ pub(super) fn diff_drafts<'a>(
     Ok(Patch::new(PatchType::Strategic, diff::diff(kind, old, new, diff::Mode::TwoWay, trail)?.into()))
 }
 
-fn type_name(document: &Draft<'_>) -> TypeName {
-    if let Draft::Text(text) = document {
-        let (api_version, kind) = type_meta(text);
-        return TypeName::new(&api_version, &kind);
-    }
-    // As in text, and in Go, the two keys may be in any case.
-    let in_any_case = |key: &str| {
-        document.members().iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.clone())
-    };
-    let member = |key: &str| document.member(key).or_else(|| in_any_case(key));
-    let text = |key| match member(key).and_then(|member| member.scalar()) {
+fn type_name(document: &mut Draft<'_>) -> TypeName {
+    let members = document.open().members();
+    // As in Go, the two keys may be in any case.
+    let in_any_case = |key| members.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
+    let text = |key| match members.get(key).or_else(|| in_any_case(key)).and_then(Draft::scalar) {
         Some(Scalar::String(text)) => text,
         _ => "".into(),
     };
     TypeName::new(&text("apiVersion"), &text("kind"))
 }
 
-/// The kind of some documents. Those that say it must agree.
-pub(super) fn kind_of(documents: &[Draft<'_>]) -> Result<&'static KindInfo, PatchError> {
+/// The kind of some documents. Those that say it must agree. They are left open, to spare the next step a scan.
+pub(super) fn kind_of(documents: &mut [Draft<'_>]) -> Result<&'static KindInfo, PatchError> {
     let missing = |field| Error::MissingKind { field, location: Location::default() };
-    let mut names = documents.iter().map(type_name).filter(|name| !name.kind().is_empty());
+    let mut names = documents.iter_mut().map(type_name).filter(|name| !name.kind().is_empty());
     let name = names.next().ok_or_else(|| missing("kind"))?;
     let Some(kind) = KindInfo::find(name.api_version(), name.kind()) else {
         return Err(match KindInfo::not_found(name.api_version(), name.kind()) {

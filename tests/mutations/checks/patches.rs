@@ -2,7 +2,7 @@
 
 use k8s_types::patch::edit::Editor;
 use k8s_types::patch::{self, Patch, PatchError, PatchType, strategic};
-use k8s_types::{AnyObject, json};
+use k8s_types::{AnyObject, DynamicObject, HasMetadata, json};
 use serde_json::{Value, json};
 
 use crate::support::{cases, files, halves, loosened, read_back};
@@ -81,7 +81,14 @@ pub fn check(input: &[u8]) -> bool {
 
 /// An object as a server would hand it out.
 fn stored_object(text: &[u8]) -> Option<AnyObject> {
-    read_back(&json::to_vec(&json::from_slice::<AnyObject>(text).ok()?).unwrap())
+    let mut object: AnyObject = json::from_slice(text).ok()?;
+    // A server passes the metadata of a custom resource through Go's struct, which drops its zeros.
+    if let Some(dynamic) = object.downcast_mut::<DynamicObject>()
+        && json::from_slice::<Value>(text).ok()?["metadata"].is_object()
+    {
+        dynamic.set("metadata", &dynamic.metadata().clone()).unwrap();
+    }
+    read_back(&json::to_vec(&object).unwrap())
 }
 
 fn as_value(object: &AnyObject) -> Option<Value> {
