@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::stored::{decode, go_value};
+use super::defaults;
+use super::stored::{decode, go_value, items};
 use crate::messages::meta::v1::ObjectMeta;
 use crate::objects::{Error, json};
 use crate::patch::structured::Structural;
@@ -15,6 +16,13 @@ const MOST_DEFAULT_BYTES: usize = 4 << 20;
 /// applied: then it stays for validation to refuse.
 pub(super) fn normalize(value: &mut Value, schema: &Structural, keeps_nulls: bool) -> Result<(), Error> {
     Walk { room: MOST_DEFAULT_BYTES, keeps_nulls }.value(value, schema, false)
+}
+
+/// As for a built-in kind, an owner that is named twice in the same way is stored once.
+pub(super) fn drop_repeated_owners(object: &mut Value) {
+    if items(&object["metadata"]["ownerReferences"]).len() > 1 {
+        edit_metadata(&mut object["metadata"], |it| _ = defaults::drop_repeated_owners(it));
+    }
 }
 
 struct Walk {
@@ -49,7 +57,7 @@ impl Walk {
                 }
                 for (name, member) in members {
                     match described(name) {
-                        _ if name == "metadata" && schema.is_resource => respell_metadata(member),
+                        _ if name == "metadata" && schema.is_resource => edit_metadata(member, |_| ()),
                         Some(inner) => self.value(member, inner, false)?,
                         None => {}
                     }
@@ -69,9 +77,10 @@ impl Walk {
 }
 
 /// Metadata passes through its struct. What does not fit that stays for validation to refuse.
-fn respell_metadata(value: &mut Value) {
-    let typed = json::to_vec(value).and_then(|text| decode::<ObjectMeta>(&text));
-    if let Ok(known) = typed.and_then(|metadata| go_value(&metadata)) {
+fn edit_metadata(value: &mut Value, edit: fn(&mut ObjectMeta)) {
+    let Ok(mut metadata) = json::to_vec(value).and_then(|text| decode::<ObjectMeta>(&text)) else { return };
+    edit(&mut metadata);
+    if let Ok(known) = go_value(&metadata) {
         *value = known;
     }
 }

@@ -112,7 +112,11 @@ impl<'a> KindSchema<'a> {
     #[inline]
     pub(super) fn normalize(&self, mut value: Value, stage: Stage, is_apply: bool) -> Result<Value, Error> {
         if let Some(schema) = self.schema.custom() {
-            return custom::normalize(&mut value, schema, is_apply).map(|()| value);
+            custom::normalize(&mut value, schema, is_apply)?;
+            if !matches!(stage, Stage::Decoded) {
+                custom::drop_repeated_owners(&mut value);
+            }
+            return Ok(value);
         }
         let mut object: AnyObject = decode(&json::to_vec(&value)?)?;
         // A kind without rules still has its quantities respelled and its zeros dropped.

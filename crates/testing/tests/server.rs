@@ -121,6 +121,17 @@ async fn a_definition_is_served_until_it_is_deleted_with_its_objects() {
 }
 
 #[tokio::test]
+async fn a_custom_resource_keeps_a_repeated_owner_once() {
+    let server = Server::new();
+    server.load(HIVES).unwrap();
+    let [a, b] = ["a", "b"].map(|name| json!({"apiVersion": "v1", "kind": "ConfigMap", "name": name, "uid": name}));
+    let hive = json!({"apiVersion": "example.com/v1", "kind": "Hive", "metadata": {"name": "a", "ownerReferences": [a, b, a]}});
+    let created =
+        hives(&server, "v1").create(&PostParams::default(), &serde_json::from_value(hive).unwrap()).await.unwrap();
+    assert_eq!(json!(created.owner_references()), json!([a, b]));
+}
+
+#[tokio::test]
 async fn what_is_not_modelled_is_an_error() {
     let server = Server::new();
     server.load(&format!("{HIVES}\n---\n{{apiVersion: example.com/v1, kind: Hive, metadata: {{name: a}}}}")).unwrap();

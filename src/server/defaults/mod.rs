@@ -10,6 +10,7 @@ mod walk;
 
 pub use neat::{neat, strip_server_fields};
 pub(super) use objects::edit_typed;
+pub(super) use rules::metadata::drop_repeated_owners;
 
 use crate::objects::AnyObject;
 use crate::schema::{ApiVersion, Reflect, TypeName};

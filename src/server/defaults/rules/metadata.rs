@@ -13,7 +13,7 @@ pub(in crate::server::defaults) fn normalize(object: &mut dyn Reflect) -> bool {
     (is_cluster_scoped && it.namespace.is_dropped()) | (it.owner_references.len() > 1 && drop_repeated_owners(it))
 }
 
-fn drop_repeated_owners(it: &mut ObjectMeta) -> bool {
+pub(in crate::server) fn drop_repeated_owners(it: &mut ObjectMeta) -> bool {
     let mut seen = HashSet::new();
     let distinct = it.owner_references.iter().filter(|owner| seen.insert(*owner)).cloned().collect();
     it.owner_references.becomes(distinct)
