@@ -122,6 +122,16 @@ fn a_finding_has_the_servers_field_and_the_true_path() {
 }
 
 #[test]
+fn an_events_fields_are_reported_under_their_names_in_the_core_group() {
+    let report = check(
+        "{apiVersion: events.k8s.io/v1, kind: Event, metadata: {name: a, namespace: shop}, deprecatedCount: 1, action: a,
+        eventTime: '2031-07-09T14:05:33.000250Z', reason: a, reportingController: example.com/a, reportingInstance: a, type: Normal}",
+    );
+    let names = Vec::from_iter(report.findings().iter().map(|it| (it.field(), it.path())));
+    assert_eq!(names, [("involvedObject.namespace", "regarding.namespace"), ("count", "deprecatedCount")]);
+}
+
+#[test]
 fn what_is_not_checked_is_said() {
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a, ";
     for (text, path, reason) in [
